@@ -1,0 +1,3 @@
+from hatsolve.cli.main import run
+
+run()

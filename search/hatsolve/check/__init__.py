@@ -1,0 +1,1 @@
+"""The verifier and the certificates it checks. Nothing here loads a solver."""

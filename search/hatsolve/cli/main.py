@@ -1,0 +1,87 @@
+"""The entry point: finds the command, and turns errors into messages and exit codes."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from hatsolve.cli.output import Exit, notice
+from hatsolve.errors import InputError, InternalError
+from hatsolve.version import __version__
+
+# Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
+COMMANDS = {
+    "solve": "Find the best strategy, or prove that none wins.",
+    "number": "Find the hat guessing number of a graph.",
+    "verify": "Check a result, a strategy or a folder of results, with no solver.",
+    "show": "Describe a game or a result.",
+    "play": "Show each player's guess on one deal.",
+    "export": "Write a result as tables, code, a page or a proof.",
+    "build": "Write an explicit strategy.",
+    "compare": "Put the optimum beside every construction and bound.",
+    "groups": "List the groups that build knows.",
+    "count": "Count winning strategies or their classes.",
+    "classify": "Say what kind of N-suit strategy a file holds.",
+    "latin": "Count, sample and complete Latin hypercubes.",
+    "census": "Find the hat guessing number of each graph in a file.",
+    "penney": "Solve Penney's coin game exactly.",
+}
+
+OVERVIEW = """Solve hat guessing games, with proofs.
+
+Example: hatsolve solve winkler --players 12 -o f12.json"""
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit code."""
+    try:
+        return _dispatch(arguments)
+    except InputError as error:
+        notice(f"error: {error}")
+        return Exit.BAD_INPUT
+    except MemoryError:
+        notice("error: out of memory: this input is too large for this machine")
+        return Exit.BAD_INPUT
+    except InternalError as error:
+        notice(f"internal error: {error}")
+        return Exit.INTERNAL
+    except KeyboardInterrupt:
+        notice("interrupted")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.ANSWERED
+    except Exception:
+        import traceback
+
+        notice(f"{traceback.format_exc()}internal error: this is a fault in hatsolve; please report it")
+        return Exit.INTERNAL
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    from cyclopts import App, CycloptsError, Parameter
+
+    app = App(
+        name="hatsolve",
+        help=OVERVIEW,
+        help_format="plaintext",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for order, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"hatsolve.cli.{name}:command", name=name, help=summary, sort_key=order)
+    try:
+        return int(app(list(arguments), print_error=False, exit_on_error=False) or Exit.ANSWERED)
+    except CycloptsError as error:
+        raise InputError(str(error).strip()) from None
+
+
+def run() -> NoReturn:
+    # Exact answers can have more digits than Python prints by default.
+    sys.set_int_max_str_digits(1_000_000)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(main(sys.argv[1:]))

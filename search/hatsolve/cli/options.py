@@ -1,0 +1,15 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object.")]
+Output = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write the result to this file.")]
+Plot = Annotated[Path | None, Parameter(name="--plot", help="Draw a picture into this PNG, SVG or PDF file.")]
+TimeLimit = Annotated[float | None, Parameter(name="--time-limit", help="Give up after this many seconds.")]
+Seed = Annotated[int, Parameter(name="--seed", help="Seed for random choices.")]
+Workers = Annotated[
+    int | None, Parameter(name="--workers", help="Processes to search with (default: the cores, up to 4).")
+]

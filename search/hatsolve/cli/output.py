@@ -1,0 +1,48 @@
+"""Exit codes, and what commands print."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import IntEnum
+from fractions import Fraction
+from typing import Any
+
+
+class Exit(IntEnum):
+    ANSWERED = 0
+    REJECTED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERNAL = 4
+    INTERRUPTED = 130
+
+
+def notice(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(answer: Mapping[str, Any]) -> None:
+    """Print one JSON object. A fraction becomes a number if it is whole, and text like "25/32" if not."""
+    print(json.dumps(answer, default=_exact))
+
+
+def _exact(value: object) -> int | str:
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else str(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+@contextmanager
+def progress_line(text: str) -> Iterator[Callable[[str], None]]:
+    """Show a spinner while work goes on, if standard error is a terminal. Call the value to update it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(text)
+        yield lambda update: progress.update(task, description=update)

@@ -1,0 +1,1 @@
+"""Search methods. Each returns evidence or nothing, and none is trusted."""

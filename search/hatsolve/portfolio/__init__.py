@@ -1,0 +1,1 @@
+"""Runs engines against a deadline and checks what they return."""
