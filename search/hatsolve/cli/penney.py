@@ -1,0 +1,305 @@
+"""hatsolve penney: the commands for Penney's game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, fields
+from fractions import Fraction
+from functools import wraps
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any, ParamSpec
+
+from cyclopts import App, Parameter
+
+from hatsolve import penney
+from hatsolve.cli.options import Json, Plot, Seed, TimeLimit
+from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.errors import InputError
+from hatsolve.files import require_writable
+from hatsolve.penney.alphabet import read_chance
+from hatsolve.penney.clock import OutOfTime, within
+from hatsolve.penney.deck import STANDARD_DECK
+from hatsolve.penney.replies import Reply
+from hatsolve.penney.sampling import CONFIDENCE, POWER, require_level
+from hatsolve.penney.tables import Table, rows
+from hatsolve.report import penney_plots as plots
+from hatsolve.report import penney_text as text
+from hatsolve.report.figures import require_plottable
+
+P = ParamSpec("P")
+
+Word = Annotated[str, Parameter(help="A word such as HHT, hht or 110.")]
+Words = Annotated[str, Parameter(help="Words such as HHT, hht or 110.")]
+Length = Annotated[int, Parameter(help="The letters in each word.")]
+Csv = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write the table to this CSV file.")]
+Bias = Annotated[
+    str | None,
+    Parameter(help="The alphabet and its chances: H=2/3,T=1/3, or 0.6 for heads, or A,C,G,T for equal ones."),
+]
+
+command = App(
+    name="penney",
+    help="Solve Penney's coin game exactly.",
+    usage="Usage: hatsolve penney COMMAND\n\nExample: hatsolve penney odds HHT THH",
+)
+
+
+class Answer:
+    """A result of `hatsolve.penney`, whose fields are its JSON keys, and its lines for a person."""
+
+    def __init__(self, result: Any, lines: Iterable[str], **keys: object) -> None:
+        self.lines = lines
+        found = {field.name: getattr(result, field.name) for field in fields(result)} if result else {}
+        # A key set to None here leaves out the field of that name.
+        self.keys: dict[str, Any] = {
+            key: value for key, value in (found | keys).items() if value is not None and key[0] != "_"
+        }
+
+    def show(self, as_json: bool) -> None:
+        for message in self.keys.get("notices", ()):
+            notice(f"notice: {message}")
+        checks = self.keys.get("cross_checks", ())
+        if as_json:
+            print_json(self.keys | {"cross_checks": [asdict(check) | {"ok": True} for check in checks]})
+        else:
+            print("\n".join(chain(self.lines, text.checks(checks))))
+
+
+def _subcommand(function: Callable[P, Answer]) -> Callable[P, int]:
+    """Register a command, and apply the options that are the same in all of them."""
+
+    @wraps(function)
+    def run(*arguments: P.args, **keywords: P.kwargs) -> int:
+        options: Mapping[str, Any] = keywords
+        if options.get("output"):
+            require_writable(options["output"])
+        if options.get("plot"):
+            require_plottable(options["plot"])
+        try:
+            with within(options.get("time_limit")), progress_line(f"penney {function.__name__}"):
+                answer = function(*arguments, **keywords)
+        except OutOfTime:
+            if options.get("json"):
+                print_json({"status": "unknown"})
+            else:
+                print("Unknown: the time limit passed before there was an answer.")
+            return Exit.UNDECIDED
+        answer.show(bool(options.get("json")))
+        return Exit.ANSWERED
+
+    command.command(run, sort_key=len(list(command)))
+    return run
+
+
+@_subcommand
+def odds(*words: Words, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False) -> Answer:
+    """Give each word's chance to appear first, and the expected length of the game.
+
+    Example: hatsolve penney odds HHT THH --bias H=2/3,T=1/3
+    """
+    result = penney.odds(*words, bias=bias)
+    tied = [{"words": group, "chance": chance} for group, chance in result.tied.items()]
+    return Answer(result, text.odds(result), tied=tied)
+
+
+@_subcommand
+def wait(word: Word, /, *, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False) -> Answer:
+    """Give the expected flips until one word appears, and their variance.
+
+    Example: hatsolve penney wait HTH
+    """
+    result = penney.wait(word, bias=bias)
+    return Answer(result, text.wait(result))
+
+
+def _all_chances(result: Table) -> dict[str, dict[str, str]]:
+    return {
+        word: {
+            other: chance
+            for other, chance in zip(result.words, row.lowest_terms(), strict=True)
+            if other != word
+        }
+        for word, row in rows(result)
+    }
+
+
+@_subcommand
+def table(
+    *,
+    length: Length = 3,
+    bias: Bias = None,
+    output: Csv = None,
+    plot: Plot = None,
+    seed: Seed = 0,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give every matchup between words of one length, the fair pairs and the words that beat nothing.
+
+    Example: hatsolve penney table --length 3 -o table.csv --plot table.png
+    """
+    result = penney.table(length, bias=bias, seed=seed)
+    if output:
+        result.write_csv(output)
+    if plot:
+        plots.heatmap(result, plot)
+    chances = _all_chances(result) if json and not output else None
+    return Answer(result, list(text.table(result, grid=not (output or json))), odds=chances)
+
+
+def _rule_of_thumb(result: Reply) -> dict[str, object] | None:
+    rule = result.rule_of_thumb
+    return {"reply": rule, "holds": rule in result.replies} if rule else None
+
+
+@_subcommand
+def reply(
+    *words: Words,
+    length: Annotated[
+        int | None, Parameter(help="The letters in a reply (default: as in the longest word).")
+    ] = None,
+    bias: Bias = None,
+    output: Csv = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give all best replies to one word or several, or with no word the lookup table for a length.
+
+    Example: hatsolve penney reply HHT
+
+    Example: hatsolve penney reply --length 5 -o replies.csv
+    """
+    if words:
+        if output:
+            raise InputError("-o writes the lookup table for a whole length: give --length and no words")
+        result = penney.reply(*words, length=length, bias=bias)
+        return Answer(result, text.reply(result), rule_of_thumb=_rule_of_thumb(result))
+    if length is None:
+        raise InputError("give a word to reply to, or --length for the replies to every word")
+    lookup = penney.reply_table(length, bias=bias)
+    if output:
+        lookup.write_csv(output)
+    listed = [
+        {"word": word, "replies": row.replies, "odds": row.odds}
+        | ({"rule_of_thumb": _rule_of_thumb(row)} if row.rule_of_thumb else {})
+        for word, row in lookup.rows.items()
+    ]
+    return Answer(lookup, text.reply_table(lookup, grid=not output), rows=listed)
+
+
+@_subcommand
+def first(
+    *, length: Length = 3, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False
+) -> Answer:
+    """Give the best words for whoever picks first.
+
+    Example: hatsolve penney first --length 5
+    """
+    result = penney.first(length, bias=bias)
+    return Answer(result, text.first(result))
+
+
+@_subcommand
+def mix(*, length: Length = 3, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False) -> Answer:
+    """Give an optimal mixed strategy for when both players pick at once.
+
+    Example: hatsolve penney mix --length 4
+    """
+    result = penney.mix(length, bias=bias)
+    return Answer(result, text.mix(result))
+
+
+@_subcommand
+def cycles(
+    *,
+    length: Length = 3,
+    bias: Bias = None,
+    any_advantage: Annotated[
+        bool, Parameter(help="Follow every word that wins, not only best replies.")
+    ] = False,
+    most: Annotated[int, Parameter(help="List at most this many cycles, the shortest first.")] = 100,
+    plot: Plot = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give the nontransitive cycles, in which each word loses to the next.
+
+    Example: hatsolve penney cycles --length 3 --plot cycles.png
+    """
+    result = penney.cycles(length, bias=bias, any_advantage=any_advantage, most=most)
+    if plot:
+        plots.rings(result, plot)
+    return Answer(result, text.cycles(result, any_advantage=any_advantage))
+
+
+def _tell_apart(
+    chances: Sequence[str | Fraction], confidence: float, power: float
+) -> tuple[str, dict[str, object]]:
+    one, other = map(read_chance, chances)
+    games = penney.games_to_tell_apart(one, other, confidence=confidence, power=power)
+    keys = {"chances": [one, other], "games": games, "confidence": confidence, "power": power}
+    return text.tell_apart(one, other, games, confidence, power), keys
+
+
+@_subcommand
+def simulate(
+    *words: Words,
+    games: Annotated[int, Parameter(help="How many games to play.")] = 100_000,
+    bias: Bias = None,
+    tell_apart: Annotated[
+        tuple[str, str] | None,
+        Parameter(
+            help="Say how many games tell these two chances apart (default: the first word's and a fair one)."
+        ),
+    ] = None,
+    confidence: Annotated[float, Parameter(help="The level of intervals and tests.")] = CONFIDENCE,
+    power: Annotated[float, Parameter(help="How often a test is to tell two chances apart.")] = POWER,
+    plot: Plot = None,
+    seed: Seed = 0,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Play many games, and put a confidence interval beside each exact chance.
+
+    Example: hatsolve penney simulate HHT THH --games 1000000 --plot convergence.png
+
+    Example: hatsolve penney simulate --tell-apart 5/12 2/5
+    """
+    require_level(power, "power")
+    line, needed = _tell_apart(tell_apart, confidence, power) if tell_apart else (None, None)
+    if line and not words:
+        if plot:
+            raise InputError("--plot draws a simulation: give the words to play")
+        return Answer(None, [line], tell_apart=needed)
+    result = penney.simulate(*words, bias=bias, games=games, seed=seed, confidence=confidence)
+    chance, fair = next(iter(result.exact.odds.values())), Fraction(1, len(words))
+    if not line and chance != fair:
+        line, needed = _tell_apart([chance, fair], confidence, power)
+    if plot:
+        plots.convergence(result, plot)
+    return Answer(
+        result,
+        [*text.simulation(result), *([line] if line else [])],
+        exact=None,
+        history=None,
+        shares={word: wins / games for word, wins in result.wins.items()},
+        tell_apart=needed,
+        **{key: getattr(result.exact, key) for key in ("odds", "ties", "length", "notices", "cross_checks")},
+    )
+
+
+@_subcommand
+def cards(
+    word: Annotated[str, Parameter(help="A word of red and black cards, such as BBB.")],
+    opponent: Annotated[str, Parameter(help="The other player's word.")],
+    /,
+    *,
+    deck: Annotated[str, Parameter(help="The colors, and how many cards each has.")] = STANDARD_DECK,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give the exact odds with a deck of cards, where the word with the most tricks wins.
+
+    Example: hatsolve penney cards BBB RBB
+    """
+    result = penney.cards(word, opponent, deck=deck)
+    return Answer(result, text.cards(result))
