@@ -60,6 +60,12 @@ class Matchups:
         self.indices = np.arange(self.size)
         self._waits = self._correlations(self.indices, self.indices)
 
+    @property
+    def rows_to_check(self) -> int:
+        """How many rows a cross-check can afford. Python's own integers are much slower than numpy's."""
+        cells = 2**21 if self._dtype is object else 2**25
+        return max(4, min(256, cells // self.size))
+
     def word(self, index: int) -> str:
         places = (index // self.base**power % self.base for power in reversed(range(self.length)))
         return "".join(self.coin.letters[place] for place in places)

@@ -11,7 +11,7 @@ from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.checks import Check, require_agreement, sample
 from hatsolve.penney.matchups import Matchups, Ratios
-from hatsolve.penney.replies import FULL_SEARCH, MOST_CHECKED, Reply, best_reply, check_replies
+from hatsolve.penney.replies import FULL_SEARCH, Reply, best_reply, check_replies
 
 # Far more than the rounding error of a quotient, so floats never rule out a best word.
 MARGIN = 1e-9
@@ -43,7 +43,7 @@ def _upper_bounds(matchups: Matchups) -> NDArray[np.float64]:
 
 def _check_the_rest(matchups: Matchups, best: Container[int], value: Fraction) -> Check:
     rest = [index for index in range(matchups.size) if index not in best]
-    chosen = sample(rest, MOST_CHECKED)
+    chosen = sample(rest, matchups.rows_to_check)
     for index in chosen:
         worse = matchups.row(index).worst(skip=index)[0] < value
         require_agreement(True, worse, FULL_SEARCH, [matchups.word(index)])
@@ -73,4 +73,4 @@ def first(length: int, *, bias: Bias = None) -> First:
     answers = [best[index] for index in sorted(best)]
     replies = {answer.words[0]: answer.replies for answer in answers}
     checks = *check_replies(answers, matchups), _check_the_rest(matchups, best, value)
-    return First(value, tuple(replies), replies, checks)
+    return First(value, tuple(replies), replies, tuple(check for check in checks if check.total))

@@ -12,10 +12,10 @@ from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, require_ag
 from hatsolve.penney.exact import notices
 from hatsolve.penney.matchups import Matchups
 from hatsolve.penney.reply_search import by_bounded_search, by_full_search
+from hatsolve.penney.tables import MOST_CHECKED
 
 FULL_SEARCH = "full search"
 MOST_SEARCHED_IN_FULL = 2**16
-MOST_CHECKED = 256
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def _check_chances(answers: Sequence[Reply], coin: Coin) -> Check:
     cases = [(answer, reply) for answer in answers for reply in answer.replies]
     # Long words get a smaller sample, so that the check stays quick.
     letters = len(cases[0][1]) + sum(map(len, answers[0].words))
-    chosen = sample(cases, max(2, min(4 * MOST_CHECKED, 20_000 // letters)))
+    chosen = sample(cases, max(2, min(MOST_CHECKED, 20_000 // letters)))
     for answer, reply in chosen:
         check_chance(answer.odds, [reply, *answer.words], coin)
     return Check(MARKOV_CHAIN, len(chosen), len(cases))
@@ -67,7 +67,7 @@ def _check_chances(answers: Sequence[Reply], coin: Coin) -> Check:
 
 def check_replies(answers: Sequence[Reply], matchups: Matchups) -> tuple[Check, Check]:
     """Check the chances by the Markov chain, and that no other reply does as well by trying them all."""
-    chosen = sample(answers, MOST_CHECKED)
+    chosen = sample(answers, matchups.rows_to_check)
     for answer in chosen:
         index = matchups.index(answer.words[0])
         least, replies = matchups.row(index).worst(skip=index)

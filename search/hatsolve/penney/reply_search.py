@@ -69,6 +69,7 @@ def by_bounded_search(word: str, coin: Coin) -> tuple[Fraction, list[str]]:
             if candidate not in tried:
                 check_time()
                 tried.add(candidate)
+                # A long reply costs as much as several short ones.
                 limits.REPLIES.require(len(tried) * (1 + length // 20), "the search for every best reply")
                 bet = Bet(candidate, coin)
                 best.offer(candidate, (target.wait - bet.after(word)) / (bet.wait - target.after(candidate)))
