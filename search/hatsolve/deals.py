@@ -166,3 +166,24 @@ def deal_count(game: Game) -> int:
     if isinstance(game.deals, Listed):
         return len(game.deals.deals)
     return sum(map(len, deal_blocks(game)))
+
+
+def first_choices(game: Game) -> Ints:
+    """A choice is a cell with one color. Give the number of each player's first, and last the total."""
+    return np.cumsum([0, *(game.view_count(p) * game.colors[p] for p in range(game.players))])
+
+
+def right_choices(block: DealBlock) -> Ints:
+    """The choice that makes each player right, by [player, deal]."""
+    colors = np.array(block.game.colors)[:, None]
+    choices: Ints = first_choices(block.game)[:-1, None] + block.views * colors + block.hats
+    return choices
+
+
+def cell_of_choice(game: Game) -> Ints:
+    """The cell that each choice belongs to."""
+    return np.repeat(np.arange(game.cell_count), per_cell(game, game.colors))
+
+
+def per_cell(game: Game, per_player: Sequence[int]) -> Ints:
+    return np.repeat(per_player, np.diff(first_cells(game)))

@@ -140,6 +140,36 @@ class Game:
         same_colors = set(self.colors) == {self.players}
         return self.is_classic and self.complete_sight and same_colors and set(self.guesses) == {1}
 
+    def induced(self, players: Sequence[int]) -> "Game":
+        """The game that these players play alone, numbered in the order given, with the goal `someone`."""
+        place = {player: index for index, player in enumerate(players)}
+        if isinstance(self.sees, Everyone):
+            sees: Iterable[Iterable[int]] = Everyone(len(players))
+        else:
+            sees = [sorted(place[seen] for seen in self.sees[p] if seen in place) for p in players]
+        return Game(
+            colors=[self.colors[player] for player in players],
+            sees=sees,
+            guesses=[self.guesses[player] for player in players],
+            deals="proper" if self.deals == "proper" else "all",
+        )
+
+    @cached_property
+    def seen_by(self) -> tuple[frozenset[int], ...]:
+        """For each player, those who see them."""
+        if isinstance(self.sees, Everyone):
+            limits.ARCS.require(self.players * (self.players - 1), "listing who sees whom")
+        watchers: list[set[int]] = [set() for _ in range(self.players)]
+        for player, row in enumerate(self.sees):
+            for seen in row:
+                watchers[seen].add(player)
+        return tuple(map(frozenset, watchers))
+
+    @cached_property
+    def neighbors(self) -> tuple[frozenset[int], ...]:
+        """For each player, those who see them or whom they see."""
+        return tuple(watchers.union(row) for watchers, row in zip(self.seen_by, self.sees, strict=True))
+
     def player_name(self, player: int) -> str:
         return self.player_names[player] if self.player_names else str(player)
 

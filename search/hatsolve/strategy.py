@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from hatsolve import limits
-from hatsolve.deals import Ints, color_type, digits, strides, view_colors
+from hatsolve.deals import Bools, Ints, color_type, digits, first_choices, strides, view_colors
 from hatsolve.errors import InputError
 from hatsolve.game import Game
 from hatsolve.goals import whole_number
@@ -111,11 +111,33 @@ def tabulate(game: Game, strategy: Strategy) -> Tables:
     return Tables(game, (_rule_table(game, strategy, player) for player in range(game.players)))
 
 
-def tables_from_cells(game: Game, guesses: Ints) -> Tables:
-    """Cut one array with a row for each cell of the game into the players' tables."""
-    return Tables(
-        game, np.split(guesses, np.cumsum([game.view_count(p) for p in range(game.players - 1)], dtype=int))
-    )
+def tables_from_choices(game: Game, made: Bools) -> Tables:
+    """The strategy that makes exactly the marked choices (see `deals.first_choices`)."""
+    arrays = []
+    for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
+        colors = game.colors[player]
+        rows = np.where(marks.reshape(-1, colors), np.arange(colors, dtype=color_type(colors)), NO_COLOR)
+        one_each = np.count_nonzero(marks) == np.count_nonzero(rows.max(axis=1) >= 0)
+        arrays.append(rows.max(axis=1) if one_each else rows)
+    return Tables(game, arrays)
+
+
+def use_up_guesses(game: Game, made: Bools) -> Bools:
+    """Give the cells that no deal needs their lowest free colors, so that nobody passes."""
+    for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
+        rows = marks.reshape(-1, game.colors[player])
+        spare = min(game.guesses[player], game.colors[player]) - rows.sum(axis=1, keepdims=True)
+        rows |= np.cumsum(~rows, axis=1) <= spare
+    return made
+
+
+def choices_made(tables: Tables) -> Bools:
+    """The inverse of `tables_from_choices`."""
+    marks = [
+        (array[:, :, None] == np.arange(colors)).any(axis=1).ravel()
+        for array, colors in zip(tables.arrays, tables.colors, strict=True)
+    ]
+    return np.concatenate(marks)
 
 
 def _rule_table(game: Game, rule: Rule, player: int) -> Ints:

@@ -71,7 +71,9 @@ def _dispatch(arguments: Sequence[str]) -> int:
         result_action="return_value",
     )
     for order, (name, summary) in enumerate(COMMANDS.items()):
-        app.command(f"hatsolve.cli.{name}:command", name=name, help=summary, sort_key=order)
+        # The summary would replace the command's own, longer help.
+        short_help = None if name in arguments[:1] else summary
+        app.command(f"hatsolve.cli.{name}:command", name=name, help=short_help, sort_key=order)
     try:
         return int(app(list(arguments), print_error=False, exit_on_error=False) or Exit.ANSWERED)
     except CycloptsError as error:

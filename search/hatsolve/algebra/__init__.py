@@ -1,0 +1,1 @@
+"""Groups, Latin arrays and formulas over them."""

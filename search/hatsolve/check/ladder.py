@@ -1,0 +1,154 @@
+"""Every question is a ladder of claims: a win at one level gives a win at each level below."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar
+
+from hatsolve.check.claim import Claim, require
+from hatsolve.check.reductions import is_monotone
+from hatsolve.check.score import NO_DEALS, Score
+from hatsolve.deals import deal_count
+from hatsolve.errors import InputError
+from hatsolve.game import Game
+from hatsolve.goals import Majority, Probability
+from hatsolve.restrictions import FewLatinLines, Restriction
+
+Value = int | Fraction
+
+
+class Question(StrEnum):
+    DECIDE = "decide"
+    LEAST_LOSS = "least-loss"
+    BEST_CHANCE = "best-chance"
+    MOST_COLORS = "most-colors"
+    MOST_LOPSIDED = "most-lopsided"
+
+
+@dataclass(frozen=True)
+class Ladder(ABC):
+    game: Game
+    restrictions: tuple[Restriction, ...] = ()
+
+    question: ClassVar[Question]
+    minimizes: ClassVar[bool] = False
+
+    @abstractmethod
+    def claim(self, level: int) -> Claim: ...
+
+    @property
+    @abstractmethod
+    def easiest(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def hardest(self) -> int | None:
+        """The level above which there are no claims, if there is one."""
+
+    @property
+    def free_level(self) -> int:
+        """The level that is reached with no evidence: any strategy wins the easiest claim."""
+        return self.easiest - 1 if self.restrictions else self.easiest
+
+    def value(self, level: int) -> Value:
+        return -level if self.minimizes else level
+
+    def level(self, value: Value) -> int:
+        unit = self.value(1)
+        level = Fraction(value) / unit
+        in_range = self.easiest <= level and (self.hardest is None or level <= self.hardest)
+        require(level.denominator == 1 and in_range, f"{value} is not a value that this question can have")
+        return int(level)
+
+    def level_reached(self, level: int, score: Score) -> int:
+        """The highest level won by a strategy that was found for `level`."""
+        return level
+
+
+class Decide(Ladder):
+    question = Question.DECIDE
+    easiest = hardest = 0
+    free_level = -1
+
+    def claim(self, level: int) -> Claim:
+        if self.game.goal == Majority(None):
+            raise InputError("the goal `majority` needs a loss to be decided")
+        return Claim(self.game, self.restrictions)
+
+
+class LeastLoss(Ladder):
+    question = Question.LEAST_LOSS
+    minimizes = True
+    hardest = 0
+
+    @property
+    def easiest(self) -> int:
+        return -self.game.players
+
+    def claim(self, level: int) -> Claim:
+        require(isinstance(self.game.goal, Majority), "only the goal `majority` has a loss")
+        return Claim(self.game.replace(goal=Majority(-level)), self.restrictions)
+
+    def level_reached(self, level: int, score: Score) -> int:
+        return level if score.worst_loss is None else -score.worst_loss
+
+
+class BestChance(Ladder):
+    question = Question.BEST_CHANCE
+    easiest = 0
+
+    @cached_property
+    def hardest(self) -> int:
+        if not (deals := deal_count(self.game)):
+            raise InputError(NO_DEALS)
+        return deals
+
+    def claim(self, level: int) -> Claim:
+        require(isinstance(self.game.goal, Probability), "only a probability goal has a best chance")
+        return Claim(self.game, self.restrictions, wins=level)
+
+    def value(self, level: int) -> Value:
+        return Fraction(level, self.hardest)
+
+    def level_reached(self, level: int, score: Score) -> int:
+        return score.deals - score.deals_lost
+
+
+class MostColors(Ladder):
+    question = Question.MOST_COLORS
+    easiest = 1
+    hardest = None
+
+    def claim(self, level: int) -> Claim:
+        claim = Claim(self.game.replace(colors=level, color_names=None), self.restrictions)
+        require(is_monotone(claim), "the hat guessing number is for the goal `someone`, with no restriction")
+        return claim
+
+
+class MostLopsided(Ladder):
+    question = Question.MOST_LOPSIDED
+    minimizes = True
+    hardest = 0
+
+    @property
+    def easiest(self) -> int:
+        return -self.game.cell_count
+
+    @property
+    def free_level(self) -> int:
+        return self.easiest - 1
+
+    def claim(self, level: int) -> Claim:
+        require(self.game.is_suit_game, "only the N-suit game has lopsided strategies")
+        return Claim(self.game, (*self.restrictions, FewLatinLines(-level)))
+
+
+LADDERS: dict[Question, type[Ladder]] = {
+    Question.DECIDE: Decide,
+    Question.LEAST_LOSS: LeastLoss,
+    Question.BEST_CHANCE: BestChance,
+    Question.MOST_COLORS: MostColors,
+    Question.MOST_LOPSIDED: MostLopsided,
+}

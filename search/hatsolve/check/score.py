@@ -1,0 +1,80 @@
+"""Plays tables on every deal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hatsolve.check.claim import require
+from hatsolve.deals import DealBlock, Ints, commonest_count, deal_blocks
+from hatsolve.errors import InputError
+from hatsolve.game import Deal, Game
+from hatsolve.goals import Majority, Probability
+from hatsolve.strategy import NO_COLOR, Tables
+
+NO_DEALS = "no deal can occur in this game, so there is nothing to win or lose"
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a strategy does. A proof by theorem leaves out what only enumeration can tell."""
+
+    deals: int
+    deals_lost: int
+    method: str
+    losing_deal: Deal | None = None
+    total_right: int | None = None
+    most_right: int | None = None
+    worst_loss: int | None = None  # In Winkler's game.
+    fewest_right_by_red: dict[int, int] | None = None  # With two colors.
+
+
+def right_and_wrong(tables: Tables, block: DealBlock) -> tuple[Ints, Ints]:
+    """How many players are right in each deal, and how many are wrong. A pass is neither."""
+    right = np.zeros(len(block), dtype=np.int32)
+    speaking = np.zeros(len(block), dtype=np.int32)
+    for table, views, hats in zip(tables.arrays, block.views, block.hats, strict=True):
+        # A row holds distinct colors in rising order, so it matches once at most, and a pass ends in -1.
+        for column in table.T:
+            said = column[views]
+            right += said == hats
+        speaking += said != NO_COLOR
+    return right, speaking - right
+
+
+def score_tables(game: Game, tables: Tables) -> Score:
+    require((tables.colors, tables.sees) == (game.colors, game.sees), "the tables are for another game")
+    for player, table in enumerate(tables.arrays):
+        require(table.shape[1] <= game.guesses[player], f"player {player} names too many colors")
+    deals = lost = total_right = most_right = worst_loss = 0
+    losing_deal = None
+    fewest = np.full(game.players + 1, game.players + 1, dtype=np.int32)
+    for block in filter(len, deal_blocks(game)):
+        right, wrong = right_and_wrong(tables, block)
+        if game.goal == Probability("ebert"):
+            failed = (right == 0) | (wrong > 0)
+        elif game.goal == Probability("everyone"):
+            failed = right < game.players
+        else:
+            failed = right < block.demand
+        if losing_deal is None and failed.any():
+            losing_deal = tuple(block.hats[:, failed.argmax()].tolist())
+        deals += len(block)
+        lost += int(failed.sum())
+        total_right += int(right.sum())
+        most_right = max(most_right, int(right.max()))
+        if isinstance(game.goal, Majority):
+            worst_loss = max(worst_loss, int((commonest_count(block.hats) - right).max()))
+        if max(game.colors) == 2:
+            np.minimum.at(fewest, block.hats.sum(axis=0), right)
+    if not deals:
+        raise InputError(NO_DEALS)
+    return Score(
+        deals=deals,
+        deals_lost=lost,
+        method="played on every deal",
+        losing_deal=losing_deal,
+        total_right=total_right,
+        most_right=most_right,
+        worst_loss=worst_loss if isinstance(game.goal, Majority) else None,
+        fewest_right_by_red={red: n for red, n in enumerate(fewest.tolist()) if n <= game.players} or None,
+    )

@@ -1,0 +1,71 @@
+"""What `solve` and `number` share: the search options, the run, and the answer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from hatsolve.cli.options import Seed, TimeLimit, Workers
+from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.deadline import Deadline
+
+if TYPE_CHECKING:
+    from hatsolve.check.ladder import Ladder
+    from hatsolve.result import Result
+
+
+@Parameter(name="*", group="The search")
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions:
+    engine: Annotated[str, Parameter(help="Run only this engine, such as sat, cpsat, flow or local.")] = (
+        "auto"
+    )
+    time_limit: TimeLimit = None
+    workers: Workers = None
+    seed: Seed = 0
+
+    def settle(self, ladder: "Ladder", deadline: Deadline) -> "Result":
+        from hatsolve.portfolio.solving import settle
+
+        with progress_line("starting") as progress:
+            return settle(
+                ladder,
+                deadline=deadline,
+                engine=self.engine,
+                workers=self.workers,
+                seed=self.seed,
+                progress=progress,
+            )
+
+
+DEFAULT_SEARCH = SearchOptions()
+
+
+def result_fields(result: "Result") -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "status": result.status,
+        "certified": result.certified,
+        "restriction": result.restriction,
+        "engine": result.engine,
+        "seconds": result.seconds,
+        "cross_checks": [vars(check) for check in result.cross_checks],
+    }
+    if result.question != "decide":
+        fields |= {"value": result.value, "lower": result.lower, "upper": result.upper}
+    return fields | ({"notes": dict(result.notes)} if result.notes else {})
+
+
+def answer(result: "Result", output: Path | None, json: bool) -> Exit:
+    """Print the result and save it. It is printed even if saving fails, so that the answer is not lost."""
+    from hatsolve.formats.results import save
+    from hatsolve.report.answer import describe_result
+
+    try:
+        if output:
+            save(result, output)
+    finally:
+        print_json(result_fields(result)) if json else print(describe_result(result))
+    if output and not json:
+        print(f"Saved to {output}.")
+    return Exit.UNDECIDED if result.status == "unknown" else Exit.ANSWERED

@@ -1,0 +1,86 @@
+"""hatsolve verify"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
+from hatsolve.cli.options import Json, TimeLimit
+from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.deadline import Deadline
+from hatsolve.errors import InputError
+
+# Python's json module refuses to read longer numbers.
+LARGEST_JSON_NUMBER = 10**4000
+
+
+def command(
+    file: Annotated[str, Parameter(allow_leading_hyphen=True, help="A result, a strategy, or a folder.")],
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="Check the file's strategy against this game.")] = None,
+    options: GameOptions = NO_OPTIONS,
+    plain: Annotated[bool, Parameter(help="Check even long proofs with the plain Python checker.")] = False,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Exit:
+    """Check a result, a strategy or a folder of results, with no solver.
+
+    Example: hatsolve verify f12.json
+    """
+    deadline = Deadline.after(time_limit)
+    if game is None:
+        options.allow_only(set(), "verify without --game")
+    if Path(file).is_dir():
+        if game is not None:
+            raise InputError("--game does not apply to a folder")
+        return _verify_folder(Path(file), plain, deadline, json)
+    from hatsolve.formats.games import game_to_data
+    from hatsolve.formats.verifying import statement_of
+    from hatsolve.portfolio.checking import verify_in_time
+    from hatsolve.report.answer import describe_verdict
+
+    statement = statement_of(file, None if game is None else named_game(game, options))
+    with progress_line(f"checking {file}"):
+        verdict = verify_in_time(statement, deadline, plain=plain)
+    fields = {
+        "valid": verdict.valid,
+        "certified": verdict.certified,
+        "cross_checks": [vars(check) for check in verdict.cross_checks],
+        "reason": verdict.reason or None,
+        "status": statement.status,
+        "restriction": statement.restriction,
+        "value": verdict.value,
+        "game": game_to_data(statement.game),
+    }
+    if score := verdict.score:
+        fields |= {
+            "deals": score.deals if score.deals < LARGEST_JSON_NUMBER else None,
+            "deals_lost": score.deals_lost,
+            "losing_deal": score.losing_deal,
+            "method": score.method,
+        }
+    print_json(fields) if json else print(describe_verdict(statement, verdict))
+    return Exit.ANSWERED if verdict.valid else Exit.REJECTED if verdict.rejected else Exit.UNDECIDED
+
+
+def _verify_folder(folder: Path, plain: bool, deadline: Deadline, json: bool) -> Exit:
+    from hatsolve.survey.audit import audit_folder
+
+    with progress_line(f"checking {folder}") as progress:
+        audit = audit_folder(folder, plain=plain, deadline=deadline, progress=progress)
+    problems = audit.malformed + audit.rejected + audit.unproved
+    for problem in problems:
+        notice(problem)
+    if json:
+        print_json(
+            {"valid": not problems, "files": audit.files, "rows_without_file": audit.rows_without_file}
+        )
+    else:
+        print(f"{'Not valid' if problems else 'Valid'}: {audit.files} files, {len(problems)} problems.")
+        if audit.rows_without_file:
+            print(f"Census rows not checked, for want of a stored certificate: {audit.rows_without_file}.")
+    if audit.malformed:
+        return Exit.BAD_INPUT
+    return Exit.REJECTED if audit.rejected else Exit.UNDECIDED if audit.unproved else Exit.ANSWERED

@@ -1,0 +1,1 @@
+"""Explicit strategies, as rules."""

@@ -1,0 +1,1 @@
+"""What the engines share: solver bindings and compiled loops, imported on first use."""

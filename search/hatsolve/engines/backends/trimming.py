@@ -1,0 +1,46 @@
+"""Cuts an LRAT proof down to the steps that the empty clause needs."""
+
+import errno
+import os
+from collections.abc import Iterator
+from typing import IO
+
+from hatsolve.check.blob import CHUNK_BYTES, LARGEST_CHUNK, Blob, pack
+
+
+def trim(log: IO[bytes], inputs: int) -> Blob:
+    """Read the log backward, so that each clause is deleted right after its last use."""
+    proof = Blob()
+    needed: set[bytes] | None = None
+    for lines in _backward(log):
+        kept = []
+        for line in reversed(lines):
+            number, _, rest = line.partition(b" ")
+            if needed is None and rest.startswith(b"0 "):
+                needed = {number, b"0"}
+            if needed is None or number not in needed or rest.startswith(b"d"):
+                continue
+            needed.remove(number)
+            # Sorted, since the order of a set of bytes changes from run to run.
+            if last_used := sorted(set((b" " + rest).partition(b" 0 ")[2].split()) - needed):
+                needed.update(last_used)
+                kept.append(b"%s d %s 0" % (number, b" ".join(last_used)))
+            kept.append(line)
+        text = b"".join(line + b"\n" for line in reversed(kept))
+        starts = reversed(range(0, len(text), LARGEST_CHUNK))
+        proof.extend(pack(text[start : start + LARGEST_CHUNK]) for start in starts)
+    if needed is None or not all(number.isdigit() and int(number) <= inputs for number in needed):
+        raise OSError(errno.EIO, "the solver's proof was not written in full; the disk may be full")
+    proof.reverse()
+    return proof
+
+
+def _backward(log: IO[bytes]) -> Iterator[list[bytes]]:
+    """Runs of whole lines, from the last run to the first."""
+    end, rest = log.seek(0, os.SEEK_END), b""
+    while end:
+        start = log.seek(max(0, end - 2 * CHUNK_BYTES))
+        lines = (log.read(end - start) + rest).split(b"\n")
+        rest = lines.pop(0) if start else b""
+        end = start
+        yield [line for line in lines if line.rstrip().endswith(b" 0")]

@@ -1,0 +1,38 @@
+"""OR-Tools CP-SAT. It can optimize directly, but its losses are only the solver's word."""
+
+from hatsolve.check.certificates import Evidence
+from hatsolve.check.claim import Claim
+from hatsolve.check.ladder import Ladder, Question
+from hatsolve.engines.base import Context, Engine, Findings, Finds, Role, at_once, needs
+from hatsolve.engines.sat import require_sat
+
+
+def _require(claim: Claim) -> None:
+    needs(claim.boundary is None, "a whole game")
+    require_sat(claim)
+
+
+def _attempt(claim: Claim, context: Context) -> Evidence | None:
+    from hatsolve.engines.backends.cp_model import decide
+
+    return decide(claim, context)
+
+
+def _optimize(ladder: Ladder, context: Context) -> Findings:
+    from hatsolve.engines.backends.cp_model import optimize
+
+    return optimize(ladder, context)
+
+
+ENGINES = (
+    Engine(
+        name="cpsat",
+        role=Role.BY_NAME,
+        finds=Finds.BOTH,
+        require=_require,
+        search=at_once(_attempt),
+        optimize=_optimize,
+        optimizes=(Question.LEAST_LOSS, Question.BEST_CHANCE),
+        rank=60,
+    ),
+)

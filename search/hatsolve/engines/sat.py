@@ -1,0 +1,39 @@
+"""CaDiCaL on the verifier's own encoding, with an LRAT proof for a loss."""
+
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificates import Lrat
+from hatsolve.check.claim import Claim
+from hatsolve.check.encoding import ENCODING, encode, require_encodable
+from hatsolve.deals import first_choices
+from hatsolve.engines.base import Context, Engine, Finds, Role, Steps, needs
+from hatsolve.restrictions import Irreducible
+from hatsolve.strategy import Tables, tables_from_choices
+from hatsolve.symmetry import Symmetry
+
+
+def require_sat(claim: Claim) -> None:
+    needs(Irreducible() not in claim.restrictions, "a restriction that clauses can state")
+    require_encodable(claim)
+
+
+def sat_search(
+    claim: Claim,
+    context: Context,
+    *,
+    symmetries: tuple[Symmetry, ...] = (),
+    order: tuple[int, ...] = (),
+    depth: int = 0,
+    tight: bool = False,
+) -> Steps[Tables | Lrat]:
+    from hatsolve.engines.backends.cadical import run_cadical
+
+    formula = encode(claim, symmetries=symmetries, order=order, depth=depth, tight=tight)
+    answer = yield from run_cadical(formula, context.seed)
+    if isinstance(answer, Blob):
+        return Lrat(ENCODING, answer, symmetries, order, depth, tight)
+    return tables_from_choices(claim.game, answer[: first_choices(claim.game)[-1]])
+
+
+ENGINES = (
+    Engine(name="sat", role=Role.RACER, finds=Finds.BOTH, require=require_sat, search=sat_search, rank=31),
+)

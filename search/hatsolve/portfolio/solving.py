@@ -1,0 +1,117 @@
+"""`solve` and `hat_number`."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from hatsolve.check.certificates import Win
+from hatsolve.check.ladder import BestChance, Decide, Ladder, LeastLoss, MostColors
+from hatsolve.deadline import Deadline
+from hatsolve.engines.base import Finding
+from hatsolve.engines.tabulating import tables_of
+from hatsolve.errors import InputError
+from hatsolve.families import graph_game
+from hatsolve.game import Game
+from hatsolve.goals import SOMEONE, Majority, whole_number
+from hatsolve.portfolio.bounds import Bounds
+from hatsolve.portfolio.levels import levels_to_search
+from hatsolve.portfolio.pool import Pool
+from hatsolve.portfolio.race import Race
+from hatsolve.portfolio.remarks import remarks
+from hatsolve.portfolio.selection import AUTO
+from hatsolve.portfolio.tasks import Checked, check
+from hatsolve.restrictions import Restriction, require_applicable
+from hatsolve.result import Result
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def solve(
+    game: Game,
+    *,
+    restriction: Restriction | Iterable[Restriction] | None = None,
+    engine: str = AUTO,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    seed: int = 0,
+) -> Result:
+    """Find the best strategy, or prove that none wins.
+
+    A `Majority` goal with no loss asks for the least loss, and a `Probability` goal for the best chance.
+    """
+    if not isinstance(game, Game):
+        raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
+    given = restriction if isinstance(restriction, Iterable) else [restriction] if restriction else []
+    ladder = natural_ladder(game, tuple(given))
+    return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
+
+
+def hat_number(
+    graph: "nx.Graph[Any] | Game",
+    *,
+    guesses: int | Iterable[int] | None = None,
+    proper: bool = False,
+    engine: str = AUTO,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    seed: int = 0,
+) -> Result:
+    """Find the most colors with which someone is always right. Of a `Game`, the colors are ignored."""
+    game = graph if isinstance(graph, Game) else graph_game(graph)
+    game = game.replace(
+        guesses=game.guesses if guesses is None else guesses, deals="proper" if proper else game.deals
+    )
+    ladder = colors_ladder(game)
+    return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
+
+
+def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
+    """The question that a game's goal asks."""
+    kind = LeastLoss if game.goal == Majority(None) else Decide if game.is_guarantee else BestChance
+    return kind(game, restrictions)
+
+
+def colors_ladder(game: Game) -> Ladder:
+    if game.goal != SOMEONE or game.deals not in ("all", "proper"):
+        raise InputError(
+            "the hat guessing number is for the goal `someone`, with all deals or the proper ones"
+        )
+    return MostColors(game)
+
+
+def settle(
+    ladder: Ladder,
+    *,
+    deadline: Deadline,
+    engine: str = AUTO,
+    workers: int | Pool | None = None,
+    seed: int = 0,
+    known: Iterable[Checked] = (),
+    progress: Callable[[str], None] | None = None,
+) -> Result:
+    """Answer any question. `known` is checked evidence to start from, and a given pool stays open."""
+    start = time.perf_counter()
+    seed = whole_number(seed, "the seed")
+    require_applicable(ladder.game, ladder.restrictions)
+    bounds = Bounds(ladder, levels_to_search(ladder))
+    for found in known:
+        bounds.add(found)
+    with ExitStack() as stack:
+        pool = workers if isinstance(workers, Pool) else stack.enter_context(Pool(workers))
+        race = Race(bounds, pool, engine=engine, seed=seed, deadline=deadline, progress=progress)
+        race.run()
+    won = bounds.win
+    if won and isinstance(won.evidence, Win) and (tables := tables_of(ladder.claim(won.level), won.evidence)):
+        bounds.win = check(ladder, Finding(won.level, tables), won.engine)
+    result = bounds.result()
+    faults = {"faults": "; ".join(race.notices)} if race.notices else {}
+    return replace(
+        result,
+        notes=remarks(result, deadline) | faults,
+        engine=bounds.latest.engine if engine == AUTO and bounds.latest else engine,
+        seed=seed,
+        seconds=round(time.perf_counter() - start, 3),
+    )

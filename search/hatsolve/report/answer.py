@@ -1,0 +1,120 @@
+"""Results and verdicts for a person, with the verdict first."""
+
+from collections.abc import Iterator, Sequence
+
+from hatsolve.check.cross import CrossCheck
+from hatsolve.check.ladder import Question
+from hatsolve.check.score import Score
+from hatsolve.check.statement import Statement, Status
+from hatsolve.check.verifier import Verdict
+from hatsolve.goals import Majority
+from hatsolve.report.argument import names_of, tell_loss, tell_win
+from hatsolve.report.wording import counted, deal_in_words, game_in_words, number
+from hatsolve.result import Result
+from hatsolve.strategy import Tables
+
+QUANTITY = {
+    Question.LEAST_LOSS: "the least loss",
+    Question.BEST_CHANCE: "the best chance",
+    Question.MOST_COLORS: "the hat guessing number",
+    Question.MOST_LOPSIDED: "the fewest Latin lines",
+}
+AT_VALUE = {
+    Question.LEAST_LOSS: "A loss of {}",
+    Question.BEST_CHANCE: "A chance of {}",
+    Question.MOST_COLORS: "A win with {} color(s)",
+    Question.MOST_LOPSIDED: "At most {} Latin line(s)",
+}
+
+
+def headline(statement: Statement) -> str:
+    """What the statement asserts, in a sentence."""
+    game, status = statement.game, statement.status
+    within = f" under the restriction `{statement.restriction}`" if statement.restriction else ""
+    if status is Status.LOSS:
+        caveat = " This says nothing about other strategies." if within else ""
+        return f"Loss{within}: no {'such ' * bool(within)}strategy wins.{caveat}"
+    if statement.question is Question.DECIDE:
+        if status is Status.UNKNOWN:
+            return f"Unknown{within}: neither a strategy nor a proof was found."
+        return f"Win{within}: a strategy meets the goal." if game.is_guarantee else f"A strategy{within}."
+    quantity = QUANTITY[statement.question]
+    if status is not Status.OPTIMAL:
+        bounds = f"at least {number(statement.lower)}, at most {number(statement.upper)}"
+        return f"Unknown{within}: {quantity} is {bounds}."
+    winkler = (
+        game.complete_sight and game.deals == "all" and set(game.colors) == {2} and max(game.guesses) == 1
+    )
+    if statement.question is Question.LEAST_LOSS and winkler and not within:
+        return f"Optimal: f({game.players}) = {statement.value}."
+    return f"Optimal{within}: {quantity} is {number(statement.value)}."
+
+
+def _at(statement: Statement, level: int) -> str:
+    value = statement.ladder.value(level)
+    return AT_VALUE[statement.question].format(value).replace("(s)", "" if value == 1 else "s")
+
+
+def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
+    """Why the statement holds. Its evidence must have passed the verifier."""
+    ladder, decided = statement.ladder, statement.question is Question.DECIDE
+    won = ladder.claim(ladder.easiest if statement.reached is None else ladder.level(statement.reached))
+    if statement.strategy is not None or statement.win is not None:
+        yield (
+            "Why:"
+            if statement.reached is None
+            else f"{_at(statement, ladder.level(statement.reached))} is reached:"
+        )
+    if statement.strategy is not None and score:
+        form = "The tables win" if isinstance(statement.strategy, Tables) else "The rule wins"
+        share = f"{score.deals - score.deals_lost:,} of" if score.deals_lost else "all"
+        yield f"  {form} {share} {counted(score.deals, 'deal')} ({score.method})."
+    if statement.win is not None:
+        yield from (f"  {line}" for line in tell_win(won, statement.win, names_of(won)))
+    if statement.loss is not None and (refuted := statement.refuted):
+        yield (
+            "Why:"
+            if decided or statement.limit is None
+            else f"{_at(statement, ladder.level(statement.limit) + 1)} is impossible:"
+        )
+        yield from (f"  {line}" for line in tell_loss(refuted, statement.loss, names_of(refuted)))
+    if score and score.fewest_right_by_red and isinstance(statement.game.goal, Majority):
+        fewest = score.fewest_right_by_red
+        color = statement.game.color_names[1] if statement.game.color_names else "red"
+        labels = f"{color} hats", "fewest right"
+        for label, row in zip(labels, (list(fewest), list(fewest.values())), strict=True):
+            yield label.ljust(max(map(len, labels))) + "".join(f"{cell:3}" for cell in row)
+
+
+def _cross_checks(checks: Sequence[CrossCheck]) -> list[str]:
+    return [f"Cross-checks passed: {', '.join(check.name for check in checks)}."] if checks else []
+
+
+def describe_result(result: Result) -> str:
+    """A result that has just been found and checked."""
+    proof = "certified" if result.certified else "NOT certified"
+    return "\n".join(
+        [
+            headline(result)
+            + ("" if result.certified or result.status is Status.UNKNOWN else " Not proved."),
+            f"Game: {game_in_words(result.game)}.",
+            *reasons(result, result.score),
+            *(f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()),
+            *_cross_checks(result.cross_checks),
+            f"Engine {result.engine}, {result.seconds or 0:.2f} s, {proof}.",
+        ]
+    )
+
+
+def describe_verdict(statement: Statement, verdict: Verdict) -> str:
+    game_line = f"Game: {game_in_words(statement.game)}."
+    if verdict.valid:
+        claim = headline(statement)
+        if statement.question is Question.DECIDE and verdict.value is not None:
+            claim = f"The strategy wins with a chance of {number(verdict.value)}."
+        lines = [f"Valid. {claim}", game_line, *reasons(statement, verdict.score)]
+        return "\n".join(lines + _cross_checks(verdict.cross_checks))
+    lines = [f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}.", game_line]
+    if verdict.score and verdict.score.losing_deal and statement.game.is_guarantee:
+        lines.append(f"First losing deal: {deal_in_words(statement.game, verdict.score.losing_deal)}")
+    return "\n".join(lines)

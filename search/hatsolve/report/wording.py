@@ -1,0 +1,78 @@
+"""Games and claims in words."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from hatsolve.check.ladder import Value
+from hatsolve.game import Game, Listed, Supply
+from hatsolve.goals import AtLeast, Demand, Goal, Majority, Probability
+from hatsolve.limits import show_size
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{show_size(number)} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown}, ... ({len(items):,} in all)"
+
+
+def number(value: Value | None) -> str:
+    if isinstance(value, Fraction) and value.denominator > 1:
+        return f"{value} ({float(value):.4f})"
+    return "unknown" if value is None else str(value)
+
+
+def goal_in_words(goal: Goal) -> str:
+    match goal:
+        case AtLeast(1):
+            return "someone must be right"
+        case AtLeast(correct):
+            return f"at least {correct} must be right"
+        case Majority(None):
+            return "nearly as many must be right as the commonest color has hats"
+        case Majority(loss):
+            return f"as many must be right as the commonest color has hats, less {loss}"
+        case Demand():
+            return "each deal has its own demand"
+        case Probability("ebert"):
+            return "a deal is won if someone is right and nobody is wrong"
+    return "a deal is won if everyone is right"
+
+
+def _each(numbers: Sequence[int], noun: str) -> str:
+    return (
+        counted(numbers[0], noun) if len(set(numbers)) == 1 else f"{counted(2, noun)[2:]} {listed(numbers)}"
+    )
+
+
+def sight_in_words(game: Game) -> str:
+    if game.complete_sight:
+        return "who all see each other" if game.players > 1 else "alone"
+    arcs = sum(map(len, game.sees))
+    if all(watchers == set(seen) for watchers, seen in zip(game.seen_by, game.sees, strict=True)):
+        return f"on a graph with {counted(arcs // 2, 'edge')}"
+    return f"on a digraph with {counted(arcs, 'arc')}"
+
+
+def game_in_words(game: Game) -> str:
+    parts = [f"{counted(game.players, 'player')} {sight_in_words(game)}", _each(game.colors, "color")]
+    if game.color_names:
+        parts[-1] += f" ({listed(game.color_names)})"
+    if set(game.guesses) != {1}:
+        parts.append(_each(game.guesses, "guess"))
+    if game.deals == "proper":
+        parts.append("proper colorings only")
+    elif isinstance(game.deals, Supply):
+        supply = [f"{hats} of color {game.color_name(color)}" for color, hats in enumerate(game.deals.hats)]
+        parts.append(f"hats drawn from {listed(supply)}")
+    elif isinstance(game.deals, Listed):
+        parts.append(counted(len(game.deals.deals), "listed deal"))
+    return f"{', '.join(parts)}; {goal_in_words(game.goal)}"
+
+
+def deal_in_words(game: Game, deal: Sequence[int]) -> str:
+    if game.player_names:
+        return listed([f"{game.player_name(p)} {game.color_name(hat)}" for p, hat in enumerate(deal)], 40)
+    return ",".join(map(game.color_name, deal))
