@@ -78,18 +78,10 @@ class Chain(Automaton):
             length -= weight * values[end][0]
         return Endings({winners: chance for winners, chance in chances.items() if chance}, length)
 
-    def _totals(self, costs: Sequence[fmpq]) -> list[fmpq]:
-        """The expected cost still to come in each state, for a chain with one end."""
-        values = self._values(costs)
-        start = -values[-1][0] / values[-1][1]
-        totals = []
-        for value in values:
-            check_time()
-            totals.append(value(start))
-        return totals
-
     def mean_and_variance(self) -> tuple[fmpq, fmpq]:
-        """Of the wait for a single word."""
-        waits = self._totals([fmpq(1)] * len(self.moves))
-        squares = self._totals([2 * wait - 1 for wait in waits])
-        return waits[0], squares[0] - waits[0] ** 2
+        """Of the wait for a single word. Each value is then the start's plus an offset, and the end's is 0."""
+        offsets = [value[0] for value in self._values([fmpq(1)] * len(self.moves))]
+        mean = -offsets[-1]
+        # For the mean square a state costs 2 * (mean + offset) - 1. The mean's part adds up to 2 * mean**2.
+        square = 2 * mean**2 - self._values([2 * offset - 1 for offset in offsets])[-1][0]
+        return mean, square - mean**2
