@@ -79,7 +79,7 @@ class Chain(Automaton):
         return Endings({winners: chance for winners, chance in chances.items() if chance}, length)
 
     def mean_and_variance(self) -> tuple[fmpq, fmpq]:
-        """Of the wait for a single word. Each value is then the start's plus an offset, and the end's is 0."""
+        """Of the wait for one word. Each value is then the start's plus an offset, and the end's is 0."""
         offsets = [value[0] for value in self._values([fmpq(1)] * len(self.moves))]
         mean = -offsets[-1]
         # For the mean square a state costs 2 * (mean + offset) - 1. The mean's part adds up to 2 * mean**2.
