@@ -1,0 +1,112 @@
+"""census.csv: one row for each graph."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from hatsolve.errors import InputError
+from hatsolve.files import read_text, write_text
+
+TABLE_NAME = "census.csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """The graph's hat guessing number lies between `lower` and `upper`, as `file` proves."""
+
+    graph6: str
+    vertices: int
+    edges: int | None = None
+    lower: int
+    upper: int
+    certified: bool
+    lower_method: str = ""
+    upper_method: str = ""
+    seconds: float = 0.0
+    searches: int = 0
+    deals: str = "all"
+    guesses: int = 1
+    file: str
+    command: str = ""  # Regenerates a file that is not stored.
+    repeats: str = ""  # The same graph as it was given with other numberings, separated by spaces.
+
+    @property
+    def closed(self) -> bool:
+        return self.lower == self.upper
+
+
+COLUMNS = {column.name: column.type for column in fields(Row)}
+REQUIRED = [column.name for column in fields(Row) if column.default is MISSING]
+
+
+def write_table(path: Path, rows: Iterable[Row]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in rows:
+        writer.writerow(str(cell).lower() if isinstance(cell, bool) else cell for cell in vars(row).values())
+    write_text(path, text.getvalue())
+
+
+def read_table(path: Path) -> tuple[dict[int, Row], list[str]]:
+    """The rows by line number, and a message for each line that is no row."""
+    lines = read_text(path).split("\n")
+    start, delimiter, header = _find_header(lines, path)
+    rows, problems = {}, []
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            try:
+                if any(cell.strip() for cell in cells):
+                    rows[start + reader.line_num] = _row(header, cells)
+            except InputError as error:
+                problems.append(f"{path}, line {start + reader.line_num}: {error}")
+    except csv.Error as error:
+        problems.append(f"{path}, line {start + reader.line_num}: {error}")
+    return rows, problems
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines[:20], 1):
+        for delimiter in ",;\t":
+            header = [name.strip(' "').lower() for name in line.split(delimiter)]
+            if "graph6" not in header:
+                continue
+            for name in COLUMNS:
+                if header.count(name) > 1 or (name in REQUIRED and name not in header):
+                    raise InputError(f"{path}, line {number}: the header needs one column named {name}")
+            return number, delimiter, header
+    raise InputError(f"{path} has no header with the columns {', '.join(REQUIRED)}")
+
+
+def _row(header: list[str], cells: list[str]) -> Row:
+    if any(cell.strip() for cell in cells[len(header) :]):
+        raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
+    given = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name in COLUMNS}
+    if missing := [name for name in REQUIRED if name not in given]:
+        raise InputError(f"the row ends before the column {missing[0]}")
+    return Row(**{name: _value(name, text) for name, text in given.items() if text or name in REQUIRED})
+
+
+def _value(column: str, text: str) -> Any:
+    kind = COLUMNS[column]
+    if kind is str:
+        return text
+    if kind is bool:
+        if text.lower() not in ("true", "false"):
+            raise InputError(f"{column} must be true or false, not {text[:40]!r}")
+        return text.lower() == "true"
+    if kind is float:
+        if re.fullmatch(r"[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?", text):
+            number = float(text.replace(",", "."))
+            if math.isfinite(number):
+                return number
+        raise InputError(f"{column} must be a number, not {text[:40]!r}")
+    if not (whole := re.fullmatch(r"([0-9]{1,18})(\.0)?", text)):
+        raise InputError(f"{column} must be a whole number, not {text[:40]!r}")
+    return int(whole[1])
