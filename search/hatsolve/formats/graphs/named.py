@@ -11,7 +11,7 @@ SIZE = r"[0-9]{1,100}"
 FEWEST = {"k": 1, "k-e": 2, "c": 3, "p": 1, "w": 3}
 
 
-def named_graph(name: str) -> Graph | None:
+def named_graph(name: str) -> "Graph | None":
     """Build the graph of this name, in any letter case, or return None if there is none."""
     word = name.strip().lower()
     if word in SINGLE_GRAPHS:
