@@ -1,0 +1,69 @@
+"""Shearer's bound: if the independence polynomial stays positive, some deal beats everyone."""
+
+import heapq
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from hatsolve.check.certificates import Polynomial
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.polynomial import check_polynomial
+from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
+from hatsolve.errors import LimitError
+
+MOST_PLAYERS_IN_A_CLIQUE = 300
+
+
+@lru_cache(maxsize=4)
+def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
+    """An order that keeps few unplaced players next to placed ones, which the polynomial's cost follows."""
+    untouched = [len(around) for around in neighbors]
+    touched, order = set[int](), dict[int, None]()
+    queue = [(True, count, player) for player, count in enumerate(untouched)]
+    heapq.heapify(queue)
+    while queue:
+        if (player := heapq.heappop(queue)[2]) in order:
+            continue
+        order[player] = None
+        for reached in (neighbors[player] | {player}) - touched:
+            touched.add(reached)
+            heapq.heappush(queue, (False, untouched[reached], reached))
+            for other in neighbors[reached]:
+                untouched[other] -= 1
+                heapq.heappush(
+                    queue, (other not in touched and untouched[other] > 0, untouched[other], other)
+                )
+    return tuple(order)
+
+
+def by_polynomial(claim: Claim) -> Polynomial | None:
+    certificate = Polynomial(narrow_order(claim.game.neighbors))
+    with suppress(Rejected, LimitError):
+        check_polynomial(claim, certificate)
+        return certificate
+    return None
+
+
+def _require(claim: Claim) -> None:
+    game = claim.game
+    needs(game.is_classic, "all deals and the goal `someone`")
+    needs(
+        not game.complete_sight or game.players <= MOST_PLAYERS_IN_A_CLIQUE, "a smaller clique; use counting"
+    )
+
+
+def _attempt(claim: Claim, context: Context) -> Polynomial | None:
+    return by_polynomial(claim)
+
+
+ENGINES = (
+    Engine(
+        name="polynomial",
+        role=Role.BOUND,
+        finds=Finds.LOSSES,
+        require=_require,
+        search=at_once(_attempt),
+        quick=lambda claim: claim.game.players <= 16,
+        rank=1,
+    ),
+)

@@ -1,0 +1,53 @@
+"""SAT with checked symmetry breaking, and with tightness clauses where they hold."""
+
+from hatsolve.check.claim import Claim
+from hatsolve.check.polynomial import is_tight
+from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
+from hatsolve.engines.sat import require_sat, sat_search
+from hatsolve.game import Game
+
+LEX_LEADER_DEPTH = 100
+
+
+def _require(claim: Claim) -> None:
+    needs(not claim.restrictions, "a game with no restriction")
+    require_sat(claim)
+
+
+def _require_tight(claim: Claim) -> None:
+    _require(claim)
+    needs(is_tight(claim), "an independence polynomial that is zero, and positive on every smaller set")
+
+
+def table_order(game: Game) -> tuple[int, ...]:
+    """Small tables first: few choices there pin down many symmetries."""
+    return tuple(sorted(range(game.players), key=game.view_count))
+
+
+def broken_search(claim: Claim, context: Context, *, tight: bool = False) -> Search:
+    from hatsolve.engines.backends.automorphisms import symmetries_to_break
+
+    symmetries, order = symmetries_to_break(claim), table_order(claim.game)
+    return sat_search(claim, context, symmetries=symmetries, order=order, depth=LEX_LEADER_DEPTH, tight=tight)
+
+
+ENGINES = (
+    Engine(
+        name="tightness",
+        role=Role.RACER,
+        finds=Finds.BOTH,
+        require=_require_tight,
+        search=lambda claim, context: broken_search(claim, context, tight=True),
+        rank=27,
+        outdoes=("sat", "symmetry"),
+    ),
+    Engine(
+        name="symmetry",
+        role=Role.RACER,
+        finds=Finds.BOTH,
+        require=_require,
+        search=broken_search,
+        rank=29,
+        outdoes=("sat",),
+    ),
+)
