@@ -166,6 +166,23 @@ class Split(Certificate, frozen=True, tag="split"):
     parts: tuple[Part, ...]
 
 
+class Sphere(Certificate, frozen=True, tag="sphere"):
+    """In Ebert's game, the lost deals cannot hold the wrong guesses that so many right ones bring."""
+
+
+class Acyclic(Certificate, frozen=True, tag="acyclic"):
+    """None of these players sees a later one, so their chances to be right multiply."""
+
+    players: Players
+
+
+class Cases(Certificate, frozen=True, tag="cases"):
+    """A tree of cases, one step a line, each closed by an exact LP dual or by a cover with cliques."""
+
+    relaxation: str
+    steps: Blob
+
+
 class SolverWord(Certificate, frozen=True, tag="solver-word"):
     """A solver says that no strategy exists. This proves nothing."""
 
@@ -173,5 +190,8 @@ class SolverWord(Certificate, frozen=True, tag="solver-word"):
 
 
 Win: TypeAlias = Lookup | Layers | Clique | Ring | Lift | Product
-Loss: TypeAlias = Counting | Hall | LayerHall | Polynomial | Lrat | Descent | Leaves | Components | Split
+ChanceBound: TypeAlias = Sphere | Acyclic | Cases
+Loss: TypeAlias = (
+    Counting | Hall | LayerHall | Polynomial | Lrat | Descent | Leaves | Components | Split | ChanceBound
+)
 Evidence: TypeAlias = Strategy | Win | Loss | SolverWord

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from typing import assert_never
 
 from hatsolve import limits
+from hatsolve.check import cases, chance, counting, layers, lrat, polynomial, reductions
 from hatsolve.check import certificates as kinds
-from hatsolve.check import counting, layers, lrat, polynomial, reductions
 from hatsolve.check.certificates import Loss, Win
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf import Formula
@@ -86,6 +86,12 @@ def check_loss(claim: Claim, loss: Loss, depth: int = 0, *, plain: bool = False)
             polynomial.check_polynomial(claim, loss)
         case kinds.Lrat():
             _check_lrat(claim, loss, plain=plain)
+        case kinds.Sphere():
+            chance.check_sphere(claim)
+        case kinds.Acyclic():
+            chance.check_acyclic(claim, loss)
+        case kinds.Cases():
+            cases.check_cases(claim, loss)
         case kinds.Descent() | kinds.Leaves() | kinds.Components() | kinds.Split():
             pass  # `loss_steps` has checked the lemma's conditions.
         case _:

@@ -1,11 +1,12 @@
 """Tells a tree of certificates as an argument."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import assert_never
 
+from hatsolve.check import cases, chance, counting, reductions
 from hatsolve.check import certificates as kinds
-from hatsolve.check import counting, reductions
 from hatsolve.check.certificates import Loss, SolverWord, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.evidence import loss_steps
@@ -125,4 +126,23 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
             return "The players fall into parts that see only earlier parts, and each part loses:"
         case kinds.Split():
             return "Split the players. With these shares, the parts' independence polynomial is positive:"
+        case kinds.Sphere():
+            return (
+                "Counting: right guesses bring wrong ones, which all fall on lost deals, "
+                f"so the chance is at most {_short(chance.sphere_bound(game))}."
+            )
+        case kinds.Acyclic():
+            bound = _short(chance.acyclic_bound(game, loss.players))
+            order = ", none of whom sees a later one," if len(loss.players) > 1 else ""
+            return f"Counting: a right guess from {_who(names, loss.players)}{order} has a chance of {bound}."
+        case kinds.Cases():
+            return _cases_headline(loss)
     assert_never(loss)
+
+
+def _cases_headline(proof: kinds.Cases) -> str:
+    steps = Counter(map(type, cases.read_steps(proof)))
+    closer = "an exact LP dual" if steps[cases.Dual] else "a cover by sets of deals that exclude each other"
+    if not steps[cases.Branch]:
+        return f"The bound follows from {closer}."
+    return f"Each of {steps[cases.Branch] + 1:,} cases, up to symmetry, is closed by {closer}."

@@ -1,0 +1,178 @@
+"""Proofs by cases that no strategy wins so many deals. docs/chance.md states the rules and proves them.
+
+A case is a set of deals that are won and a set that are lost, each kept as the bits of an integer. Deals are
+numbered in lexicographic order, counting only those that occur.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from hatsolve.check import relaxation
+from hatsolve.check.certificates import Cases, Record
+from hatsolve.check.chance import deals_to_win
+from hatsolve.check.claim import Claim, Rejected, require
+from hatsolve.deals import DealBlock, Ints, all_deals, undigits
+from hatsolve.errors import InputError
+from hatsolve.goals import Probability
+from hatsolve.limits import Limit
+from hatsolve.symmetry import Symmetry, deal_images, flaw
+
+CASE_DEALS = Limit("CASE_DEALS", 2**14, "deals")
+
+
+class Cut(Record, frozen=True, tag="cut", array_like=True):
+    """Adds a row: a weighted sum of earlier rows, divided and rounded down."""
+
+    weights: list[tuple[int, int]]
+    divisor: int
+
+
+class Branch(Record, frozen=True, tag="branch", array_like=True):
+    """Splits a case: first the deal has this fate, then its whole orbit has the other."""
+
+    deal: int
+    won: bool
+    symmetries: tuple[Symmetry, ...] = ()
+
+
+class Dual(Record, frozen=True, tag="dual", array_like=True):
+    """Closes a case with a solution of the dual LP: the weights over the scale."""
+
+    weights: list[tuple[int, int]]
+    scale: int
+
+
+class Cover(Record, frozen=True, tag="cover", array_like=True):
+    """Closes a case with sets of deals, of each of which one at most is won."""
+
+    cliques: list[list[int]]
+
+
+Step = Cut | Branch | Dual | Cover
+
+
+def bits(deals: Iterable[int]) -> int:
+    return sum(1 << deal for deal in set(deals))
+
+
+def members(deals: int) -> list[int]:
+    found = []
+    while deals:
+        found.append(deals.bit_length() - 1)
+        deals ^= 1 << found[-1]
+    return found
+
+
+def rivals(block: DealBlock) -> list[int]:
+    """For each deal, those in which some player with one guess has the same view and another hat."""
+    found = [0] * len(block)
+    for guesses, views, hats in zip(
+        block.game.guesses, block.views.tolist(), block.hats.tolist(), strict=True
+    ):
+        if guesses > 1:
+            continue
+        alike: dict[int, int] = defaultdict(int)
+        same: dict[tuple[int, int], int] = defaultdict(int)
+        for deal, (view, hat) in enumerate(zip(views, hats, strict=True)):
+            alike[view] |= 1 << deal
+            same[view, hat] |= 1 << deal
+        for deal, (view, hat) in enumerate(zip(views, hats, strict=True)):
+            found[deal] |= alike[view] ^ same[view, hat]
+    return found
+
+
+def deal_permutation(block: DealBlock, symmetry: Symmetry) -> Ints:
+    """Where a symmetry of the game sends each deal."""
+    return np.searchsorted(block.numbers, undigits(deal_images(symmetry, block.hats), block.game.colors))
+
+
+def read_steps(proof: Cases) -> Iterator[Step]:
+    decoder: msgspec.json.Decoder[Step] = msgspec.json.Decoder(Step)
+    for lines in proof.steps.whole_lines():
+        try:
+            yield from decoder.decode_lines(lines)
+        except msgspec.DecodeError as error:
+            raise Rejected(f"a step of the proof by cases is malformed: {error}") from None
+
+
+def check_cases(claim: Claim, proof: Cases) -> None:
+    if proof.relaxation != relaxation.RELAXATION:
+        raise InputError(f"the proof uses the rows {proof.relaxation!r:.40}; a newer hatsolve may know them")
+    require(not claim.restrictions, "a proof by cases does not apply under a restriction")
+    checker = _Checker(claim)
+    cases = [(0, 0)]
+    for step in read_steps(proof):
+        require(cases, "the proof goes on after its last case")
+        match step:
+            case Cut():
+                row = relaxation.combined(checker.rows, step.weights)
+                checker.rows.append(relaxation.rounded(row, step.divisor))
+            case Branch():
+                cases += reversed(checker.split(step, *cases.pop()))
+            case Dual():
+                checker.check_dual(step, *cases.pop())
+            case Cover():
+                checker.check_cover(step, *cases.pop())
+    require(not cases, "the proof leaves a case open")
+
+
+class _Checker:
+    def __init__(self, claim: Claim) -> None:
+        self.game, self.wins = claim.game, deals_to_win(claim)
+        CASE_DEALS.require(self.game.deal_space, "a proof by cases for this game")
+        self.block = all_deals(self.game)
+        self.deals = len(self.block)
+
+    @cached_property
+    def rows(self) -> list[relaxation.Row]:
+        return list(relaxation.base_rows(self.block))
+
+    @cached_property
+    def rivals(self) -> list[int]:
+        return rivals(self.block)
+
+    def split(self, branch: Branch, won: int, lost: int) -> list[tuple[int, int]]:
+        require(0 <= branch.deal < self.deals, "a branch names no deal")
+        deal = 1 << branch.deal
+        require(not deal & (won | lost), "a branch is on a deal whose fate is known")
+        images = [self._permutation(symmetry, won, lost) for symmetry in branch.symmetries]
+        orbit = fresh = {branch.deal}
+        while fresh := {image[member] for image in images for member in fresh} - orbit:
+            orbit = orbit | fresh
+        if branch.won:
+            return [(won | deal, lost), (won, lost | bits(orbit))]
+        return [(won, lost | deal), (won | bits(orbit), lost)]
+
+    def _permutation(self, symmetry: Symmetry, won: int, lost: int) -> Sequence[int]:
+        if reason := flaw(self.game, symmetry):
+            raise Rejected(f"a branch's symmetry does not preserve the game: {reason}")
+        image: list[int] = deal_permutation(self.block, symmetry).tolist()
+        for known in (won, lost):
+            require(
+                bits(image[deal] for deal in members(known)) == known, "a branch's symmetry moves its case"
+            )
+        return image
+
+    def check_dual(self, dual: Dual, won: int, lost: int) -> None:
+        row = relaxation.combined(self.rows, dual.weights)
+        bound = relaxation.dual_bound(row, dual.scale, self.deals, won, lost)
+        require(bound < dual.scale * self.wins, "an LP dual does not close its case")
+
+    def check_cover(self, cover: Cover, won: int, lost: int) -> None:
+        require(self.game.goal == Probability("everyone"), "a cover by cliques needs the goal `everyone`")
+        require(won.bit_count() + len(cover.cliques) < self.wins, "a cover has too many cliques")
+        covered = won | lost
+        for deal in members(won):
+            covered |= self.rivals[deal]
+        for clique in cover.cliques:
+            earlier = 0
+            for deal in clique:
+                require(0 <= deal < self.deals, "a clique names no deal")
+                require(earlier & self.rivals[deal] == earlier, "two deals of a clique can both be won")
+                earlier |= 1 << deal
+            covered |= earlier
+        require(covered.bit_count() == self.deals, "a cover misses a deal")
