@@ -1,0 +1,92 @@
+"""Draws a winner array as colored slices, with its lines that are not Latin marked."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hatsolve.algebra.lines import latin_line_count, latin_lines
+from hatsolve.algebra.winners import require_suit_game, winner_array
+from hatsolve.deals import Ints
+from hatsolve.files import PathLike
+from hatsolve.game import Game
+from hatsolve.report.figures import figure
+from hatsolve.strategy import Strategy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Light tones of the Okabe-Ito colors, so that black marks show on each.
+PALETTE = ("#8ecdf0", "#f2bc52", "#5fc7a8", "#f5ee8a", "#e0a8c8", "#e88f5c", "#8f9fe0", "#cccccc")
+MOST_AXES = 4
+
+
+def draw_winners(game: Game, tables: Strategy, path: PathLike) -> None:
+    """With more than four players, the picture is of the deals in which the first players hold suit 0."""
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+
+    require_suit_game(game)
+    winners = winner_array(tables)
+    players, hidden = game.players, max(0, game.players - MOST_AXES)
+    broken = winners.size - latin_line_count(winners)
+    title = f"{broken:,} of {winners.size:,} lines are not Latin" if broken else "Every line is Latin"
+    if hidden:
+        title += f"\nshown: the deals with {', '.join(f'hat {p} = 0' for p in range(hidden))}"
+    rows, columns = (players if players > 3 else 1), (players if players > 2 else 1)
+    side = max(1.7, 0.3 * players)
+    with figure(path, max(6.4, columns * side + 0.8), rows * side + 1.5) as drawing:
+        grid = drawing.subplots(rows, columns, squeeze=False)
+        flawed = [np.expand_dims(~latin_lines(winners, axis), axis) for axis in range(players)]
+        marks = [np.broadcast_to(lines, winners.shape) for lines in flawed]
+        for (row, column), axes in np.ndenumerate(grid):
+            index = (0,) * hidden + (row, column)[2 - max(0, players - hidden - 2) :]
+            _draw_slice(axes, np.atleast_2d(winners[index]), [np.atleast_2d(mark[index]) for mark in marks])
+            axes.set_title(
+                ", ".join(f"hat {p} = {s}" for p, s in enumerate(index) if p >= hidden), fontsize=8
+            )
+            if row == rows - 1:
+                axes.set_xlabel(f"hat {players - 1}", fontsize=8)
+            if column == 0 and players > 1:
+                axes.set_ylabel(f"hat {players - 2}", fontsize=8)
+        names = game.player_names or [f"player {player}" for player in range(players)]
+        keys: list[Patch | Line2D] = [Patch(color=_color(p), label=f"{n} wins") for p, n in enumerate(names)]
+        if broken:
+            keys.append(Line2D([], [], color="black", linewidth=1, label="row or column not Latin"))
+            for axis in range(players - 2):
+                marker, label = _corner(axis)[2], f"not Latin along hat {axis}"
+                keys.append(Line2D([], [], color="black", linestyle="", marker=marker, ms=4, label=label))
+        drawing.legend(handles=keys, loc="outside lower center", ncols=3, fontsize=8, frameon=False)
+        drawing.suptitle(title, fontsize=11)
+
+
+def _color(player: int) -> str:
+    return PALETTE[player % len(PALETTE)]
+
+
+def _corner(axis: int) -> tuple[float, float, str]:
+    """Where in a cell, and with which marker, a line across the slices is marked."""
+    places = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (0, 1))
+    x, y = places[axis % len(places)]
+    return 0.27 * x, 0.27 * y, "o^sDvP"[axis % len(places)]
+
+
+def _draw_slice(axes: "Axes", square: Ints, marks: list[np.ndarray]) -> None:
+    from matplotlib.colors import to_rgb
+    from matplotlib.patches import Rectangle
+
+    order = len(square)
+    axes.imshow([[to_rgb(_color(winner)) for winner in row] for row in square.tolist()])
+    for (row, column), winner in np.ndenumerate(square):
+        axes.text(column, row, str(winner), ha="center", va="center", fontsize=9)
+    if order > 1:
+        for row in np.flatnonzero(marks[-1][:, 0]).tolist():
+            axes.add_patch(Rectangle((-0.42, row - 0.42), order - 0.16, 0.84, fill=False, linewidth=1))
+        for column in np.flatnonzero(marks[-2][0]).tolist():
+            axes.add_patch(Rectangle((column - 0.42, -0.42), 0.84, order - 0.16, fill=False, linewidth=1))
+    for axis, mark in enumerate(marks[:-2]):
+        x, y, marker = _corner(axis)
+        rows, columns = np.nonzero(mark)
+        axes.scatter(columns + x, rows + y, s=6, color="black", marker=marker)
+    axes.set(xticks=range(order), yticks=range(order))
+    axes.tick_params(length=0, labelsize=7)
+    axes.spines[:].set_visible(False)
