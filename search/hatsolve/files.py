@@ -19,6 +19,16 @@ def source_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a file name or a line number in front of any complaint."""
+    try:
+        yield
+    except InputError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise type(error)(f"{place}{joint}{error}") from None
+
+
 def read_bytes(path: PathLike) -> bytes:
     """Read a whole file, or standard input for "-", up to the limit on text."""
     most = limits.TEXT_BYTES.value

@@ -1,5 +1,10 @@
 """`verify`: a result or a strategy, from memory or from a file."""
 
+import io
+import os
+import re
+import sys
+from contextlib import suppress
 from dataclasses import replace
 
 from hatsolve.check.claim import Claim
@@ -7,12 +12,16 @@ from hatsolve.check.evidence import score
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict, verify_statement
 from hatsolve.errors import InputError
-from hatsolve.files import PathLike
+from hatsolve.files import STANDARD_INPUT, PathLike
 from hatsolve.formats.results import load
+from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.game import Game
 from hatsolve.goals import Majority
 from hatsolve.result import Result
 from hatsolve.strategy import Rule, Strategy, Tables
+
+# Gzip, or JSON in any of the encodings of Unicode.
+START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
 
 
 def verify(
@@ -25,12 +34,32 @@ def verify(
     return verify_statement(statement_of(subject, game), plain=plain)
 
 
+def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
+    """Read a result file or a CSV table, unchecked. A table claims to meet the goal of its game."""
+    if not _is_csv(path):
+        return load(path, game=game)
+    game, tables = read_strategy(path, game)
+    return Result(game=game, strategy=tables)
+
+
+def _is_csv(path: PathLike) -> bool:
+    name = str(path).lower()
+    if name.endswith((".json", ".gz")):
+        return False
+    if path == STANDARD_INPUT and isinstance(sys.stdin.buffer, io.BufferedReader):
+        return not START_OF_RESULT.match(sys.stdin.buffer.peek(1))
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return not START_OF_RESULT.match(file.read(1024))
+    return name.endswith((".csv", ".tsv"))
+
+
 def statement_of(subject: Result | Strategy | PathLike, game: Game | None) -> Statement:
     if isinstance(subject, Tables | Rule):
         if game is None:
             raise InputError("a bare strategy needs a game: pass game=")
         return _bare(game, subject)
-    result = subject if isinstance(subject, Result) else load(subject, game=game)
+    result = subject if isinstance(subject, Result) else load_json_or_csv(subject, game=game)
     if game is None:
         return result
     if result.strategy is not None:

@@ -1,7 +1,6 @@
-"""What every graph reader shares: limits, the ban on loops, and errors that name a line."""
+"""What every graph reader shares: the limits, and the ban on loops."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hatsolve import limits
@@ -36,13 +35,3 @@ def new_graph(
     require_size(len(graph))
     graph.add_edges_from(edges)
     return graph
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put a file name or a line number in front of any complaint."""
-    try:
-        yield
-    except InputError as error:
-        joint = ", " if str(error).startswith("line ") else ": "
-        raise type(error)(f"{place}{joint}{error}") from None

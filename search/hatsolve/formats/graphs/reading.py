@@ -1,8 +1,8 @@
 """Reads a graph file."""
 
 from hatsolve.errors import InputError
-from hatsolve.files import read_text, source_name
-from hatsolve.formats.graphs.building import Graph, located
+from hatsolve.files import located, read_text, source_name
+from hatsolve.formats.graphs.building import Graph
 from hatsolve.formats.graphs.graph6 import parse_graph6
 
 
