@@ -1,1 +1,8 @@
 """Groups, Latin arrays and formulas over them."""
+
+from hatsolve.algebra.formulas import Formula
+from hatsolve.algebra.group_catalog import group_names, name_of_group
+from hatsolve.algebra.named_groups import group
+from hatsolve.algebra.groups import Group
+
+__all__ = ["Formula", "Group", "group", "group_names", "name_of_group"]

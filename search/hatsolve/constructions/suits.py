@@ -1,0 +1,134 @@
+"""Strategies for the N-suit game: player i supposes that a formula of the hats equals i, and solves it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hatsolve import families, limits
+from hatsolve.algebra.formula_syntax import player_symbol
+from hatsolve.algebra.formulas import Formula, Step
+from hatsolve.algebra.named_groups import group_order
+from hatsolve.algebra.operations import GroupOperation
+from hatsolve.constructions.base import Construction, checked_size
+from hatsolve.deals import Ints
+from hatsolve.errors import InputError
+from hatsolve.game import Game
+from hatsolve.goals import whole_number
+from hatsolve.strategy import checked_player
+
+Numbering = Sequence[int]
+MOST_ARGUMENTS_SHOWN = 8
+
+
+class FormulaRule(Construction):
+    name = "formula"
+
+    def __init__(self, formula: Formula) -> None:
+        super().__init__(formula.order, formula.order)
+        self.formula = formula
+
+    @cached_property
+    def game(self) -> Game:
+        return families.suits(self.players)
+
+    def guesses(self, player: int, views: Ints) -> Ints:
+        said: Ints = np.full(views.shape[1], player)
+        for step in self.formula.steps(player, views):
+            said = step.solution
+        return said
+
+    def guesses_on(self, deal: Ints) -> Ints:
+        return self.formula.solutions(deal)
+
+    def _explain(self, player: int, view: Ints) -> str:
+        equations = ", then ".join(map(self._equation, self.formula.steps(player, view[:, None])))
+        return f"supposes that the formula gives {player}" + (f": {equations}" if equations else "")
+
+    def _equation(self, step: Step) -> str:
+        operation = self.formula.operations[step.name]
+        if isinstance(operation, GroupOperation) and len(step.arguments) > MOST_ARGUMENTS_SHOWN:
+            before, after = operation.around(step.arguments, step.place)
+            shown = f"{before[0]} for those before, ?, {after[0]} for those after"
+        else:
+            values = step.arguments[:, 0].tolist()
+            shown = ",".join(map(str, [*values[: step.place], "?", *values[step.place + 1 :]]))
+        return f"{step.name}({shown}) = {step.result[0]} needs {step.solution[0]}"
+
+    def parameters(self) -> dict[str, Any]:
+        tables = {name: array.tolist() for name, array in self.formula.tables.items()}
+        return {"formula": self.formula.text} | ({"tables": tables} if tables else {})
+
+
+def formula_rule(formula: str | Formula, *, tables: Mapping[str, ArrayLike] | None = None) -> FormulaRule:
+    """The strategy whose winner is the value of a formula, such as `Z4(V4(a,b),Z4(c,d))`.
+
+    `tables` names Latin arrays. One with a single index relabels a hat, a partial result or the winner.
+    """
+    if isinstance(formula, Formula) and tables:
+        raise InputError("a Formula has its tables already: give tables only with text")
+    return FormulaRule(formula if isinstance(formula, Formula) else Formula(formula, tables=tables))
+
+
+def group_rule(
+    name: str,
+    *,
+    player_numbers: Numbering | None = None,
+    suit_numbers: Mapping[int, Numbering] | None = None,
+) -> FormulaRule:
+    """Multiply the hats in a group. Player i supposes that the product is `player_numbers[i]`.
+
+    `suit_numbers[i][s]` is the element that suit s stands for when player i wears it.
+    """
+    players = group_order(name)
+    limits.PLAYERS.require(players, f"the group {name:.60}")
+    arguments = [player_symbol(player, players) for player in range(players)]
+    tables: dict[str, Ints] = {}
+    for given, numbers in (suit_numbers or {}).items():
+        player = checked_player(given, players)
+        tables[f"suits{player}"] = _permutation(numbers, players, f"the suit numbers of player {player}")
+        arguments[player] = f"suits{player}({arguments[player]})"
+    text = f"{name}({','.join(arguments)})"
+    if player_numbers is not None:
+        tables["winner"] = np.argsort(_permutation(player_numbers, players, "the player numbers"))
+        text = f"winner({text})"
+    return formula_rule(text, tables=tables)
+
+
+def sum_rule(
+    players: int,
+    *,
+    player_numbers: Numbering | None = None,
+    suit_numbers: Mapping[int, Numbering] | None = None,
+) -> FormulaRule:
+    """Add the hats mod N. The numberings are those of `group_rule`."""
+    return group_rule(f"Z{checked_size(players)}", player_numbers=player_numbers, suit_numbers=suit_numbers)
+
+
+def xor_rule(
+    players: int,
+    *,
+    player_numbers: Numbering | None = None,
+    suit_numbers: Mapping[int, Numbering] | None = None,
+) -> FormulaRule:
+    """XOR the hats, if N is a power of 2. The numberings are those of `group_rule`."""
+    players = checked_size(players)
+    if players.bit_count() != 1:
+        top = 1 << players.bit_length() - 1
+        raise InputError(
+            f"xor needs a number of players that is a power of 2, not {players}: "
+            f"{top} XOR {top - 1} is {2 * top - 1}, which is none of the suits 0..{players - 1}"
+        )
+    name = "x".join(["Z2"] * (players.bit_length() - 1)) or "Z1"
+    return group_rule(name, player_numbers=player_numbers, suit_numbers=suit_numbers)
+
+
+def _permutation(numbers: Numbering, size: int, what: str) -> Ints:
+    given = [whole_number(number, f"each of {what}") for number in numbers]
+    if len(given) != size:
+        raise InputError(f"{what} must be {size} numbers, not {len(given)}")
+    if missing := set(range(size)).difference(given):
+        raise InputError(f"{what} must hold each of 0..{size - 1} once, but {min(missing)} is missing")
+    return np.array(given)
