@@ -1,0 +1,232 @@
+"""The order of the work: cheap methods for all, then searches with growing budgets, sharing what is found."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from time import sleep
+
+from hatsolve.check.certificates import Loss, Win
+from hatsolve.check.claim import Rejected
+from hatsolve.check.evidence import check_strategy, check_win
+from hatsolve.errors import InternalError
+from hatsolve.portfolio.solving import colors_ladder
+from hatsolve.portfolio.tasks import Checked
+from hatsolve.strategy import Tables
+from hatsolve.survey.attempts import Job, Outcome, counting_bound
+from hatsolve.survey.crews import Crew
+from hatsolve.survey.folder import Entry, Folder
+from hatsolve.survey.graphs import Graph, UpToIsomorphism
+from hatsolve.survey.sharing import Fact, Offer, leaves_are_idle
+
+FIRST_BUDGET, GROWTH = 0.4, 4
+CHEAP_SECONDS = (1.0, 10.0)  # The time limit, kept within these, bounds the cheap methods.
+POLL_SECONDS = 0.2
+# A subgraph often has a far shorter proof of its own. So it takes a long one only after it has
+# searched for about as long as such a proof takes to write.
+SMALL_BYTES, BYTES_PER_SECOND = 100_000, 200_000
+
+
+@dataclass(eq=False)
+class _Group:
+    """Graphs that one search serves, since they are the same but for leaves."""
+
+    drops_leaves: bool
+    entries: list[Entry]
+    spent: float = 0.0
+    round: int = 0
+    round_ends: float = 0.0
+
+    @property
+    def first_open(self) -> Entry | None:
+        return next((entry for entry in self.entries if not entry.closed), None)
+
+    def searched(self, entry: Entry) -> Graph:
+        return entry.graph.core if self.drops_leaves else entry.graph
+
+
+class Campaign:
+    def __init__(
+        self,
+        folder: Folder,
+        entries: list[Entry],
+        crew: Crew,
+        *,
+        time_limit: float,
+        seed: int,
+        report: Callable[[str], None],
+    ) -> None:
+        self.folder, self.entries, self.crew = folder, entries, crew
+        self.time_limit, self.seed, self.report = time_limit, seed, report
+        self._running: dict[Future[Outcome], tuple[Job, Entry, _Group | None]] = {}
+        self._waiting: list[tuple[int, int, int, _Group]] = []
+        self._arrivals = itertools.count()
+        # The entries whose losses are too long to have been offered to all.
+        self._held_back: dict[Entry, None] = {}
+
+    def run(self) -> None:
+        fresh = (entry for entry in self.entries if entry.upper is None)
+        seconds = min(max(self.time_limit, CHEAP_SECONDS[0]), CHEAP_SECONDS[1])
+        cheap = ((Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
+        self._work(lambda: next(cheap, None))
+        self._share_stored()
+        for group in self._groups():
+            self._queue(group)
+        self._work(self._next_search)
+        self._offer_held_back(self.entries, math.inf)
+
+    def _work(self, next_job: Callable[[], tuple[Job, Entry, _Group | None] | None]) -> None:
+        ready = None
+        while (ready := ready or (None if self._running else next_job())) or self._running:
+            while len(self._running) < self.crew.size() and (ready := ready or next_job()):
+                self._running[self.crew.submit(ready[0])], ready = ready, None
+            self.folder.update_table()
+            self.report(self._activity())
+            if not self._running:  # A cluster may have no worker yet.
+                sleep(POLL_SECONDS)
+            done = wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done
+            for future in [future for future in self._running if future in done]:
+                self._take(self.crew.outcome(future), *self._running.pop(future))
+            for future, (_, entry, _) in self._running.items():
+                if entry.closed:
+                    self.crew.hurry(future)
+
+    def _activity(self) -> str:
+        budgets = [job.seconds for job, _, group in self._running.values() if group]
+        return f"searching, {max(budgets):.3g} s a graph" if budgets else "cheap methods"
+
+    def _groups(self) -> list[_Group]:
+        cores, groups = UpToIsomorphism[_Group](), dict[_Group, None]()
+        for entry in self.entries:
+            if not entry.closed:
+                group = _Group(leaves_are_idle(self.folder.game(entry.graph), entry.open_levels.start), [])
+                group = cores.setdefault(entry.graph.core, group) if group.drops_leaves else group
+                group.entries.append(entry)
+                groups[group] = None
+        for group in groups:
+            # The smallest graph is charged with the time.
+            group.entries.sort(key=lambda entry: entry.graph.vertices)
+        return list(groups)
+
+    def _queue(self, group: _Group) -> None:
+        if group.round_ends - group.spent < min(FIRST_BUDGET, self.time_limit) / 4:
+            if group.round_ends >= self.time_limit or group.spent >= self.time_limit:
+                return
+            budget = FIRST_BUDGET * GROWTH**group.round
+            # The last round takes what would be too little for another.
+            group.round_ends = (
+                self.time_limit if group.spent + 3 * budget > self.time_limit else group.spent + budget
+            )
+            group.round += 1
+        # Sparse graphs first pass their wins up; in the next round, dense ones first pass their losses down.
+        size = group.searched(group.entries[0]).edges * (1 if group.round % 2 else -1)
+        heapq.heappush(self._waiting, (group.round, size, next(self._arrivals), group))
+
+    def _next_search(self) -> tuple[Job, Entry, _Group] | None:
+        while self._waiting:
+            group = heapq.heappop(self._waiting)[-1]
+            self._offer_held_back(group.entries, SMALL_BYTES + BYTES_PER_SECOND * group.spent)
+            if entry := group.first_open:
+                seconds, seed = group.round_ends - group.spent, self.seed + entry.searches
+                return (
+                    Job(self.folder.game(group.searched(entry)), seconds, entry.open_levels, seed),
+                    entry,
+                    group,
+                )
+        return None
+
+    def _take(self, outcome: Outcome, job: Job, entry: Entry, group: _Group | None) -> None:
+        facts = [self._checked_fact(job, found, entry.graph) for found in outcome.found]
+        self.folder.charge(entry, outcome.seconds, searches=1 if group else 0)
+        if group is None:
+            # A job that was lost on a cluster still leaves a bound.
+            facts = facts or [self._checked_fact(job, counting_bound(job.game), entry.graph)]
+            self.folder.record(entry, *filter(None, (_moved(fact, entry.graph, "") for fact in facts)))
+            return
+        for fact in facts:
+            for member in group.entries:
+                self._give(fact, member, "")
+            self._share(entry, fact.offer, fact)
+        group.spent += outcome.seconds
+        if not outcome.exhausted and group.first_open:
+            self._queue(group)
+
+    def _checked_fact(self, job: Job, found: Checked, graph: Graph) -> Fact:
+        claim, evidence = colors_ladder(job.game).claim(found.level), found.evidence
+        try:
+            if not isinstance(evidence, Tables | Win | Loss):
+                raise Rejected("a census takes only tables and certificates")
+            if isinstance(evidence, Loss):
+                (self.folder.losses.note_checked if self.crew.trusted else self.folder.losses.check)(
+                    claim, evidence
+                )
+            elif not self.crew.trusted:
+                check_strategy(claim, evidence) if isinstance(evidence, Tables) else check_win(
+                    claim, evidence
+                )
+        except Rejected as rejection:
+            raise InternalError(
+                f"the verifier rejects a worker's answer for {graph.graph6}: {rejection}"
+            ) from None
+        fact = Fact.of(claim.game, evidence, found.engine)
+        # The unwrapped evidence serves more graphs, but its way back into this one may not be found.
+        return (
+            fact if fact.offer.fit(graph) is not None else Fact.as_it_is(claim.game, evidence, found.engine)
+        )
+
+    def _share_stored(self) -> None:
+        """Offer every bound in the folder, the strongest and shortest first, and each pattern once."""
+        donors = {
+            bound.offer: entry
+            for entry in self.folder.entries
+            for bound in (entry.lower, entry.upper)
+            if bound and bound.offer
+        }
+        for offer in sorted(donors, key=lambda o: (-o.colors if o.is_win else o.colors, o.size)):
+            self.report("sharing bounds")
+            self._share(donors[offer], offer)
+
+    def _share(self, donor: Entry, offer: Offer, fact: Fact | None = None) -> None:
+        if offer.size > SMALL_BYTES and not offer.is_win:
+            self._held_back[donor] = None
+            # It may still replace one that is longer yet.
+            self._offer(
+                donor, offer, [e for e in self.entries if e.upper and e.upper.value < offer.colors], fact
+            )
+        else:
+            self._offer(donor, offer, self.entries, fact)
+
+    def _offer_held_back(self, entries: list[Entry], most_bytes: float) -> None:
+        offers = [(d.upper.offer, d) for d in self._held_back if d.upper and d.upper.offer]
+        for offer, donor in sorted(offers, key=lambda pair: (pair[0].colors, pair[0].size)):
+            if offer.size <= most_bytes:
+                self._offer(donor, offer, entries)
+
+    def _offer(self, donor: Entry, offer: Offer, entries: Iterable[Entry], fact: Fact | None = None) -> None:
+        for entry in entries:
+            if _gains(entry, offer) and offer.fit(entry.graph) is not None:
+                fact = fact or self.folder.fact(donor, offer.is_win)
+                if fact:
+                    self._give(fact, entry, " (lifted)" if offer.is_win else " (descended)")
+
+    def _give(self, fact: Fact, entry: Entry, remark: str) -> None:
+        if _gains(entry, fact.offer) and (move := _moved(fact, entry.graph, remark)):
+            self.folder.record(entry, move)
+
+
+def _moved(fact: Fact, graph: Graph, remark: str) -> tuple[int, Tables | Win | Loss, str] | None:
+    if (fit := fact.offer.fit(graph)) is None:
+        return None
+    return fact.offer.colors, fact.moved_to(graph, fit), fact.method.split()[0] + remark
+
+
+def _gains(entry: Entry, offer: Offer) -> bool:
+    """Whether the offer is a better bound, or the same one in much less room."""
+    if entry.upper is None:
+        return False
+    bound, value = (entry.lower, offer.colors) if offer.is_win else (entry.upper, offer.colors - 1)
+    if value == bound.value:
+        return bound.offer is not None and bound.offer.size > 2 * offer.size + SMALL_BYTES / 10
+    return value > bound.value if offer.is_win else value < bound.value

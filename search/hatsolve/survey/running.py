@@ -1,0 +1,132 @@
+"""`census`."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hatsolve.deadline import Deadline
+from hatsolve.errors import InputError
+from hatsolve.files import PathLike
+from hatsolve.goals import whole_number
+from hatsolve.survey.campaign import Campaign
+from hatsolve.survey.crews import ClusterCrew, Crew, LocalCrew
+from hatsolve.survey.folder import Entry, Folder, file_stem
+from hatsolve.survey.graphs import Graph, UpToIsomorphism
+from hatsolve.survey.inputs import read_graphs
+from hatsolve.survey.locking import locked
+from hatsolve.survey.table import Row
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+log = logging.getLogger("hatsolve")
+
+# Called with the graphs closed, all the graphs, and a few words on the work at hand.
+Progress = Callable[[int, int, str], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    """One row for each graph given, up to isomorphism, in the order given."""
+
+    rows: tuple[Row, ...]
+    reused: int  # Graphs that the folder had closed already.
+    repeats: int  # Graphs that were isomorphic to an earlier one.
+    malformed: tuple[str, ...]
+
+    @property
+    def graphs(self) -> int:
+        return len(self.rows)
+
+    @property
+    def closed(self) -> int:
+        return sum(row.closed for row in self.rows)
+
+
+def census(
+    graphs: "PathLike | Iterable[nx.Graph[Any] | str]",
+    folder: PathLike,
+    *,
+    proper: bool = False,
+    guesses: int = 1,
+    time_limit: float | None = 60,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Census:
+    """Bound the hat guessing number of many graphs, writing a result for each and census.csv into `folder`.
+
+    `graphs` is a file of graph6 lines, or holds networkx graphs or graph6 strings. `time_limit` is for each
+    graph. A folder that holds a census is resumed. `scheduler` is the address of a Dask scheduler.
+    """
+    Deadline.after(time_limit)
+    guesses, seed = whole_number(guesses, "the number of guesses", least=1), whole_number(seed, "the seed")
+    if scheduler is not None and workers is not None:
+        raise InputError("a cluster has its own workers: give a scheduler or a number of workers, not both")
+    given, malformed = _read(graphs)
+    store = Folder(Path(folder), "proper" if proper else "all", guesses)
+    crew: Crew = LocalCrew(workers) if scheduler is None else ClusterCrew(scheduler)
+    entries: list[Entry] = []
+
+    def report(activity: str) -> None:
+        if progress:
+            progress(sum(entry.closed for entry in entries), len(entries or given), activity)
+
+    try:
+        with closing(crew), locked(_made(store.path)):
+            store.resume(report)
+            entries = _entries(store, given)
+            reused = sum(entry.closed for entry in entries)
+            campaign = Campaign(
+                store, entries, crew, time_limit=time_limit or math.inf, seed=seed, report=report
+            )
+            try:
+                campaign.run()
+            except BaseException:
+                with suppress(InputError):  # The first fault is the one to report.
+                    store.update_table(now=True)
+                raise
+            store.update_table(now=True)
+    except OSError as error:
+        raise InputError(f"cannot keep a census in {folder}: {error.strerror or error}") from None
+    rows = tuple(map(store.row, entries))
+    return Census(rows=rows, reused=reused, repeats=len(given) - len(rows), malformed=tuple(malformed))
+
+
+def _read(graphs: "PathLike | Iterable[nx.Graph[Any] | str]") -> tuple[list[Graph], list[str]]:
+    malformed: list[str] = []
+
+    def reject(message: str) -> None:
+        malformed.append(message)
+        log.error(f"error: {message}")
+
+    if not (given := list(read_graphs(graphs, reject))):
+        raise InputError("the census was given no graph" + (" that could be read" if malformed else ""))
+    return given, malformed
+
+
+def _made(path: Path) -> Path:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"cannot keep a census in {path}: it is a file, not a folder")
+    path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _entries(folder: Folder, given: list[Graph]) -> list[Entry]:
+    """The folder's entry for each graph, made if need be, and each once."""
+    known, entries = UpToIsomorphism[Entry](), dict[Entry, None]()
+    for entry in folder.entries:
+        known.setdefault(entry.graph, entry)
+    for graph in given:
+        new = Entry(graph, f"{file_stem(graph)}.json")
+        if (entry := known.setdefault(graph, new)) is new:
+            folder.entries.append(new)
+        elif graph != entry.graph:
+            entry.repeats[graph.graph6] = None
+        entries[entry] = None
+    return list(entries)

@@ -1,0 +1,101 @@
+"""Copy a finished census into solutions/graphs/ or solutions/proper/ within a size budget, with its page.
+
+Example: python solutions/publish_census.py my-census --megabytes 15
+"""
+
+import argparse
+import gzip
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from hatsolve.errors import InputError
+from hatsolve.report.census_page import PICTURES, write_census_page
+from hatsolve.survey.audit import audit_folder
+from hatsolve.survey.folder import RESULT_NAME
+from hatsolve.survey.table import TABLE_NAME, Row, read_table, write_table
+
+LEAST_SECONDS = 600
+
+
+def regenerating_command(row: Row) -> str:
+    options = " --proper" * (row.deals == "proper") + f" --guesses {row.guesses}" * (row.guesses > 1)
+    if not row.closed:
+        options += f" --time-limit {max(LEAST_SECONDS, round(row.seconds))}"
+    # graph6 has no quote character.
+    return f"hatsolve number '{row.graph6}'{options} -o {row.file}"
+
+
+def checked_rows(source: Path) -> list[Row]:
+    rows = list(read_table(source / TABLE_NAME)[0].values())
+    audit = audit_folder(source)
+    if problems := audit.malformed + audit.rejected + audit.unproved:
+        raise InputError("\n".join([f"{source} does not verify:", *problems]))
+    if not rows or not all(RESULT_NAME.fullmatch(row.file) for row in rows):
+        raise InputError(f"{source} is not as `hatsolve census` leaves it: run the census again")
+    return rows
+
+
+def copy_zipped(source: Path, folder: Path) -> str:
+    if source.suffix == ".gz":
+        return Path(shutil.copy(source, folder)).name
+    with open(source, "rb") as plain, gzip.GzipFile(folder / f"{source.name}.gz", "wb", mtime=0) as zipped:
+        shutil.copyfileobj(plain, zipped)
+    return f"{source.name}.gz"
+
+
+def fill(stage: Path, source: Path, rows: list[Row], budget: float) -> list[Row]:
+    """Write the published folder, leaving out the largest certificates until it fits."""
+    rows = [replace(row, file=copy_zipped(source / row.file, stage)) for row in rows]
+    stored = sorted(range(len(rows)), key=lambda index: (stage / rows[index].file).stat().st_size)
+    while True:
+        write_table(stage / TABLE_NAME, rows)
+        write_census_page(stage, rows)
+        excess = sum(path.stat().st_size for path in stage.rglob("*") if path.is_file()) - budget
+        if excess <= 0:
+            return rows
+        while excess > 0:
+            if len(stored) == 1:
+                raise InputError("the budget is too small for the table, the page and one certificate")
+            row = rows[index := stored.pop()]
+            excess -= (stage / row.file).stat().st_size
+            (stage / row.file).unlink()
+            rows[index] = replace(row, file="", command=regenerating_command(row))
+
+
+def publish(source: Path, megabytes: float, target: Path | None = None) -> str:
+    rows = checked_rows(source)
+    target = target or Path(__file__).parent / ("proper" if rows[0].deals == "proper" else "graphs")
+    if target.resolve() == source.resolve():
+        raise InputError("publishing a folder onto itself would delete its largest certificates")
+    with tempfile.TemporaryDirectory() as stage:
+        rows = fill(Path(stage), source, rows, megabytes * 1e6)
+        for old in [*target.glob("v*"), *target.glob(f"{PICTURES}/v*.svg")]:
+            if old.parent.name == PICTURES or RESULT_NAME.fullmatch(old.name):
+                old.unlink()
+        Path(stage).chmod(0o755)  # The copy takes on the folder's mode.
+        shutil.copytree(stage, target, dirs_exist_ok=True)
+    left_out = sum(not row.file for row in rows)
+    return f"Wrote {target}: {len(rows) - left_out} certificates stored, {left_out} left out."
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the folder that `hatsolve census` wrote")
+    parser.add_argument("--megabytes", type=float, default=15, help="the most that the copy may take (15)")
+    parser.add_argument("--to", type=Path, help="write here, not into solutions/")
+    arguments = parser.parse_args()
+    try:
+        if not arguments.megabytes > 0:
+            raise InputError("--megabytes must be a positive number")
+        print(publish(arguments.folder, arguments.megabytes, arguments.to))
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
