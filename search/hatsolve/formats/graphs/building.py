@@ -1,7 +1,9 @@
-"""What every graph reader shares: the limits, and the ban on loops."""
+"""What every graph reader shares: the limits, the ban on loops, and how labels become players."""
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+import logging
+import re
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from hatsolve import limits
 from hatsolve.errors import InputError
@@ -10,6 +12,32 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Graph: TypeAlias = "nx.Graph[Any]"
+# Spreadsheets and numpy write whole numbers with decimals.
+WHOLE = re.compile(r"[0-9]{1,18}(\.0*)?|[0-9]\.[0-9]{1,30}e\+0[0-9]")
+
+# With no logging set up, this prints the bare message on standard error.
+notice = logging.getLogger("hatsolve").warning
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def fault(line: int, message: str) -> InputError:
+    return InputError(f"line {line}: {message}")
+
+
+def second_graph(line: int) -> InputError:
+    return fault(line, "a second graph starts here: keep one, or give graph6 lines to `hatsolve census`")
+
+
+def whole(label: str) -> int | None:
+    if not WHOLE.fullmatch(label):
+        return None
+    if label.isdigit():
+        return int(label)
+    return int(number) if (number := float(label)).is_integer() else None
 
 
 def require_size(vertices: int, arcs: int = 0) -> None:
@@ -19,9 +47,10 @@ def require_size(vertices: int, arcs: int = 0) -> None:
         raise InputError("the graph has no vertices")
 
 
-def require_distinct(watcher: Hashable, seen: Hashable) -> None:
+def require_distinct(watcher: Hashable, seen: Hashable, line: int | None = None) -> None:
     if watcher == seen:
-        raise InputError(f"vertex {watcher!s:.60} has a loop, but nobody sees their own hat")
+        message = f"vertex {watcher!s:.60} has a loop, but nobody sees their own hat"
+        raise InputError(message) if line is None else fault(line, message)
 
 
 def new_graph(
@@ -35,3 +64,24 @@ def new_graph(
     require_size(len(graph))
     graph.add_edges_from(edges)
     return graph
+
+
+def labeled_graph(labels: Sequence[str], edges: Collection[tuple[int, int]], *, directed: bool) -> Graph:
+    """The graph whose vertex at each place has that label.
+
+    Labels that count up from 0 or 1 are the players' numbers, less 1 in the second case. Others are names.
+    """
+    require_size(len(labels), len(edges) * (1 if directed else 2))
+    numbers = [number for number in map(whole, labels) if number is not None]
+    first = min(numbers, default=0)
+    if first > 1 or set(numbers) != set(range(first, first + len(labels))):
+        return new_graph(labels, ((labels[i], labels[j]) for i, j in edges), directed=directed)
+    if numbers != sorted(numbers):
+        notice("note: the players follow the numbers of the vertices, not their order in the file")
+    renumbered = ((numbers[i] - first, numbers[j] - first) for i, j in edges)
+    return new_graph(range(len(labels)), renumbered, directed=directed)
+
+
+def is_symmetric(arcs: Collection[tuple[int, int]]) -> bool:
+    present = set(arcs)
+    return all((seen, watcher) in present for watcher, seen in present)
