@@ -6,6 +6,10 @@ from hatsolve.check.ladder import Ladder, Question
 from hatsolve.engines.base import Context, Engine, Findings, Finds, Role, at_once, needs
 from hatsolve.engines.sat import require_sat
 
+# CP-SAT is slow to load and cannot pause, so it joins a race late, and only for a small game.
+HEAD_START_SECONDS = 1.0
+RACE_DEALS = 2**11
+
 
 def _require(claim: Claim) -> None:
     needs(claim.boundary is None, "a whole game")
@@ -19,9 +23,13 @@ def _attempt(claim: Claim, context: Context) -> Evidence | None:
 
 
 def _optimize(ladder: Ladder, context: Context) -> Findings:
+    if not context.alone:
+        if ladder.game.deal_space > RACE_DEALS:
+            return
+        yield HEAD_START_SECONDS
     from hatsolve.engines.backends.cp_model import optimize
 
-    return optimize(ladder, context)
+    yield from optimize(ladder, context)
 
 
 ENGINES = (
@@ -34,5 +42,6 @@ ENGINES = (
         optimize=_optimize,
         optimizes=(Question.LEAST_LOSS, Question.BEST_CHANCE),
         rank=60,
+        share=0.5,
     ),
 )
