@@ -2,7 +2,7 @@
 
 from hatsolve.algebra.formulas import Formula
 from hatsolve.algebra.group_catalog import group_names, name_of_group
-from hatsolve.algebra.named_groups import group
 from hatsolve.algebra.groups import Group
+from hatsolve.algebra.named_groups import group
 
 __all__ = ["Formula", "Group", "group", "group_names", "name_of_group"]

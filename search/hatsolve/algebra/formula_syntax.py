@@ -72,9 +72,8 @@ class _Parser:
     def expected(self, what: str) -> InputError:
         if self.match is None:
             return InputError(f"the formula ends where it needs {what}")
-        return InputError(
-            f"the formula has {self.token[:40]!r} at character {self.match.start() + 1}, where it needs {what}"
-        )
+        found = f"{self.token[:40]!r} at character {self.match.start() + 1}"
+        return InputError(f"the formula has {found}, where it needs {what}")
 
     def formula(self) -> Term:
         term = self.term(1)

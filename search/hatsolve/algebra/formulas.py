@@ -20,7 +20,7 @@ from hatsolve.errors import InputError
 
 @dataclass(frozen=True)
 class Step:
-    """One operation on the way down to a player's hat: what it must give, and so what its argument must be."""
+    """One operation on the way down to a hat: the result it must give, and the argument that gives it."""
 
     name: str
     arguments: Ints

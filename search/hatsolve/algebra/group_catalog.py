@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hatsolve import limits
-from hatsolve.algebra.named_groups import group
 from hatsolve.algebra.group_recipes import NON_ABELIAN
+from hatsolve.algebra.named_groups import group
 from hatsolve.deals import Ints
 from hatsolve.goals import whole_number
 

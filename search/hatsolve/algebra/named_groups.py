@@ -27,14 +27,15 @@ MOST_POINTS = 1000
 
 def group(name: str) -> Group:
     """The group with this name, such as Z4, V4, S3, A5, D4 (order 8), Q8, cube, or a product like Z2xS3."""
-    if not isinstance(name, str):
-        raise InputError(f"the name of a group is text such as 'S4', not {name!r:.40}")
-    limits.COLORS.require(group_order(name), f"the group {name:.60}")
+    order = group_order(name)
+    limits.COLORS.require(order, f"the group {name:.60}")
     return _built(name)
 
 
 def group_order(name: str, others: Iterable[str] = ()) -> int:
     """The order, without building the group. `others` are more names to suggest for a wrong one."""
+    if not isinstance(name, str):
+        raise InputError(f"the name of a group is text such as 'S4', not {name!r:.40}")
     factors = _factors(name)
     if len(factors) > MOST_FACTORS:
         raise InputError(f"the group {name:.40}... has more than {MOST_FACTORS} factors")

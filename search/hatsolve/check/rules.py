@@ -1,9 +1,48 @@
-"""Checks a strategy that is given as a rule."""
+"""Checks a strategy that is given as a rule: on every deal where that is quick, and by its theorem beyond."""
 
+import numpy as np
+
+from hatsolve import limits
+from hatsolve.check.claim import Rejected, require
 from hatsolve.check.score import Score, score_tables
-from hatsolve.game import Game
-from hatsolve.strategy import Rule, tabulate
+from hatsolve.deals import BLOCK_SIZE, Ints, digits
+from hatsolve.game import Everyone, Game
+from hatsolve.strategy import Rule, Tables, tabulate
+
+RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
 
 
 def score_rule(game: Game, rule: Rule) -> Score:
-    return score_tables(game, tabulate(game, rule))
+    """The counts in the score are exact. Where neither method can give them, there is no score."""
+    require(game.complete_sight, "a rule needs every player to see all the others")
+    players = len(rule.colors)
+    require(
+        players == game.players, f"the rule is for {players:,} players, but the game has {game.players:,}"
+    )
+    require(rule.colors == game.colors, "the rule is for a game with other colors")
+    if not RULE_DEALS.allows(game.deal_space):
+        from hatsolve.check.theorems import score_by_theorem
+
+        try:
+            if proved := score_by_theorem(game, rule):
+                return proved
+        except Rejected:
+            # A theorem is only a bound. Playing every deal settles the claim, and counts the lost ones.
+            if not (limits.DEALS.allows(game.deal_space) and limits.CELLS.allows(game.cell_count)):
+                raise
+    return score_tables(game, _tables(game, rule))
+
+
+def _tables(game: Game, rule: Rule) -> Tables:
+    """Like `tabulate`, but players who have the same views share the work of listing them."""
+    if not isinstance(game.sees, Everyone) or len(set(game.colors)) > 1:
+        return tabulate(game, rule)
+    limits.CELLS.require(game.cell_count, "playing this rule on every deal")
+    count = game.view_count(0)
+    pieces: list[list[Ints]] = [[] for _ in range(game.players)]
+    for start in range(0, count, BLOCK_SIZE):
+        views = digits(np.arange(start, min(start + BLOCK_SIZE, count)), game.colors[1:])
+        views.flags.writeable = False
+        for player, table in enumerate(pieces):
+            table.append(rule.guesses(player, views))
+    return Tables(game, map(np.concatenate, pieces))

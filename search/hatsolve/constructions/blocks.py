@@ -137,6 +137,9 @@ class Doerr(WinklerRule):
         b = half + (block + 1 - reds_outside - half) % self.k
         return b - self.k - 1, b
 
+    def _blocks(self) -> Ints:
+        return np.repeat(np.arange(self.k), 2 * self.halves)
+
     def _counts(self, player: int, views: Ints) -> tuple[int, Ints, Ints]:
         """The player's block, and the red hats that they see inside and outside it."""
         block = int(np.searchsorted(self.starts, player, side="right")) - 1
@@ -152,7 +155,7 @@ class Doerr(WinklerRule):
 
     def guesses_on(self, deal: Ints) -> Ints:
         said, hats = paired_guesses_on(deal), deal[: self.even]
-        blocks = np.repeat(np.arange(self.k), 2 * self.halves)
+        blocks = self._blocks()
         in_block = np.bincount(blocks[hats == RED], minlength=self.k)[blocks]
         a, b = self.thresholds(blocks, red_counts(hats) - in_block)
         said[: self.even] = _by_thresholds(in_block - hats, a, b, said[: self.even])
@@ -173,9 +176,10 @@ class Doerr(WinklerRule):
     def critical_deal(self, random: "np.random.Generator") -> Ints:
         """Every block is near its thresholds, and the first, a largest one, is right at one."""
         deal = random.integers(2, size=self.players, dtype=np.int8)
-        for start, end in itertools.pairwise(self.starts.tolist()):
-            reds = (end - start) // 2 + int(random.integers(-self.k, self.k + 1))
-            deal[start:end] = hats_with(reds, end - start, random)
+        blocks = self._blocks()
+        reds = self.halves + random.integers(-self.k, self.k + 1, size=self.k)
+        shuffled = np.argsort(blocks + random.random(self.even) / 2)
+        deal[shuffled] = np.arange(self.even) < (self.starts[:-1] + reds)[blocks]
         size = int(self.starts[1])
         a, b = self.thresholds(0, red_counts(deal[size : self.even]))
         deal[:size] = hats_with(int(b if random.integers(2) else a + 1), size, random)

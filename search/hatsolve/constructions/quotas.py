@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hatsolve.constructions.winkler import COLOR_WORDS, WinklerRule, hats_with, major_color, red_counts
-from hatsolve.deals import Ints, color_type
+from hatsolve.deals import Bools, Ints, color_type
 from hatsolve.errors import InputError
 from hatsolve.goals import whole_number
 
@@ -114,7 +114,7 @@ def _heights(steps: Ints) -> Ints:
     return before
 
 
-def supposed_ranks(is_major: "np.typing.NDArray[np.bool_]") -> Ints:
+def supposed_ranks(is_major: Bools) -> Ints:
     """Each player's rank if they wore the major color, from one sorted list of the true major wearers."""
     n = len(is_major)
     places = np.arange(n)

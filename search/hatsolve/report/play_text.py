@@ -1,0 +1,96 @@
+"""One deal, explained."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from hatsolve.constructions.winkler import COLOR_WORDS
+from hatsolve.game import Everyone, Game
+from hatsolve.goals import Majority, Probability
+from hatsolve.portfolio.playing import Play, colors_of
+from hatsolve.report.columns import columns
+from hatsolve.report.wording import counted
+
+MOST_PLAYERS_SHOWN = 32
+FIRST_PLAYERS_SHOWN = 10
+MOST_HATS_SHOWN = 12
+
+
+def _color(game: Game, color: int) -> str:
+    """Two colors are blue and red in the games of Winkler and Ebert, as in the rules' explanations."""
+    worded = isinstance(game.goal, Majority) or game.goal == Probability("ebert")
+    if worded and not game.color_names and max(game.colors) == 2:
+        return COLOR_WORDS[color]
+    return game.color_name(color)
+
+
+def _shown(play: Play, chosen: Sequence[int]) -> list[int]:
+    if chosen:
+        return list(dict.fromkeys(chosen))
+    if play.game.players <= MOST_PLAYERS_SHOWN:
+        return list(range(play.game.players))
+    return sorted({*range(FIRST_PLAYERS_SHOWN), *play.right[:1]})
+
+
+def _sees(play: Play, player: int) -> str:
+    game, seen = play.game, play.game.sees[player]
+    if len(seen) > MOST_HATS_SHOWN:
+        counts = sorted(Counter(play.deal[other] for other in seen).items())
+        if len(counts) > 3:
+            return counted(len(seen), "hat")
+        return ", ".join(f"{count:,} x {_color(game, color)}" for color, count in counts)
+    if isinstance(game.sees, Everyone) and not game.player_names:
+        return ",".join("?" if p == player else _color(game, hat) for p, hat in enumerate(play.deal))
+    return ", ".join(f"{game.player_name(p)}={_color(game, play.deal[p])}" for p in seen) or "nothing"
+
+
+def _verdict(play: Play) -> str:
+    right = f"{len(play.right):,} of {counted(play.game.players, 'player')} right"
+    if play.game.goal == Probability("ebert"):
+        return f"{'Won' if play.won else 'Lost'}: {right}, and {play.wrong:,} wrong."
+    verdict = (
+        right if play.won is None else f"{'Won' if play.won else 'Lost'}: {right}, {play.demand:,} needed"
+    )
+    if isinstance(play.game.goal, Majority):
+        most = max(Counter(play.deal).values())
+        verdict += f". The commonest color has {counted(most, 'hat')}: a loss of {most - len(play.right):,}"
+    return f"{verdict}."
+
+
+def describe_play(play: Play, chosen: Sequence[int]) -> str:
+    game, shown = play.game, _shown(play, chosen)
+    rows = [["player", "wears", "sees", "says", "result", "how"]]
+    for player in shown:
+        hat, named = play.deal[player], colors_of(play.guesses[player])
+        says = " or ".join(_color(game, color) for color in named) or "pass"
+        result = "right" if hat in named else "wrong" if named else "-"
+        rows.append(
+            [
+                game.player_name(player),
+                _color(game, hat),
+                _sees(play, player),
+                says,
+                result,
+                play.explain(player),
+            ]
+        )
+    lines = [_verdict(play), *columns(rows)]
+    if not chosen and len(shown) < game.players:
+        lines.append(
+            f"... and {game.players - len(shown):,} more: --player shows any, and --json every guess."
+        )
+    return "\n".join(lines)
+
+
+def play_fields(play: Play, chosen: Sequence[int]) -> dict[str, Any]:
+    game = play.game
+    fields: dict[str, Any] = {
+        "guesses": play.guesses,
+        "correct": len(play.right),
+        "won": play.won,
+        "demand": play.demand,
+        "deal": play.deal,
+        "explanations": {game.player_name(player): play.explain(player) for player in _shown(play, chosen)},
+    }
+    names = {"player_names": game.player_names, "color_names": game.color_names}
+    return fields | {key: given for key, given in names.items() if given}
