@@ -95,7 +95,7 @@ def read_steps(proof: Cases) -> Iterator[Step]:
     for lines in proof.steps.whole_lines():
         try:
             yield from decoder.decode_lines(lines)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise Rejected(f"a step of the proof by cases is malformed: {error}") from None
 
 

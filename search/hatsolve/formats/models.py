@@ -13,6 +13,14 @@ from hatsolve.game import Deal, Everyone, Game, Supply, checked_deal
 from hatsolve.goals import NAMED_GOALS, AtLeast, Demand, Goal, Majority, whole_number
 
 KEYS = ("players", "colors", "guesses", "sees", "edges", "deals", "hats", "goal", "loss", "demand", "except")
+# Words from the command line and from Python whose nearest key by spelling is not the one that is meant.
+SAID_OTHERWISE = {
+    "proper": 'deals = "proper"',
+    "graph": "edges = [[0, 1], ...]",
+    "correct": "demand = ...",
+    "supply": "hats = ...",
+    "suits": "colors = ...",
+}
 
 
 def read_model(path: PathLike) -> Game:
@@ -88,6 +96,8 @@ class _ModelFile:
 
     def game(self) -> Game:
         for name in self.data:
+            if name in SAID_OTHERWISE:
+                raise InputError(f"{self._place(name)}: unknown key {name!r}: write {SAID_OTHERWISE[name]}")
             if name not in KEYS:
                 raise InputError(f"{self._place(name)}: {unknown_name('key', name, KEYS)}")
         game = self._players()
@@ -157,6 +167,8 @@ class _ModelFile:
         with self.key("deals") as deals:
             if isinstance(deals, str):
                 game = game.replace(deals=deals)
+            elif deals == []:
+                raise InputError("no deal can occur: the list is empty")
             elif deals is not None:
                 game = game.replace(deals=[self._deal(game, deal) for deal in _list(deals, "deals")])
         with self.key("hats") as hats:

@@ -1,0 +1,147 @@
+"""Corrupted bounds on the chance, and bounds moved to games that break their conditions."""
+
+import msgspec
+import networkx as nx
+import pytest
+from msgspec.structs import replace
+
+from hatsolve import Fixed, Game, InputError, Probability, Symmetry, ebert, graph_game
+from hatsolve.check.blob import Blob
+from hatsolve.check.cases import Branch, Cover, Cut, Dual, read_steps
+from hatsolve.check.certificates import Acyclic, Cases, Sphere
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.evidence import check_loss
+from hatsolve.check.relaxation import RELAXATION
+from hatsolve.engines.backends.branching import branch_and_bound
+from hatsolve.engines.base import finish
+from hatsolve.goals import SOMEONE
+
+EVERYONE = Probability("everyone")
+SQUARE = graph_game(nx.cycle_graph(4), goal=EVERYONE)
+PENTAGON = Claim(graph_game(nx.cycle_graph(5), goal=EVERYONE), wins=6)
+FIVE = Claim(ebert(5), wins=26)
+
+
+def rejects(claim, certificate, reason):
+    with pytest.raises(Rejected, match=reason):
+        check_loss(claim, certificate)
+
+
+def test_sphere_bound():
+    check_loss(Claim(ebert(7), wins=113), Sphere())
+    rejects(Claim(ebert(7), wins=112), Sphere(), "does not rule out")
+    rejects(Claim(ebert(3).replace(goal=EVERYONE), wins=7), Sphere(), "the goal `ebert`")
+    rejects(Claim(ebert(3).replace(goal=SOMEONE)), Sphere(), "the goal `ebert`")
+    rejects(Claim(ebert(3)), Sphere(), "only the chance")
+    rejects(Claim(ebert(3).replace(guesses=2), wins=8), Sphere(), "risk being wrong")
+    rejects(Claim(ebert(2).replace(deals="proper"), wins=2), Sphere(), "risk being wrong")
+    rejects(Claim(ebert(2).replace(deals=[(0, 0), (1, 1)]), wins=2), Sphere(), "needs all deals")
+
+
+def test_sphere_bound_counts_only_the_colors_left_by_the_neighbors():
+    game = ebert(2, colors=3).replace(deals="proper")
+    check_loss(Claim(game, wins=5), Sphere())
+    rejects(Claim(game, wins=4), Sphere(), "does not rule out")
+
+
+def test_acyclic_bound():
+    claim = Claim(SQUARE, wins=5)
+    check_loss(claim, Acyclic((0, 2)))
+    rejects(Claim(SQUARE, wins=4), Acyclic((0, 2)), "does not rule out")
+    rejects(claim, Acyclic((0, 1)), "sees a later one")
+    rejects(claim, Acyclic((0, 0)), "repeats")
+    rejects(claim, Acyclic((0, -2)), "names no player")
+    rejects(claim, Acyclic((0, 4)), "names no player")
+    rejects(Claim(SQUARE.replace(guesses=[2, 1, 1, 1]), wins=5), Acyclic((0, 2)), "does not rule out")
+    rejects(Claim(SQUARE.replace(deals="proper"), wins=2), Acyclic((0, 2)), "needs all deals")
+    rejects(Claim(SQUARE.replace(goal=Probability("ebert")), wins=5), Acyclic((0, 2)), "`everyone`")
+    rejects(Claim(SQUARE.replace(goal=SOMEONE)), Acyclic((0, 2)), "`everyone`")
+
+
+def test_an_acyclic_set_may_see_earlier_players():
+    claim = Claim(Game(colors=2, sees=[[], [0]], goal=EVERYONE), wins=2)
+    check_loss(claim, Acyclic((0, 1)))
+    rejects(claim, Acyclic((1, 0)), "sees a later one")
+
+
+def written(steps):
+    return Cases(RELAXATION, Blob.of(msgspec.json.Encoder().encode_lines(steps)))
+
+
+def steps_for(claim):
+    proof = finish(branch_and_bound(claim, cliques=claim.game.goal == EVERYONE, seed=0))
+    steps = list(read_steps(proof))
+    check_loss(claim, written(steps))
+    return steps
+
+
+def changed(claim, kind, **changes):
+    """The proof, with its first step of this kind changed."""
+    steps = steps_for(claim)
+    index = next(index for index, step in enumerate(steps) if isinstance(step, kind))
+    steps[index] = replace(steps[index], **changes)
+    return written(steps)
+
+
+@pytest.mark.parametrize("claim", [FIVE, PENTAGON])
+def test_every_case_must_be_closed_once(claim):
+    steps = steps_for(claim)
+    rejects(claim, written([]), "leaves a case open")
+    rejects(claim, written(steps[:-1]), "leaves a case open")
+    rejects(claim, written(steps + steps[-1:]), "after its last case")
+    rejects(Claim(claim.game, wins=claim.wins - 1), written(steps), "does not close|too many")
+
+
+SWAP_FIRST_HAT = Symmetry((0, 1, 2, 3, 4), ((1, 0),) + ((0, 1),) * 4)
+SWAP_TWO_PLAYERS = Symmetry((1, 0, 2, 3, 4), ((0, 1),) * 5)
+
+
+@pytest.mark.parametrize(
+    ("claim", "kind", "changes", "reason"),
+    [
+        (FIVE, Dual, {"weights": []}, "does not close"),
+        (FIVE, Dual, {"weights": [], "scale": 0}, "does not close"),
+        (FIVE, Dual, {"scale": -1}, "negative scale"),
+        (FIVE, Dual, {"weights": [(0, -1000)]}, "negative weight"),
+        (FIVE, Dual, {"weights": [(-1, 1)]}, "names no row"),
+        (FIVE, Cut, {"weights": [(10**6, 1)]}, "names no row"),
+        (FIVE, Cut, {"divisor": 0}, "positive divisor"),
+        (FIVE, Cut, {"divisor": -1}, "positive divisor"),
+        (FIVE, Branch, {"deal": 32}, "names no deal"),
+        (FIVE, Branch, {"deal": -1}, "names no deal"),
+        (FIVE, Branch, {"symmetries": ()}, "does not close"),
+        (PENTAGON, Branch, {"symmetries": (SWAP_TWO_PLAYERS,)}, "does not preserve the game"),
+        (PENTAGON, Cover, {"cliques": []}, "misses a deal"),
+        (PENTAGON, Cover, {"cliques": [list(range(32))]}, "can both be won"),
+        (PENTAGON, Cover, {"cliques": [[32]]}, "names no deal"),
+        (PENTAGON, Cover, {"cliques": [[deal] for deal in range(32)]}, "too many"),
+    ],
+)
+def test_a_corrupted_step_is_rejected(claim, kind, changes, reason):
+    rejects(claim, changed(claim, kind, **changes), reason)
+
+
+@pytest.mark.parametrize("won", [True, False])
+def test_a_symmetry_must_keep_the_case(won):
+    rejects(FIVE, written([Branch(0, won), Branch(1, won, (SWAP_FIRST_HAT,))]), "moves its case")
+    rejects(FIVE, written([Branch(0, won), Branch(0, not won)]), "fate is known")
+
+
+def test_a_proof_does_not_move_to_another_game():
+    covers, duals, game = written(steps_for(PENTAGON)), written(steps_for(FIVE)), PENTAGON.game
+    rejects(Claim(game.replace(goal=Probability("ebert")), wins=6), covers, "needs the goal `everyone`")
+    rejects(Claim(game.replace(guesses=2), wins=6), covers, "can both be won|misses a deal")
+    rejects(Claim(game.replace(sees="everyone"), wins=6), covers, "can both be won|misses a deal")
+    rejects(Claim(game.replace(deals=lambda deal: sum(deal) != 1), wins=6), covers, "does not preserve")
+    rejects(Claim(game.replace(goal=SOMEONE)), covers, "only the chance")
+    rejects(Claim(game.replace(goal=SOMEONE), wins=6, boundary=(0, 1, 2)), covers, "only the chance")
+    rejects(Claim(game, (Fixed({(0, (0, 0)): 0}),), wins=6), covers, "restriction")
+    rejects(Claim(FIVE.game.replace(guesses=2), wins=26), duals, "does not close")
+
+
+def test_unreadable_proofs():
+    rejects(FIVE, Cases(RELAXATION, Blob.of(b'["dual", [[0, 0.5]], 1]\n')), "malformed")
+    rejects(FIVE, Cases(RELAXATION, Blob.of(b"\xff\n")), "malformed")
+    rejects(FIVE, Cases(RELAXATION, Blob.of(b'["\xff"]\n')), "malformed")
+    with pytest.raises(InputError, match="newer hatsolve"):
+        check_loss(FIVE, Cases("deals/2", Blob()))
