@@ -115,6 +115,10 @@ class Polynomial(Certificate, frozen=True, tag="polynomial"):
     order: Players
 
 
+class LocalLemma(Certificate, frozen=True, tag="local-lemma"):
+    """Every player's chance is small against the largest number of neighbors."""
+
+
 class Lrat(Certificate, frozen=True, tag="lrat"):
     """A refutation of the CNF formula that the verifier builds from the claim and these options."""
 
@@ -124,6 +128,7 @@ class Lrat(Certificate, frozen=True, tag="lrat"):
     order: Players = ()  # The lex-leader clauses compare the players' tables in this order,
     depth: int = 0  # and stop after this many places.
     tight: bool = False
+    wins_first: bool = False  # Before the tables, they compare which boundary colorings are won.
 
 
 class Descent(Certificate, frozen=True, tag="descent"):
@@ -192,6 +197,16 @@ class SolverWord(Certificate, frozen=True, tag="solver-word"):
 Win: TypeAlias = Lookup | Layers | Clique | Ring | Lift | Product
 ChanceBound: TypeAlias = Sphere | Acyclic | Cases
 Loss: TypeAlias = (
-    Counting | Hall | LayerHall | Polynomial | Lrat | Descent | Leaves | Components | Split | ChanceBound
+    Counting
+    | Hall
+    | LayerHall
+    | Polynomial
+    | LocalLemma
+    | Lrat
+    | Descent
+    | Leaves
+    | Components
+    | Split
+    | ChanceBound
 )
 Evidence: TypeAlias = Strategy | Win | Loss | SolverWord

@@ -61,9 +61,21 @@ def share_to_win(claim: Claim) -> Fraction:
     return Fraction(claim.wins, claim.boundary_colorings)
 
 
+def averages(claim: Claim) -> tuple[Fraction, Fraction]:
+    """The most right guesses that the deals to be won get, and the least that they need, per deal dealt."""
+    game, share = claim.game, share_to_win(claim)
+    supplied = most_right_on_average(game)
+    if claim.boundary is not None:
+        # Whether a deal is to be won does not depend on an interior hat, so its wearer cannot aim at those.
+        interior = [player for player in range(game.players) if player not in claim.boundary]
+        chance = total_chance((game.guesses[p] for p in interior), (game.colors[p] for p in interior))
+        supplied -= (1 - share) * chance
+    return supplied, share * least_average_demand(game)
+
+
 def check_counting(claim: Claim) -> None:
-    needed = share_to_win(claim) * least_average_demand(claim.game)
-    require(most_right_on_average(claim.game) < needed, "the players' chances do cover the average demand")
+    supplied, needed = averages(claim)
+    require(supplied < needed, "the players' chances do cover the average demand")
 
 
 def hall_totals(game: Game, hall: Hall) -> tuple[int, int]:

@@ -14,11 +14,11 @@ from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf import Formula
 from hatsolve.check.polynomial import is_tight
 from hatsolve.check.restricted import add_restriction_clauses
-from hatsolve.deals import DealBlock, all_deals, first_choices, right_choices, undigits
+from hatsolve.deals import DealBlock, Ints, all_deals, digits, first_choices, right_choices, undigits
 from hatsolve.game import Game
 from hatsolve.goals import SOMEONE, Probability
 from hatsolve.restrictions import Fixed, Symmetric
-from hatsolve.symmetry import Symmetry, choice_images, flaw
+from hatsolve.symmetry import Symmetry, choice_images, deal_images, flaw
 
 ENCODING = "choices/1"
 
@@ -37,19 +37,24 @@ def encode(
     order: Sequence[int] = (),
     depth: int = 0,
     tight: bool = False,
+    wins_first: bool = False,
 ) -> Formula:
     """Build the formula, after checking that the symmetries and tightness may be assumed."""
     require_encodable(claim)
     block = all_deals(claim.game)
     formula = Formula(int(first_choices(claim.game)[-1]))
     _add_cells(formula, claim, block)
-    _add_deals(formula, claim, block)
+    won = _add_deals(formula, claim, block)
     add_restriction_clauses(formula, claim)
     if tight:
         require(is_tight(claim), "the tightness clauses do not apply to this game")
         _add_tightness(formula, block)
+    if wins_first:
+        if claim.boundary is None or claim.wins is None:
+            raise Rejected("only a claim with a boundary has colorings to compare first")
+        formula.at_most(claim.wins, won)
     if symmetries:
-        _add_lex_leaders(formula, claim, symmetries, order, depth)
+        _add_lex_leaders(formula, claim, symmetries, order, depth, won if wins_first else [])
     return formula.close()
 
 
@@ -72,12 +77,13 @@ def _add_cells(formula: Formula, claim: Claim, block: DealBlock) -> None:
                 formula.at_least(min(guesses, len(cell)), cell)
 
 
-def _add_deals(formula: Formula, claim: Claim, block: DealBlock) -> None:
+def _add_deals(formula: Formula, claim: Claim, block: DealBlock) -> list[int]:
+    """Return the variables that mark which deals or boundary colorings are won, if only some must be."""
     game, right = claim.game, (right_choices(block).T + 1).tolist()
     if claim.is_guarantee:
         for variables, demand in zip(right, block.demand.tolist(), strict=True):
             formula.at_least(demand, variables)
-        return
+        return []
     if claim.wins is None:
         raise Rejected("a probability goal needs a number of deals to win")
     if claim.boundary is not None:
@@ -92,6 +98,7 @@ def _add_deals(formula: Formula, claim: Claim, block: DealBlock) -> None:
             for clause in winning_conditions(game, variables, hats):
                 formula.add([-deal_won, *clause])
     formula.at_least(claim.wins, won)
+    return won
 
 
 def winning_conditions(game: Game, right: list[int], hats: list[int]) -> Iterator[list[int]]:
@@ -115,23 +122,38 @@ def _add_tightness(formula: Formula, block: DealBlock) -> None:
 
 
 def _add_lex_leaders(
-    formula: Formula, claim: Claim, symmetries: Sequence[Symmetry], order: Sequence[int], depth: int
+    formula: Formula,
+    claim: Claim,
+    symmetries: Sequence[Symmetry],
+    order: Sequence[int],
+    depth: int,
+    won: list[int],
 ) -> None:
     game, first = claim.game, first_choices(claim.game)
     require(not claim.restrictions, "symmetry breaking does not apply under a restriction")
     require(sorted(order) == list(range(game.players)), "the order must list each player once")
     require(0 < depth < 2**31, "the depth of the lex-leader clauses must be positive")
     ranked = np.concatenate([np.arange(first[player], first[player + 1]) for player in order])
-    rank = np.argsort(ranked)
     for index, symmetry in enumerate(symmetries):
         if reason := flaw(game, symmetry):
             raise Rejected(f"symmetry {index} does not preserve the game: {reason}")
         boundary = set(claim.boundary or ())
         require({symmetry.players[p] for p in boundary} == boundary, f"symmetry {index} moves the boundary")
-        image = choice_images(game, symmetry)
-        # A swapped pair that was equal at its first place is equal at its second.
-        settled = (image[image[ranked]] == ranked) & (rank[image[ranked]] <= rank[ranked])
-        places = ranked[~settled]
-        formula.not_below(
-            islice(zip((places + 1).tolist(), (image[places] + 1).tolist(), strict=True), depth)
-        )
+        lost = _lex_pairs(np.arange(len(won)), _boundary_images(claim, symmetry)) if won else ()
+        made = islice(_lex_pairs(ranked, choice_images(game, symmetry)), depth)
+        formula.not_below([*((-won[a], -won[b]) for a, b in lost), *((a + 1, b + 1) for a, b in made)])
+
+
+def _lex_pairs(ranked: Ints, image: Ints) -> Iterator[tuple[int, int]]:
+    """Each item in order with its image. A swapped pair that was equal once need not be compared again."""
+    rank = np.argsort(ranked)
+    places = ranked[(image[image[ranked]] != ranked) | (rank[image[ranked]] > rank[ranked])]
+    return zip(places.tolist(), image[places].tolist(), strict=True)
+
+
+def _boundary_images(claim: Claim, symmetry: Symmetry) -> Ints:
+    boundary = list(claim.boundary or ())
+    colors = [claim.game.colors[player] for player in boundary]
+    hats = np.zeros((claim.game.players, claim.boundary_colorings), dtype=np.int32)
+    hats[boundary] = digits(np.arange(claim.boundary_colorings), colors)
+    return undigits(deal_images(symmetry, hats)[boundary], colors)

@@ -84,6 +84,8 @@ def check_loss(claim: Claim, loss: Loss, depth: int = 0, *, plain: bool = False)
             layers.check_layer_hall(claim, loss)
         case kinds.Polynomial():
             polynomial.check_polynomial(claim, loss)
+        case kinds.LocalLemma():
+            polynomial.check_local_lemma(claim)
         case kinds.Lrat():
             _check_lrat(claim, loss, plain=plain)
         case kinds.Sphere():
@@ -115,7 +117,14 @@ def loss_steps(claim: Claim, loss: Loss) -> list[tuple[Claim, Loss]]:
 def refuted_formula(claim: Claim, proof: kinds.Lrat) -> Formula:
     if proof.encoding != ENCODING:
         raise InputError(f"the proof uses the encoding {proof.encoding!r:.40}; a newer hatsolve may know it")
-    return encode(claim, symmetries=proof.symmetries, order=proof.order, depth=proof.depth, tight=proof.tight)
+    return encode(
+        claim,
+        symmetries=proof.symmetries,
+        order=proof.order,
+        depth=proof.depth,
+        tight=proof.tight,
+        wins_first=proof.wins_first,
+    )
 
 
 def _check_lrat(claim: Claim, proof: kinds.Lrat, *, plain: bool) -> None:

@@ -61,6 +61,13 @@ def check_polynomial(claim: Claim, certificate: Polynomial) -> None:
     require(enough, "the independence polynomial does not rule out a win")
 
 
+def check_local_lemma(claim: Claim) -> None:
+    require(claim.is_classic, "the local lemma needs all deals and the goal `someone`")
+    degree = max(1, *map(len, claim.game.neighbors))
+    allowed = Fraction(degree, degree + 1) ** degree / (degree + 1)
+    require(max(chances(claim.game)) <= allowed, "a player's chance is too large for the local lemma")
+
+
 def is_tight(claim: Claim) -> bool:
     """Whether Z is zero for all the players and positive for every smaller set of them."""
     if not claim.is_classic:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from hatsolve.check.certificates import Polynomial
+from hatsolve.check.certificates import LocalLemma, Polynomial
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.polynomial import check_polynomial
+from hatsolve.check.polynomial import check_local_lemma, check_polynomial
 from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
 from hatsolve.errors import LimitError
 
+QUICK_PLAYERS = 16
 MOST_PLAYERS_IN_A_CLIQUE = 300
 
 
@@ -52,7 +53,12 @@ def _require(claim: Claim) -> None:
     )
 
 
-def _attempt(claim: Claim, context: Context) -> Polynomial | None:
+def _attempt(claim: Claim, context: Context) -> Polynomial | LocalLemma | None:
+    # The polynomial is the stronger bound, but can cost exponential time on a large graph.
+    if claim.game.players > QUICK_PLAYERS:
+        with suppress(Rejected):
+            check_local_lemma(claim)
+            return LocalLemma()
     return by_polynomial(claim)
 
 
@@ -63,7 +69,7 @@ ENGINES = (
         finds=Finds.LOSSES,
         require=_require,
         search=at_once(_attempt),
-        quick=lambda claim: claim.game.players <= 16,
+        quick=lambda claim: claim.game.players <= QUICK_PLAYERS,
         rank=1,
     ),
 )

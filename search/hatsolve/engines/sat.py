@@ -1,5 +1,7 @@
 """CaDiCaL on the verifier's own encoding, with an LRAT proof for a loss."""
 
+from typing import Any
+
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates import Lrat
 from hatsolve.check.claim import Claim
@@ -8,7 +10,6 @@ from hatsolve.deals import first_choices
 from hatsolve.engines.base import Context, Engine, Finds, Role, Steps, needs
 from hatsolve.restrictions import Irreducible
 from hatsolve.strategy import Tables, tables_from_choices
-from hatsolve.symmetry import Symmetry
 
 
 def require_sat(claim: Claim) -> None:
@@ -16,21 +17,14 @@ def require_sat(claim: Claim) -> None:
     require_encodable(claim)
 
 
-def sat_search(
-    claim: Claim,
-    context: Context,
-    *,
-    symmetries: tuple[Symmetry, ...] = (),
-    order: tuple[int, ...] = (),
-    depth: int = 0,
-    tight: bool = False,
-) -> Steps[Tables | Lrat]:
+def sat_search(claim: Claim, context: Context, **options: Any) -> Steps[Tables | Lrat]:
+    """The options are those of `encode`, and are stored with a proof."""
     from hatsolve.engines.backends.cadical import run_cadical
 
-    formula = encode(claim, symmetries=symmetries, order=order, depth=depth, tight=tight)
+    formula = encode(claim, **options)
     answer = yield from run_cadical(formula, context.seed)
     if isinstance(answer, Blob):
-        return Lrat(ENCODING, answer, symmetries, order, depth, tight)
+        return Lrat(ENCODING, answer, **options)
     return tables_from_choices(claim.game, answer[: first_choices(claim.game)[-1]])
 
 

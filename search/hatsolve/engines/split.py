@@ -1,5 +1,6 @@
 """The split bound: the polynomial bound on a graph of parts, each bounded by a small SAT proof."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +14,7 @@ from hatsolve.check.reductions import part_claim, part_neighbors
 from hatsolve.check.score import right_and_wrong
 from hatsolve.deals import all_deals, undigits
 from hatsolve.engines.base import Context, Engine, Finds, Role, Search, Steps, first_of, needs
+from hatsolve.engines.counting import by_formula
 from hatsolve.engines.polynomial import by_polynomial
 from hatsolve.engines.symmetry import broken_search
 from hatsolve.game import Game
@@ -29,12 +31,14 @@ class Share:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.total = claim, claim.boundary_colorings
         self.proofs: dict[int, Loss] = {}
-        for most in range(self.total):
-            if proof := by_polynomial(self.more_than(most)):
-                self.proofs[most] = proof
-                break
+        most = bisect_left(range(self.total), True, key=lambda m: self._instant_proof(m) is not None)
+        if most < self.total and (proof := self._instant_proof(most)):
+            self.proofs[most] = proof
         # One player alone does exactly as well as the polynomial allows.
         self.reached = min(self.proofs, default=self.total) if claim.game.players == 1 else 0
+
+    def _instant_proof(self, most: int) -> Loss | None:
+        return by_formula(self.more_than(most)) or by_polynomial(self.more_than(most))
 
     def more_than(self, most: int) -> Claim:
         return replace(self.claim, wins=most + 1)
@@ -100,6 +104,7 @@ class Plan:
         self.parts = sorted(parts, key=len)
         self.shares = [shares[part] for part in self.parts]
         self.neighbors = part_neighbors(game, self.parts)
+        self.cost = max(share.claim.game.deal_space * share.total**0.5 for share in self.shares)
 
     def suffices(self, bounds: Sequence[int]) -> bool:
         weights = [Fraction(most, share.total) for most, share in zip(bounds, self.shares, strict=True)]
@@ -132,7 +137,7 @@ def _search(claim: Claim, context: Context) -> Search:
     parts = _connected_parts(game)
     shares = {order: _share(part_claim(game, order, 0)) for order in parts.values()}
     plans = [Plan(game, split, shares) for split in _partitions(frozenset(range(game.players)), parts)]
-    plans.sort(key=lambda plan: sorted(map(len, plan.parts), reverse=True))
+    plans.sort(key=lambda plan: plan.cost)
     tests: dict[tuple[Share, int], Steps[None]] = {}
 
     def pursue(plan: Plan) -> Steps[Split | None]:
@@ -147,12 +152,20 @@ def _search(claim: Claim, context: Context) -> Search:
 
     try:
         yield 1e-4 * len(plans)
-        return (yield from first_of((pursue(plan), 4.0 ** -len(plan.parts[-1])) for plan in plans))
+        return (yield from first_of((pursue(plan), 1 / plan.cost) for plan in plans))
     finally:
         for test in tests.values():
             test.close()
 
 
 ENGINES = (
-    Engine(name="split", role=Role.RACER, finds=Finds.LOSSES, require=_require, search=_search, rank=33),
+    Engine(
+        name="split",
+        role=Role.RACER,
+        finds=Finds.LOSSES,
+        require=_require,
+        search=_search,
+        rank=25,
+        share=1.5,
+    ),
 )

@@ -6,7 +6,9 @@ from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
 from hatsolve.engines.sat import require_sat, sat_search
 from hatsolve.game import Game
 
-LEX_LEADER_DEPTH = 100
+LEX_LEADER_DEPTH = 30
+# Splitting on the won colorings first pays only while there are few of them up to symmetry.
+MOST_COLORINGS_FIRST = 36
 
 
 def _require(claim: Claim) -> None:
@@ -27,8 +29,15 @@ def table_order(game: Game) -> tuple[int, ...]:
 def broken_search(claim: Claim, context: Context, *, tight: bool = False) -> Search:
     from hatsolve.engines.backends.automorphisms import symmetries_to_break
 
-    symmetries, order = symmetries_to_break(claim), table_order(claim.game)
-    return sat_search(claim, context, symmetries=symmetries, order=order, depth=LEX_LEADER_DEPTH, tight=tight)
+    return sat_search(
+        claim,
+        context,
+        symmetries=symmetries_to_break(claim),
+        order=table_order(claim.game),
+        depth=LEX_LEADER_DEPTH,
+        tight=tight,
+        wins_first=claim.boundary is not None and claim.boundary_colorings <= MOST_COLORINGS_FIRST,
+    )
 
 
 ENGINES = (

@@ -92,11 +92,8 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
     game = claim.game
     match loss:
         case kinds.Counting():
-            needed = counting.share_to_win(claim) * counting.least_average_demand(game)
-            return (
-                f"Counting: any strategy averages at most {_short(counting.most_right_on_average(game))} "
-                f"right guesses a deal, and {_short(needed)} would be needed."
-            )
+            supplied, needed = map(_short, counting.averages(claim))
+            return f"Counting: right guesses average at most {supplied} a deal, and {needed} are needed."
         case kinds.Hall():
             demand, supply = counting.hall_totals(game, loss)
             deals = (
@@ -110,6 +107,10 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
         case kinds.Polynomial():
             nobody = _short(shearer_bound(game.neighbors, chances(game), loss.order))
             return f"By the independence polynomial, all are wrong with a chance of at least {nobody}."
+        case kinds.LocalLemma():
+            return (
+                "Each player's chance is so small that the local lemma gives a deal on which all are wrong."
+            )
         case kinds.Lrat():
             extras = ["tightness clauses (no two neighbors are right together)"] if loss.tight else []
             extras += [f"lex-leader clauses for {len(loss.symmetries)} symmetries"] if loss.symmetries else []
