@@ -22,3 +22,8 @@ class Result(Statement):
     # Remarks for people, by topic. The verifier ignores them.
     notes: Mapping[str, str] = field(default_factory=dict, repr=False)
     score: Score | None = field(default=None, repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        from hatsolve.report.notebook import result_html
+
+        return result_html(self)

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from hatsolve.check.claim import Claim
 from hatsolve.check.evidence import score
-from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict, verify_statement
 from hatsolve.errors import InputError
 from hatsolve.files import STANDARD_INPUT, PathLike
@@ -22,6 +21,8 @@ from hatsolve.strategy import Rule, Strategy, Tables
 
 # Gzip, or JSON in any of the encodings of Unicode.
 START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
+START_OF_TABLE = re.compile(rb"\bhat[ _.-]?0\b", re.IGNORECASE)
+RESULT_SUFFIXES = (".json", ".json.gz")
 
 
 def verify(
@@ -42,19 +43,32 @@ def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
     return Result(game=game, strategy=tables)
 
 
+def holds_strategy(path: PathLike) -> bool:
+    """Whether this is a result or a CSV table, rather than a game."""
+    start = _start_of(path)
+    if start is None or not start.strip():
+        return str(path).lower().endswith(RESULT_SUFFIXES)
+    return not _is_csv(path) or START_OF_TABLE.search(start.replace(b"\0", b"")) is not None
+
+
 def _is_csv(path: PathLike) -> bool:
-    name = str(path).lower()
-    if name.endswith((".json", ".gz")):
+    if str(path).lower().endswith(RESULT_SUFFIXES):
         return False
-    if path == STANDARD_INPUT and isinstance(sys.stdin.buffer, io.BufferedReader):
-        return not START_OF_RESULT.match(sys.stdin.buffer.peek(1))
+    start = _start_of(path)
+    return str(path).lower().endswith((".csv", ".tsv")) if start is None else not START_OF_RESULT.match(start)
+
+
+def _start_of(path: PathLike) -> bytes | None:
+    """The first bytes of a file, if they can be seen without using them up."""
+    if path == STANDARD_INPUT:
+        return sys.stdin.buffer.peek(1) if isinstance(sys.stdin.buffer, io.BufferedReader) else None
     if os.path.isfile(path):
         with suppress(OSError), open(path, "rb") as file:
-            return not START_OF_RESULT.match(file.read(1024))
-    return name.endswith((".csv", ".tsv"))
+            return file.read(2**13)
+    return None
 
 
-def statement_of(subject: Result | Strategy | PathLike, game: Game | None) -> Statement:
+def statement_of(subject: Result | Strategy | PathLike, game: Game | None) -> Result:
     if isinstance(subject, Tables | Rule):
         if game is None:
             raise InputError("a bare strategy needs a game: pass game=")
@@ -69,11 +83,11 @@ def statement_of(subject: Result | Strategy | PathLike, game: Game | None) -> St
     return replace(result, game=game)
 
 
-def _bare(game: Game, strategy: Strategy) -> Statement:
+def _bare(game: Game, strategy: Strategy) -> Result:
     if game.goal == Majority(None):
         # With no loss named, the claim is the loss that the strategy has.
         scored = score(Claim(game.replace(goal=Majority(game.players))), strategy)
         if scored.worst_loss is None:
             raise InputError("name the loss that this strategy should guarantee, with --loss")
         game = game.replace(goal=Majority(scored.worst_loss))
-    return Statement(game=game, strategy=strategy)
+    return Result(game=game, strategy=strategy)

@@ -16,7 +16,7 @@ def read_gml(text: str) -> Graph:
     _require_limits(text)
     try:
         # Repeated edges are an error to networkx unless the graph says that it has them.
-        parsed = nx.parse_gml(START.sub(r"\g<0> multigraph 1 ", text, count=1), label=None)
+        parsed = nx.parse_gml(START.sub(r"\g<0> multigraph 1 ", text, count=1), label="id")
     except nx.NetworkXError as error:
         place = re.search(r" at \(([0-9]+), [0-9]+\)$", str(error))
         line = f"line {place[1]}: " if place else ""

@@ -67,9 +67,7 @@ def _header_and_body(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     while len(rows[start].cells) == 1 < len(rows[-1].cells):  # A title, or the number of vertices.
         start += 1
     first, rest = rows[start], rows[start + 1 :]
-    if len(rest) > 1 and any(
-        bit(cell) is None for cell in first.cells[1:] + first.cells[:1] * (not first.cells[0])
-    ):
+    if len(rest) > 1 and (not first.cells[0] or any(bit(cell) is None for cell in first.cells[1:])):
         if len(first.cells) in (len(rest), len(rest) + 1):
             return first, rest
         if all(whole(cell) is None for cell in first.cells) and len(rest[0].cells) == len(rest):

@@ -1,0 +1,48 @@
+"""hatsolve export"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
+from hatsolve.cli.options import Json
+from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.errors import InputError
+
+
+def command(
+    file: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="A result, or a strategy in JSON or CSV.")
+    ],
+    /,
+    *,
+    output: Annotated[Path, Parameter(name=["--output", "-o"], help="Write to this file.")],
+    to: Annotated[
+        str | None,
+        Parameter(help="json, csv, npz, python, latex, html, dimacs or lrat (default: by the suffix of -o)."),
+    ] = None,
+    part: Annotated[int | None, Parameter(help="Which of several LRAT proofs, counting from 0.")] = None,
+    game: Annotated[str | None, Parameter(help="The game that a bare strategy is for.")] = None,
+    options: GameOptions = NO_OPTIONS,
+    json: Json = False,
+) -> Exit:
+    """Write a result as tables, code, a page or a proof.
+
+    Example: hatsolve export f12.json --to csv -o f12.csv
+    """
+    from hatsolve.formats.verifying import statement_of
+    from hatsolve.report.exporting import export, export_format
+
+    if game is None:
+        options.allow_only(set(), "export without --game")
+    to = export_format(output, to)
+    if os.path.exists(file) and output.exists() and output.samefile(file):
+        raise InputError(f"an export leaves evidence out, so it may not replace {file}: choose another name")
+    with progress_line(f"writing {output}"):
+        export(
+            statement_of(file, None if game is None else named_game(game, options)), output, to=to, part=part
+        )
+    print_json({"format": to, "file": str(output)}) if json else print(f"Saved to {output}.")
+    return Exit.ANSWERED

@@ -1,0 +1,88 @@
+"""hatsolve show"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
+from hatsolve.cli.options import Json, Plot
+from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.deadline import Deadline
+
+if TYPE_CHECKING:
+    from hatsolve.game import Game
+    from hatsolve.result import Result
+
+Shown = tuple[list[str], dict[str, Any]]
+
+
+def command(
+    game_or_file: Annotated[
+        str,
+        Parameter(allow_leading_hyphen=True, help="A game as `solve` takes it, a result, or a CSV table."),
+    ],
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="The game that a bare strategy is for.")] = None,
+    options: GameOptions = NO_OPTIONS,
+    plot: Plot = None,
+    time_limit: Annotated[
+        float | None, Parameter(help="Seconds for checking a result (default: 10).")
+    ] = None,
+    json: Json = False,
+) -> Exit:
+    """Describe a game of any size, or a result. A result is checked first, if that is quick.
+
+    Example: hatsolve show petersen --colors 3 --plot petersen.png
+    """
+    from hatsolve.formats.games import game_to_data
+    from hatsolve.formats.verifying import holds_strategy, statement_of
+    from hatsolve.report.figures import require_plottable
+
+    deadline = None if time_limit is None else Deadline.after(time_limit)
+    if plot:
+        require_plottable(plot)
+    if game is not None or holds_strategy(game_or_file):
+        if game is None:
+            options.allow_only(set(), "a result without --game")
+        result = statement_of(game_or_file, None if game is None else named_game(game, options))
+        with progress_line(f"checking {game_or_file}"):
+            shown, (lines, fields) = result.game, _show_result(result, deadline, plot)
+    else:
+        shown = named_game(game_or_file, options)
+        lines, fields = _show_game(shown, plot), {}
+    if json:
+        print_json({"game": game_to_data(shown)} | fields)
+    else:
+        print("\n".join(lines + [f"Drawn in {plot}."] * bool(plot)))
+    return Exit.ANSWERED
+
+
+def _show_game(game: "Game", plot: Path | None) -> list[str]:
+    from hatsolve.report.game_text import describe_game
+
+    lines = describe_game(game)
+    if plot:
+        from hatsolve.report.game_plot import draw_game
+
+        draw_game(game, plot, lines[:1])
+    return lines
+
+
+def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
+    from hatsolve.formats.exports.text import one_line
+    from hatsolve.report.game_plot import draw_result
+    from hatsolve.report.standing import standing_of
+
+    standing = standing_of(result, deadline)
+    if plot:
+        draw_result(standing, plot)
+    remarks = [f"Found by the engine {result.engine}."] if result.engine else []
+    remarks += [f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()]
+    lines = standing.lines()
+    if remarks:
+        lines += ["Remarks in the file, which nothing checks:", *(f"  {one_line(line)}" for line in remarks)]
+    claimed = {key: getattr(result, key) for key in ("question", "status", "value", "lower", "upper")}
+    fields = {"checked": standing.verdict is not None, "certified": standing.proved, "claimed": claimed}
+    return lines, fields | {"restriction": result.restriction} | (claimed if standing.proved else {})

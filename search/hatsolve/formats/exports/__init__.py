@@ -1,0 +1,1 @@
+"""Writers for other programs and for print. `report/exporting.py` chooses among them."""

@@ -1,0 +1,86 @@
+"""Tables as data for other programs: JSON, CSV and numpy's npz."""
+
+import itertools
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from hatsolve.deals import view_colors
+from hatsolve.files import PathLike, atomic_write
+from hatsolve.formats.container import write_document
+from hatsolve.formats.exports.text import spreadsheet_text
+from hatsolve.formats.games import game_to_data
+from hatsolve.formats.results import FORMAT
+from hatsolve.formats.strategies import plain_tables
+from hatsolve.game import Game
+from hatsolve.limits import Limit
+from hatsolve.strategy import NO_COLOR, Tables
+
+CSV_FIELDS = Limit("CSV_FIELDS", 2**30, "CSV fields")
+MOST_AXES = 32
+
+
+def write_json(game: Game, tables: Tables, path: PathLike) -> None:
+    write_document(path, {"format": FORMAT, "game": game_to_data(game), "strategy": plain_tables(tables)}, {})
+
+
+def write_csv(game: Game, tables: Tables, path: PathLike) -> None:
+    """The standard columns hold numbers. Any names follow in columns of their own."""
+    CSV_FIELDS.require(game.cell_count * (game.players + 2), "this table")
+    header = ["player", *(f"hat_{player}" for player in range(game.players)), "guess"]
+    header += ["player_name"] * bool(game.player_names) + ["guess_name"] * bool(game.color_names)
+    with atomic_write(path) as file:
+        file.write(f"{','.join(header)}\n".encode())
+        for player, table in enumerate(tables.arrays):
+            # Rows follow the columns, whatever the order of `sees`.
+            rising = np.argsort(game.sees[player])
+            order = np.arange(len(table))
+            if (np.diff(rising) < 0).any():
+                order = order.reshape(view_colors(game, player)).transpose(rising).ravel()
+            guesses, which = distinct_guesses(table[order])
+            endings = [_ending(game, player, guess) for guess in guesses]
+            views = map("".join, itertools.product(*_view_pieces(game, player)))
+            rows = map(str.__add__, views, map(endings.__getitem__, which))
+            while block := "".join(itertools.islice(rows, 2**12)):
+                file.write(block.encode())
+
+
+def distinct_guesses(table: Any) -> tuple[list[list[int]], list[int]]:
+    """The guesses that a table holds, as lists of colors, and which of them each view has."""
+    rows, which = np.unique(table, return_inverse=True, axis=0 if table.shape[1] > 1 else None)
+    guesses = [[color for color in row if color != NO_COLOR] for row in rows.reshape(len(rows), -1).tolist()]
+    return guesses, which.ravel().tolist()
+
+
+def _view_pieces(game: Game, player: int) -> list[list[str]]:
+    """The choices for each stretch of a row, up to the guess."""
+    pieces, last = [[str(player)]], -1
+    for seen in sorted(game.sees[player]):
+        pieces.append([f"{',' * (seen - last)}{color}" for color in range(game.colors[seen])])
+        last = seen
+    return [*pieces, ["," * (game.players - last)]]
+
+
+def _ending(game: Game, player: int, guess: list[int]) -> str:
+    names = [game.player_name(player)] if game.player_names else []
+    names += [" or ".join(map(game.color_name, guess))] if game.color_names else []
+    quoted = ('"' + spreadsheet_text(name).replace('"', '""') + '"' for name in names)
+    return ",".join([" ".join(map(str, guess)), *quoted]) + "\n"
+
+
+def write_npz(game: Game, tables: Tables, path: PathLike) -> None:
+    arrays: dict[str, Any] = {
+        "game": msgspec.json.encode(game_to_data(game)).decode(),
+        "colors": game.colors,
+        "guesses": game.guesses,
+    }
+    for key, names in (("player_names", game.player_names), ("color_names", game.color_names)):
+        if names:
+            arrays[key] = names
+    for player, table in enumerate(tables.arrays):
+        axes = view_colors(game, player) if len(game.sees[player]) < MOST_AXES else [len(table)]
+        arrays[f"sees_{player}"] = np.array(game.sees[player], dtype=np.int64)
+        arrays[f"table_{player}"] = table.reshape([*axes, -1] if game.guesses[player] > 1 else axes)
+    with atomic_write(path) as file:
+        np.savez_compressed(file, **arrays)

@@ -1,0 +1,71 @@
+"""Where a picture puts the players, and which lines it draws between them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hatsolve.game import Game
+
+MOST_DRAWN = 60
+# Light enough for black text. Blue is 0 and red is 1.
+PALETTE = (
+    "#7db3ee", "#f2857b", "#86cf8b", "#f5d657", "#c4a0e3", "#f7ae61",
+    "#79d5d8", "#f3a9d0", "#c3a583", "#c2c2c2", "#c6dc6e", "#9fa6ee",
+)  # fmt: skip
+
+Points = NDArray[np.floating[Any]]
+
+
+def sight_lines(game: Game) -> list[tuple[int, int, bool]]:
+    """Each watcher and whom they see, and whether that is mutual. A mutual pair comes once."""
+    lines = ((i, j, j in game.seen_by[i]) for i, row in enumerate(game.sees) for j in row)
+    return [(i, j, mutual) for i, j, mutual in lines if i < j or not mutual]
+
+
+def positions(game: Game) -> Points:
+    """Points in the square from -1 to 1: spread by distance in the graph if that is clear, or on a circle."""
+    angles = np.pi / 2 - 2 * np.pi * np.arange(game.players) / game.players
+    circle: Points = np.column_stack([np.cos(angles), np.sin(angles)])
+    if game.players < 3:
+        return np.array([[0.0, 0.0]] if game.players == 1 else [[-0.6, 0.0], [0.6, 0.0]])
+    edges = np.array([line[:2] for line in sight_lines(game)], dtype=int).reshape(-1, 2)
+    if game.complete_sight or not len(edges):
+        return circle
+    distances = _distances(game.players, edges)
+    jitter = np.random.default_rng(0).normal(size=(8, *circle.shape))
+    spread = (_spread(start, distances) for start in (circle + jitter[0] / 100, *jitter))
+    return max([circle, *spread], key=lambda points: round(_clearance(points, edges), 2))
+
+
+def _distances(players: int, edges: NDArray[np.int_]) -> Points:
+    steps = np.full((players, players), np.inf)
+    steps[edges[:, 0], edges[:, 1]] = steps[edges[:, 1], edges[:, 0]] = 1
+    np.fill_diagonal(steps, 0)
+    for via in range(players):
+        steps = np.minimum(steps, steps[:, [via]] + steps[[via]])
+    return np.where(np.isinf(steps), steps[np.isfinite(steps)].max() / 2 + 1, steps)
+
+
+def _spread(points: Points, distances: Points) -> Points:
+    """Stress majorization. networkx's version needs SciPy."""
+    weights = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
+    inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
+    for _ in range(150):
+        pulls = weights * distances / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
+        points = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ points
+    points = points @ np.linalg.svd(points, full_matrices=False)[2].T
+    points = points - (points.max(axis=0) + points.min(axis=0)) / 2
+    scaled: Points = points / np.abs(points).max()
+    return scaled
+
+
+def _clearance(points: Points, edges: NDArray[np.int_]) -> float:
+    """How far each player stays from the others, and from lines that are not theirs."""
+    apart = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(points), 1)]
+    start, along = points[edges[:, 0]], points[edges[:, 1]] - points[edges[:, 0]]
+    offsets = points[:, None] - start
+    share = np.clip((offsets * along).sum(axis=2) / np.maximum((along**2).sum(axis=1), 1e-9), 0, 1)
+    gaps = np.linalg.norm(offsets - share[:, :, None] * along, axis=2)
+    gaps[edges.T, np.arange(len(edges))] = np.inf
+    return float(min(apart.min() / 2, gaps.min()))

@@ -1,0 +1,59 @@
+"""A strategy as a Python module that needs no other package."""
+
+import json
+from collections.abc import Sequence
+
+from hatsolve.files import PathLike, write_text
+from hatsolve.formats.exports.text import one_line
+from hatsolve.game import Game
+from hatsolve.strategy import Tables
+
+# Python compiles a longer literal slowly, and in much memory.
+LONGEST_LITERAL = 2**18
+
+FUNCTIONS = '''
+
+def guess(player, view):
+    """What the player says on seeing the hats of SEES[player]: a color, several, or None to pass."""
+    if player not in range(len(COLORS)):
+        raise ValueError(f"the players are 0..{len(COLORS) - 1}")
+    if len(view) != len(SEES[player]):
+        raise ValueError(f"player {player} sees {len(SEES[player])} hats")
+    row = 0
+    for seen, hat in zip(SEES[player], view):
+        if hat not in range(COLORS[seen]):
+            raise ValueError(f"the colors of player {seen} are 0..{COLORS[seen] - 1}")
+        row = row * COLORS[seen] + int(hat)
+    said = TABLES[player][row]
+    return tuple(said) if isinstance(said, list) else said
+
+
+def play(deal):
+    """Every player's guess, given every player's hat."""
+    if len(deal) != len(COLORS):
+        raise ValueError(f"a deal has {len(COLORS)} hats")
+    return [guess(player, [deal[seen] for seen in SEES[player]]) for player in range(len(COLORS))]
+'''
+
+
+def write_python(game: Game, tables: Tables, path: PathLike, summary: Sequence[str]) -> None:
+    rows = [json.dumps(table, separators=(",", ":")) for table in tables.to_lists()]
+    large = game.cell_count > LONGEST_LITERAL
+    lines = [
+        '"""A hat guessing strategy from hatsolve. Players and colors count from 0."""',
+        # No comment may stand in the first two lines, where it could declare an encoding.
+        "",
+        *(f"# {one_line(line)}" for line in summary),
+        "",
+        *(["import json", ""] if large else []),
+        f"COLORS = {game.colors}",
+        f"GUESSES = {game.guesses}",
+        f"SEES = {tuple(game.sees)}",
+        f"PLAYER_NAMES = {game.player_names!r}",
+        f"COLOR_NAMES = {game.color_names!r}",
+        "# One guess for each view, in lexicographic order.",
+        "TABLES = (",
+        *(f'    json.loads("{row}"),' if large else f"    {row.replace('null', 'None')}," for row in rows),
+        ")",
+    ]
+    write_text(path, "\n".join(lines) + "\n" + FUNCTIONS)

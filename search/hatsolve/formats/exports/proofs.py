@@ -1,0 +1,70 @@
+"""The CNF formula and LRAT proof behind a loss, for an outside checker."""
+
+import itertools
+import json
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hatsolve.check.certificates import Loss, Lrat, SolverWord
+from hatsolve.check.claim import Claim
+from hatsolve.check.evidence import loss_steps, refuted_formula
+from hatsolve.check.statement import Statement
+from hatsolve.files import PathLike, atomic_write
+from hatsolve.formats.games import game_to_data
+from hatsolve.restrictions import restriction_name
+
+Refutation = tuple[Claim, Lrat]
+
+
+def refutations(statement: Statement) -> list[Refutation]:
+    """Each LRAT proof in the evidence of a loss, with the claim that it refutes, in the order told."""
+    if statement.loss is None or isinstance(statement.loss, SolverWord) or statement.refuted is None:
+        return []
+    return list(_within(statement.refuted, statement.loss))
+
+
+def _within(claim: Claim, loss: Loss) -> Iterator[Refutation]:
+    if isinstance(loss, Lrat):
+        yield claim, loss
+    for step in loss_steps(claim, loss):
+        yield from _within(*step)
+
+
+def write_dimacs(claim: Claim, proof: Lrat, path: PathLike) -> None:
+    formula = refuted_formula(claim, proof)
+    lines = itertools.chain(
+        (f"c {comment}\n" for comment in _comments(claim, proof, len(formula.clauses))),
+        [f"p cnf {formula.variables} {len(formula.clauses)}\n"],
+        (f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses),
+    )
+    with atomic_write(path) as file:
+        file.writelines(map(str.encode, lines))
+
+
+def _comments(claim: Claim, proof: Lrat, clauses: int) -> Iterator[str]:
+    """Say which game this is, and which clauses an outside checker takes on trust."""
+    game = claim.game.replace(player_names=None, color_names=None)
+    yield f"hatsolve encoding {proof.encoding}"
+    yield f"game {json.dumps(game_to_data(game))}"
+    if restriction := restriction_name(claim.restrictions):
+        yield f"restriction {restriction}"
+    if claim.wins is not None:
+        things = "deals" if claim.boundary is None else f"colorings of the players {list(claim.boundary)}"
+        yield f"to win at least {claim.wins} {things}"
+    # The added clauses come last but one.
+    end = clauses - 1
+    for kind, simpler in (
+        ("symmetry", replace(proof, symmetries=())),
+        ("tightness", replace(proof, symmetries=(), tight=False)),
+    ):
+        if proof.symmetries if kind == "symmetry" else proof.tight:
+            start = len(refuted_formula(claim, simpler).clauses)
+            if start <= end:
+                yield f"{kind} clauses {start} to {end}: justified by hatsolve verify, not by the LRAT proof"
+            end = start - 1
+
+
+def write_lrat(proof: Lrat, path: PathLike) -> None:
+    with atomic_write(path) as file:
+        file.writelines(proof.proof.chunks())

@@ -1,0 +1,110 @@
+"""`export`: a result as tables, code, a page or a proof."""
+
+import logging
+from pathlib import PurePath
+
+from hatsolve import limits
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.evidence import check_win
+from hatsolve.errors import InputError, unknown_name
+from hatsolve.files import PathLike, require_writable
+from hatsolve.formats.exports import data, proofs
+from hatsolve.formats.exports.cards import PRINTED_CELLS
+from hatsolve.formats.exports.latex import write_latex
+from hatsolve.formats.exports.module import write_python
+from hatsolve.formats.exports.page import write_html
+from hatsolve.goals import whole_number
+from hatsolve.report.standing import standing_of
+from hatsolve.result import Result, Status
+from hatsolve.strategy import Tables, tabulate
+
+SUFFIXES = {
+    "json": (".json", ".json.gz"),
+    "csv": (".csv",),
+    "npz": (".npz",),
+    "python": (".py",),
+    "latex": (".tex",),
+    "html": (".html", ".htm"),
+    "dimacs": (".cnf", ".dimacs"),
+    "lrat": (".lrat",),
+}
+DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
+# These say whether the result is proved, so it is checked first.
+DOCUMENTS = {"python": write_python, "latex": write_latex, "html": write_html}
+
+
+def export(result: Result, path: PathLike, *, to: str | None = None, part: int | None = None) -> None:
+    """Write a result as json, csv, npz, python, latex, html, dimacs or lrat; by default, as the suffix says.
+
+    Where a loss rests on several LRAT proofs, `part` picks one, counting from 0.
+    """
+    if not isinstance(result, Result):
+        raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
+    to = export_format(path, to)
+    require_writable(path)
+    if to in ("dimacs", "lrat"):
+        claim, proof = _refutation(result, part)
+        try:
+            proofs.write_dimacs(claim, proof, path) if to == "dimacs" else proofs.write_lrat(proof, path)
+        except Rejected as rejection:
+            raise InputError(f"the evidence does not fit the game: {rejection}") from None
+        return
+    if part is not None:
+        raise InputError("--part applies only to dimacs and lrat")
+    if to in ("latex", "html") and (result.strategy or result.win):
+        PRINTED_CELLS.require(result.game.cell_count, f"a {to} file of this strategy")
+    tables = tables_in(result)
+    if to in DATA:
+        DATA[to](result.game, tables, path)
+    else:
+        DOCUMENTS[to](result.game, tables, path, standing_of(result).summary())
+
+
+def export_format(path: PathLike, to: str | None) -> str:
+    if to is not None:
+        if to.lower() not in SUFFIXES:
+            raise unknown_name("format", to, SUFFIXES)
+        return to.lower()
+    for name, suffixes in SUFFIXES.items():
+        if PurePath(path).name.lower().endswith(suffixes):
+            return name
+    raise InputError(f"the name {path} does not tell the format: give --to, one of {', '.join(SUFFIXES)}")
+
+
+def tables_in(result: Result) -> Tables:
+    """The strategy of a result as tables, whether it is stored as tables, a rule or a certificate."""
+    if result.strategy is not None:
+        return tabulate(result.game, result.strategy)
+    if result.win is None:
+        hint = "; a loss can be exported as dimacs and lrat" if result.status is Status.LOSS else ""
+        raise InputError(f"this result holds no strategy{hint}")
+    from hatsolve.engines.tabulating import tables_of
+
+    limits.CELLS.require(result.game.cell_count, "a table of this strategy")
+    claim = Claim(result.game)
+    try:
+        check_win(claim, result.win)
+    except Rejected as rejection:
+        raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
+    if (tables := tables_of(claim, result.win)) is None:
+        raise InputError(
+            "this result shows that a strategy exists, but holds no tables: "
+            "make them with `hatsolve build`, or solve a smaller game"
+        )
+    return tables
+
+
+def _refutation(result: Result, part: int | None) -> proofs.Refutation:
+    try:
+        found = proofs.refutations(result)
+    except Rejected as rejection:
+        raise InputError(f"the evidence does not fit the game: {rejection}") from None
+    if not found:
+        raise InputError("this result holds no LRAT proof: solve a game that is lost with --engine sat")
+    if (part is None and len(found) > 1) or whole_number(part or 0, "the part") >= len(found):
+        raise InputError(f"this result holds {len(found)} LRAT proofs: choose --part 0..{len(found) - 1}")
+    if found[part or 0][1] is not result.loss:
+        logging.getLogger("hatsolve").warning(
+            "note: this proof is about a derived game; only `hatsolve verify` checks the steps to it"
+        )
+    return found[part or 0]

@@ -1,0 +1,140 @@
+"""A picture of any game: who sees whom and, if given, the tables of a strategy."""
+
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hatsolve import limits
+from hatsolve.files import PathLike
+from hatsolve.formats.exports.drawing import MOST_DRAWN, PALETTE, positions, sight_lines
+from hatsolve.formats.exports.page import color_words
+from hatsolve.formats.exports.text import one_line
+from hatsolve.game import Game
+from hatsolve.report.figures import figure
+from hatsolve.strategy import NO_COLOR, Tables, tabulate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from hatsolve.report.standing import Standing
+
+MATRIX_PIXELS = 300
+MOST_DRAWN_VIEWS = 512
+
+
+def draw_result(standing: "Standing", path: PathLike) -> None:
+    """A winning N-suit strategy gets its winner array. Other tables stand beside the game, if they fit."""
+    game, strategy = standing.statement.game, standing.statement.strategy
+    if (
+        strategy is not None
+        and standing.proved
+        and game.is_suit_game
+        and limits.DEALS.allows(game.deal_space)
+    ):
+        from hatsolve.report.winner_plot import draw_winners
+
+        draw_winners(game, strategy, path)
+        return
+    fits = game.players <= MOST_DRAWN and max(map(game.view_count, range(game.players))) <= MOST_DRAWN_VIEWS
+    rejected = standing.verdict is not None and standing.verdict.rejected and not standing.verdict.score
+    tables = tabulate(game, strategy) if strategy is not None and fits and not rejected else None
+    draw_game(game, path, standing.summary(), tables)
+
+
+def draw_game(game: Game, path: PathLike, title: Sequence[str], tables: Tables | None = None) -> None:
+    width = 12 if tables else 6.5
+    with warnings.catch_warnings(), figure(path, width, 6.5) as drawing:
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # Such a sign in a name is drawn as a box.
+        lines = (textwrap.fill(line, int(11 * width), max_lines=3) for line in title)
+        drawing.suptitle("\n".join(lines), fontsize=10)
+        panels = drawing.subplots(1, 2 if tables else 1, squeeze=False)[0]
+        (_draw_graph if game.players <= MOST_DRAWN else _draw_matrix)(panels[0], game)
+        if tables:
+            _draw_tables(panels[1], game, tables)
+
+
+def _short(name: str) -> str:
+    return one_line(name if len(name) <= 16 else f"{name[:15]}…")
+
+
+def _draw_graph(axes: "Axes", game: Game) -> None:
+    from matplotlib.collections import LineCollection
+
+    points, lines = positions(game), sight_lines(game)
+    diameter = min(30.0, 650 / game.players + 3)
+    both_ways = [points[[watcher, seen]] for watcher, seen, mutual in lines if mutual]
+    axes.add_collection(LineCollection(both_ways, colors="0.45", linewidths=1.2 if len(lines) < 80 else 0.4))
+    arrow = {"arrowstyle": "-|>", "color": "0.3", "shrinkA": diameter / 2, "shrinkB": diameter / 2}
+    for watcher, seen, mutual in lines:
+        if not mutual:
+            axes.annotate(
+                "", tuple(points[seen]), tuple(points[watcher]), arrowprops=arrow, size=16, zorder=1
+            )
+    axes.scatter(points[:, 0], points[:, 1], s=diameter**2, c="#dbe9f9", edgecolors="0.2", zorder=2)
+    for player, point in enumerate(points):
+        axes.annotate(str(player), tuple(point), ha="center", va="center", size=min(11, diameter / 2))
+        facts = [_short(game.player_name(player))] if game.player_names else []
+        facts += [f"colors: {game.colors[player]}"] * (len(set(game.colors)) > 1)
+        facts += [f"guesses: {game.guesses[player]}"] * (len(set(game.guesses)) > 1)
+        if facts:
+            side = 1 if point[1] > -0.01 else -1
+            axes.annotate(
+                "\n".join(facts),
+                tuple(point),
+                (0, side * (diameter / 2 + 3)),
+                textcoords="offset points",
+                ha="center",
+                va="bottom" if side > 0 else "top",
+                size=min(9, diameter / 2.5),
+                bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
+            )
+    axes.set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), aspect="equal", frame_on=False, xticks=[], yticks=[])
+    if len(both_ways) < len(lines):
+        axes.set_xlabel("An arrow points at a hat that is seen.", size=9)
+
+
+def _draw_matrix(axes: "Axes", game: Game) -> None:
+    side = min(game.players, MATRIX_PIXELS)
+    sight = np.full((side, side), game.complete_sight)
+    if not game.complete_sight:
+        for player, seen in enumerate(game.sees):
+            sight[player * side // game.players, np.array(seen, dtype=int) * side // game.players] = True
+    elif side == game.players:
+        np.fill_diagonal(sight, False)
+    edge = game.players - 0.5
+    axes.imshow(sight, cmap="Blues", vmin=0, vmax=1.2, interpolation="none", extent=(-0.5, edge, edge, -0.5))
+    axes.set(xlabel="sees the hat of (dark where so)", ylabel="player")
+
+
+def _draw_tables(axes: "Axes", game: Game, tables: Tables) -> None:
+    from matplotlib import colormaps
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Patch
+
+    most = max(game.colors)
+    shades = ListedColormap(PALETTE[:most]) if most <= len(PALETTE) else colormaps["turbo"]
+    for player, table in enumerate(tables.arrays):
+        strip = axes.imshow(
+            np.ma.masked_equal(table.T, NO_COLOR),
+            cmap=shades,
+            vmin=-0.5,
+            vmax=most - 0.5,
+            aspect="auto",
+            interpolation="none",
+            extent=(0, 1, player + 0.4, player - 0.4),
+        )
+        if len(table) <= 64:
+            axes.vlines(np.linspace(0, 1, len(table) + 1), player - 0.4, player + 0.4, "white", linewidth=0.8)
+    axes.set_yticks(range(game.players), [_short(game.player_name(p)) for p in range(game.players)], size=8)
+    axes.set(ylim=(game.players - 0.5, -0.5), xticks=[], ylabel="player", frame_on=False)
+    passes = any(table[:, -1].min() == NO_COLOR for table in tables.arrays)
+    axes.set_xlabel("the guess on each view, in lexicographic order" + "; white is a pass" * passes)
+    if most > len(PALETTE):
+        axes.figure.colorbar(strip, ax=axes, label="color")
+    else:
+        words = [_short(word) for word in color_words(game)]
+        patches = [Patch(color=shade) for shade in PALETTE[:most]]
+        axes.legend(patches, words, title="color", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
