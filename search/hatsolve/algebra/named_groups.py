@@ -67,7 +67,7 @@ def _order(name: str) -> int:
 
 def _unknown(name: str, others: Iterable[str]) -> InputError:
     sizes = re.findall(r"[1-9][0-9]{0,5}", name)[:1]
-    alike = [f"{family}{size}" for size in sizes for family in ("Z", "D", "Dic")]
+    alike = [f"{family}{size}" for size in sizes for family in ("Z", "D")]
     listed = [name for names in NON_ABELIAN.values() for name in names.split()]
     others = list(others)
     known = [*others, "Z4", "Z2xZ4", *SYNONYMS, *alike, *listed]

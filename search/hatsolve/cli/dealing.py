@@ -8,7 +8,8 @@ from hatsolve.errors import InputError, unknown_name
 from hatsolve.game import Deal, Game, checked_deal
 from hatsolve.strategy import checked_player
 
-NUMERAL = re.compile(r"-?[0-9]{1,18}")
+# Spreadsheets and numpy write whole numbers as 1.0 or 1.00e+00 too.
+NUMERAL = re.compile(r"(-?[0-9]{1,18})(\.0*)?([eE]\+?0+)?")
 TWO_COLORS = ("blue", "red")
 
 
@@ -28,8 +29,8 @@ class Names:
     def __call__(self, word: str) -> int:
         if word in self:
             return self.exact[word] if word in self.exact else self.folded[word.casefold()]
-        if self.numerals and NUMERAL.fullmatch(word):
-            return int(word)
+        if self.numerals and (match := NUMERAL.fullmatch(word)):
+            return int(match[1])
         if self.exact:
             raise unknown_name(self.what, word, self.exact)
         raise InputError(f"a {self.what} of this game is a whole number, not {word[:40]!r}")
@@ -66,6 +67,8 @@ def _words(text: str, colors: Names) -> list[str]:
         text = text[1:-1]
     words: list[str] = []
     for line in map(str.strip, text.splitlines()):
+        if line.startswith("# ") and line not in colors:
+            continue
         unquoted = re.sub(r'"[^"]*"', "", line)
         delimiter = next((mark for mark in ",;\t" if mark in unquoted), " ")
         if line in colors or (delimiter == " " and line.count("=") == 1):

@@ -12,6 +12,7 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.score import NO_DEALS
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
+from hatsolve.constructions.suits import FormulaRule
 from hatsolve.deals import deal_blocks, deal_count, demands, occurs
 from hatsolve.errors import InputError
 from hatsolve.game import Deal, Game, Supply
@@ -25,6 +26,7 @@ class Play:
     deal: Deal
     guesses: list[Guess]
     explain: Callable[[int], str]
+    computes_with_numbers: bool = False
 
     @cached_property
     def right(self) -> list[int]:
@@ -75,7 +77,8 @@ def play(statement: Statement, deal: Deal) -> Play:
         said = strategy.play(deal)
     else:
         said = [strategy.guess(player, view(player)) for player in range(game.players)]
-    return Play(game, deal, said, lambda player: strategy.explain(player, view(player)))
+    numeric = isinstance(strategy, FormulaRule)
+    return Play(game, deal, said, lambda player: strategy.explain(player, view(player)), numeric)
 
 
 def require_playable(statement: Statement) -> Tables | Rule | Win:

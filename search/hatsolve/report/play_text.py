@@ -1,5 +1,6 @@
 """One deal, explained."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from hatsolve.game import Everyone, Game
 from hatsolve.goals import Majority, Probability
 from hatsolve.portfolio.playing import Play, colors_of
 from hatsolve.report.columns import columns
-from hatsolve.report.wording import counted
+from hatsolve.report.wording import counted, listed
 
 MOST_PLAYERS_SHOWN = 32
 FIRST_PLAYERS_SHOWN = 10
@@ -44,6 +45,18 @@ def _sees(play: Play, player: int) -> str:
     return ", ".join(f"{game.player_name(p)}={_color(game, play.deal[p])}" for p in seen) or "nothing"
 
 
+def _how(play: Play, player: int) -> str:
+    """A rule knows no names: it speaks of blue, red and numbered partners."""
+    game = play.game
+
+    def named(match: re.Match[str]) -> str:
+        if match["partner"]:
+            return game.player_name(int(match["partner"]))
+        return game.color_names[COLOR_WORDS.index(match[0])] if game.color_names else match[0]
+
+    return re.sub(r"\b(blue|red)\b|(?<=partner )(?P<partner>[0-9]+)", named, play.explain(player))
+
+
 def _verdict(play: Play) -> str:
     right = f"{len(play.right):,} of {counted(play.game.players, 'player')} right"
     if play.game.goal == Probability("ebert"):
@@ -71,10 +84,13 @@ def describe_play(play: Play, chosen: Sequence[int]) -> str:
                 _sees(play, player),
                 says,
                 result,
-                play.explain(player),
+                _how(play, player),
             ]
         )
     lines = [_verdict(play), *columns(rows)]
+    if game.color_names and play.computes_with_numbers:
+        numbers = [f"{name} {color}" for color, name in enumerate(game.color_names)]
+        lines.append(f"The formula counts the colors as {listed(numbers)}.")
     if not chosen and len(shown) < game.players:
         lines.append(
             f"... and {game.players - len(shown):,} more: --player shows any, and --json every guess."
@@ -90,7 +106,7 @@ def play_fields(play: Play, chosen: Sequence[int]) -> dict[str, Any]:
         "won": play.won,
         "demand": play.demand,
         "deal": play.deal,
-        "explanations": {game.player_name(player): play.explain(player) for player in _shown(play, chosen)},
+        "explanations": {game.player_name(player): _how(play, player) for player in _shown(play, chosen)},
     }
     names = {"player_names": game.player_names, "color_names": game.color_names}
     return fields | {key: given for key, given in names.items() if given}
