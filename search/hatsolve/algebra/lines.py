@@ -67,3 +67,8 @@ def line_cells(order: int, dimension: int) -> Ints:
     """The numbers of the cells in each line, by [axis, line, place]."""
     cells = np.arange(order**dimension).reshape((order,) * dimension)
     return np.stack([np.moveaxis(cells, axis, -1).reshape(-1, order) for axis in range(dimension)])
+
+
+def hypercubes_in_words(order: int, dimension: int, *, plural: bool = True) -> str:
+    noun = {2: "square", 3: "cube"}.get(dimension, "hypercube") + "s" * plural
+    return f"Latin {noun} of order {order}" + ("" if dimension in (2, 3) else f" and dimension {dimension}")

@@ -11,7 +11,7 @@ from hatsolve.algebra.lines import cell_name, line_name
 from hatsolve.deals import Bools, Ints, color_type
 from hatsolve.errors import InputError
 from hatsolve.families import suits
-from hatsolve.game import Game
+from hatsolve.game import Everyone, Game
 from hatsolve.strategy import Rule, Strategy, Tables, tabulate
 
 
@@ -20,7 +20,7 @@ def winner_array(strategy: Strategy) -> Ints:
     if not isinstance(strategy, Tables | Rule):
         raise InputError(f"expected a strategy, such as result.strategy, not {type(strategy).__name__}")
     players = len(strategy.colors)
-    sees = strategy.sees if isinstance(strategy, Tables) else "everyone"
+    sees = strategy.sees if isinstance(strategy, Tables) else Everyone(players)
     game = Game(colors=strategy.colors, sees=sees)
     require_suit_game(game)
     limits.DEALS.require(game.deal_space, "the winner array of this strategy")
@@ -59,7 +59,8 @@ def _is_right(tables: Tables, player: int) -> Bools:
     players = len(tables.colors)
     guesses = tables.arrays[player].reshape((players,) * (players - 1))
     rising = guesses.transpose(np.argsort(tables.sees[player]))
-    return np.moveaxis(rising[..., None] == np.arange(players), -1, player)
+    right: Bools = np.moveaxis(rising[..., None] == np.arange(players), -1, player)
+    return right
 
 
 def strategy_from_winners(winners: ArrayLike) -> Tables:

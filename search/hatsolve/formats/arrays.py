@@ -39,11 +39,16 @@ class WrittenArray:
     source: str
     row_lines: Sequence[int] = ()
 
+    @property
+    def base_is_assumed(self) -> bool:
+        """Whether the symbols could as well count from 1."""
+        return not self.base and bool((self.array > 0).any() and (self.array != 0).all())
+
     def place(self, cell: Sequence[int]) -> str:
         """The file, and the line in it that holds this cell."""
         if not self.row_lines:
             return self.source
-        row = np.ravel_multi_index(tuple(cell), self.array.shape) // len(self.array)
+        row = int(np.ravel_multi_index(tuple(cell), self.array.shape)) // len(self.array)
         return f"{self.source}, line {self.row_lines[row]}"
 
     def require_full(self) -> None:

@@ -1,8 +1,19 @@
 """Remarks that help a user read a result."""
 
+from hatsolve.algebra.classification import classify_winners
+from hatsolve.algebra.winners import winner_array
 from hatsolve.deadline import Deadline
 from hatsolve.result import Result
+from hatsolve.strategy import Tables
+
+# Seven players take a fraction of a second, and eight far longer than the search.
+CLASSIFIED_PLAYERS = 7
 
 
 def remarks(result: Result, deadline: Deadline) -> dict[str, str]:
-    return {}
+    """The kind of an N-suit table. One that is meant to be lopsided is told at any size."""
+    if not result.game.is_suit_game or not isinstance(result.strategy, Tables):
+        return {}
+    if result.game.players > CLASSIFIED_PLAYERS and (deadline.passed or result.restriction != "lopsided"):
+        return {}
+    return {"kind": str(classify_winners(winner_array(result.strategy)))}

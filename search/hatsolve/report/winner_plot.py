@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Light tones of the Okabe-Ito colors, so that black marks show on each.
 PALETTE = ("#8ecdf0", "#f2bc52", "#5fc7a8", "#f5ee8a", "#e0a8c8", "#e88f5c", "#8f9fe0", "#cccccc")
+FLAW = "#b00020"
 MOST_AXES = 4
 
 
@@ -51,7 +52,9 @@ def draw_winners(game: Game, tables: Strategy, path: PathLike) -> None:
         names = game.player_names or [f"player {player}" for player in range(players)]
         keys: list[Patch | Line2D] = [Patch(color=_color(p), label=f"{n} wins") for p, n in enumerate(names)]
         if broken:
-            keys.append(Line2D([], [], color="black", linewidth=1, label="row or column not Latin"))
+            keys.append(
+                Line2D([], [], color=FLAW, linestyle="", marker="x", ms=5, label="row or column not Latin")
+            )
             for axis in range(players - 2):
                 marker, label = _corner(axis)[2], f"not Latin along hat {axis}"
                 keys.append(Line2D([], [], color="black", linestyle="", marker=marker, ms=4, label=label))
@@ -72,21 +75,19 @@ def _corner(axis: int) -> tuple[float, float, str]:
 
 def _draw_slice(axes: "Axes", square: Ints, marks: list[np.ndarray]) -> None:
     from matplotlib.colors import to_rgb
-    from matplotlib.patches import Rectangle
 
     order = len(square)
     axes.imshow([[to_rgb(_color(winner)) for winner in row] for row in square.tolist()])
     for (row, column), winner in np.ndenumerate(square):
         axes.text(column, row, str(winner), ha="center", va="center", fontsize=9)
     if order > 1:
-        for row in np.flatnonzero(marks[-1][:, 0]).tolist():
-            axes.add_patch(Rectangle((-0.42, row - 0.42), order - 0.16, 0.84, fill=False, linewidth=1))
-        for column in np.flatnonzero(marks[-2][0]).tolist():
-            axes.add_patch(Rectangle((column - 0.42, -0.42), 0.84, order - 0.16, fill=False, linewidth=1))
+        rows, columns = np.flatnonzero(marks[-1][:, 0]), np.flatnonzero(marks[-2][0])
+        axes.scatter(np.full(len(rows), order - 0.3), rows, s=22, color=FLAW, marker="x")
+        axes.scatter(columns, np.full(len(columns), -0.7), s=22, color=FLAW, marker="x")
     for axis, mark in enumerate(marks[:-2]):
         x, y, marker = _corner(axis)
         rows, columns = np.nonzero(mark)
         axes.scatter(columns + x, rows + y, s=6, color="black", marker=marker)
-    axes.set(xticks=range(order), yticks=range(order))
+    axes.set(xticks=range(order), yticks=range(order), xlim=(-0.5, order - 0.1), ylim=(order - 0.5, -0.9))
     axes.tick_params(length=0, labelsize=7)
     axes.spines[:].set_visible(False)

@@ -1,0 +1,49 @@
+"""hatsolve classify"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.cli.options import Json, TimeLimit
+from hatsolve.cli.output import Exit, print_json
+from hatsolve.deadline import Deadline
+from hatsolve.files import require_writable
+
+
+def command(
+    file: Annotated[Path, Parameter(help="A result, a strategy CSV or a winner array.")],
+    /,
+    *,
+    output: Annotated[
+        Path | None, Parameter(name=["--output", "-o"], help="Write the strategy as a rule to this file.")
+    ] = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Exit:
+    """Say whether an N-suit strategy is a group, a composition, irreducible or lopsided.
+
+    Example: hatsolve classify latin4.json -o rule.json
+    """
+    deadline = Deadline.after(time_limit)
+    from hatsolve.formats.results import save
+    from hatsolve.portfolio.classifying import classify_in_time
+    from hatsolve.report.latin_text import describe_classification
+
+    if output:
+        require_writable(output)
+    if (found := classify_in_time(file, deadline, rule=output is not None)) is None:
+        print_json({"status": "unknown", "kind": None, "group": None}) if json else print(
+            "Unknown: time ran out."
+        )
+        return Exit.UNDECIDED
+    kind, rule = found
+    if output and rule:
+        save(rule, output)
+    if json:
+        print_json(vars(kind) | {"tables": {name: table.tolist() for name, table in kind.tables.items()}})
+    else:
+        print("\n".join(describe_classification(kind)))
+        if output:
+            print(f"Saved to {output}{'' if kind.formula else ', as tables: no formula is lopsided'}.")
+    return Exit.ANSWERED

@@ -1,0 +1,137 @@
+"""Which strategies are the same but for the labels of colors and players."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from hatsolve.deadline import Deadline
+from hatsolve.deals import Bools, Ints, all_deals, right_choices, strides
+from hatsolve.engines.backends.model_count import OutOfTime
+from hatsolve.engines.backends.orbits import orbit_leaders
+from hatsolve.game import Game
+from hatsolve.strategy import Tables, choices_made
+from hatsolve.symmetry import Symmetry, choice_images, flaw
+
+Hat = tuple[int, int]  # A player and a color.
+REFINEMENTS = 3
+
+
+class _SymmetrySearch:
+    def __init__(self, game: Game, move_players: bool, deadline: Deadline) -> None:
+        self.game, self.move_players, self.deadline = game, move_players, deadline
+        self.block = all_deals(game)
+        self.hats = [
+            (player, color) for player in range(game.players) for color in range(game.colors[player])
+        ]
+        self.salts = np.random.default_rng(0).integers(2**40, size=len(self.hats))
+
+    def generators(self) -> list[Symmetry]:
+        """From the last hat to the first, enough symmetries to move it wherever it can go while those
+        before it stay: a stabilizer chain, so they generate the whole group."""
+        found: list[Symmetry] = []
+        for place in reversed(range(len(self.hats))):
+            orbit = _orbit(self.hats[place], found)
+            for target in self.hats[place + 1 :]:
+                if target not in orbit and (symmetry := self._extended([*self.hats[:place], target])):
+                    found.append(symmetry)
+                    orbit = _orbit(self.hats[place], found)
+        return found
+
+    def _extended(self, images: list[Hat]) -> Symmetry | None:
+        """A symmetry that takes the first hats to these images."""
+        if self.deadline.passed:
+            raise OutOfTime
+        if not self._fits_players(images) or not self._fits_deals(images):
+            return None
+        if len(images) < len(self.hats):
+            tries = (self._extended([*images, hat]) for hat in self.hats if hat not in images)
+            return next(filter(None, tries), None)
+        image, players = dict(zip(self.hats, images, strict=True)), range(self.game.players)
+        colors = (tuple(image[p, color][1] for color in range(self.game.colors[p])) for p in players)
+        symmetry = Symmetry(tuple(image[p, 0][0] for p in players), tuple(colors))
+        return None if flaw(self.game, symmetry) else symmetry
+
+    def _fits_players(self, images: Sequence[Hat]) -> bool:
+        game, (player, color), target = self.game, self.hats[len(images) - 1], images[-1][0]
+        if color:
+            return target == images[-2][0]
+        if target != player and not self.move_players:
+            return False
+        moved = {hat[0]: image[0] for hat, image in zip(self.hats, images, strict=False)}
+        return (game.colors[player], game.guesses[player]) == (
+            game.colors[target],
+            game.guesses[target],
+        ) and all(
+            (a in game.sees[player], player in game.sees[a])
+            == (b in game.sees[target], target in game.sees[b])
+            for a, b in moved.items()
+        )
+
+    def _fits_deals(self, images: Sequence[Hat]) -> bool:
+        """Whether the deals, told apart only by their demands and these hats, look alike on both sides."""
+
+        def profile(hats: Sequence[Hat]) -> Ints:
+            players, colors = np.array(hats).T
+            worn = self.block.hats[players] == colors[:, None]
+            return np.sort(self.salts[: len(hats)] @ worn + self.block.demand)
+
+        return np.array_equal(profile(self.hats[: len(images)]), profile(images))
+
+
+def _orbit(hat: Hat, symmetries: Sequence[Symmetry]) -> list[Hat]:
+    orbit = [hat]
+    for player, color in orbit:
+        orbit += {(s.players[player], s.colors[player][color]) for s in symmetries}.difference(orbit)
+    return orbit
+
+
+def class_leaders(game: Game, strategies: Bools, *, move_players: bool, deadline: Deadline) -> Ints:
+    """For each of all the winning strategies, given by [strategy, choice], the first one of its class."""
+    if len(strategies) < 2:
+        return np.arange(len(strategies))
+
+    def ranking(rows: Bools) -> Ints:
+        packed = np.ascontiguousarray(np.packbits(rows, axis=1))
+        return np.argsort(packed.view(f"V{packed.shape[1]}").ravel())
+
+    def images() -> Iterator[Ints]:
+        ranked = ranking(strategies)
+        for symmetry in _SymmetrySearch(game, move_players, deadline).generators():
+            if deadline.passed:
+                raise OutOfTime
+            # A symmetry permutes the winning strategies, so sorting pairs each with its image.
+            yield ranked[np.argsort(ranking(strategies[:, choice_images(game, symmetry)]))]
+
+    return orbit_leaders(len(strategies), list(images()))
+
+
+def fingerprint(game: Game, tables: Tables) -> int:
+    """A number that equivalent strategies share. Others rarely do."""
+    block = all_deals(game)
+    right = np.zeros((game.players, game.deal_space), dtype=np.uint64)
+    right[:, block.numbers] = 1 + choices_made(tables)[right_choices(block)]
+    players = np.ones(game.players, dtype=np.uint64)
+    for _ in range(REFINEMENTS):
+        deals = _mixed(_mixed(right + players[:, None]).sum(axis=0))
+        around = _mixed(_mixed(right + players[:, None]) + deals)
+        following = []
+        for player, (colors, step) in enumerate(zip(game.colors, strides(game.colors), strict=True)):
+            # Compare the deals that differ only in this player's hat, for each two of its colors.
+            slices = np.moveaxis(deals.reshape(-1, colors, step), 1, 0).reshape(colors, -1)
+            own = np.moveaxis(around[player].reshape(-1, colors, step), 1, 0).reshape(colors, -1)
+            lines = _mixed(slices.sum(axis=0))
+            pairs = [
+                _mixed(_mixed(own[a] + lines) + slices[b]).sum() for a, b in product(range(colors), repeat=2)
+            ]
+            following.append(_mixed(_mixed(np.array(pairs).reshape(colors, colors)).sum(axis=1)).sum())
+        players = _mixed(np.array(following) + around.sum(axis=1))
+    return int(players.sum())
+
+
+def _mixed(values: np.ndarray) -> np.ndarray:
+    """SplitMix64's finalizer, so that a sum of mixed values stands for their multiset."""
+    values = (values ^ values >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ values >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    mixed: np.ndarray = values ^ values >> np.uint64(31)
+    return mixed
