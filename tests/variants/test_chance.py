@@ -33,7 +33,7 @@ def chance_game(seed, most_deals=12):
 
 
 def largest_winnable_set(game):
-    """Try every set of deals, largest first. A cell can serve a set if it has a guess for each color there."""
+    """Try every set of deals. A cell can serve a set if it has a guess for each of its colors there."""
     deals, enough = [deal for _, deal in deals_of(game)], any if game.goal == EBERT else all
 
     def winnable(chosen):
@@ -75,7 +75,7 @@ def test_branching_finds_the_optimum_and_proves_it(solved):
             check_loss(Claim(game, wins=best), proof)
 
 
-@pytest.mark.parametrize("name", ["counting", "lp"])
+@pytest.mark.parametrize("name", ["counting", "cover", "lp"])
 def test_a_bound_never_falls_below_the_optimum(solved, name):
     tight = 0
     for game, best in solved:

@@ -23,7 +23,7 @@ from hatsolve.strategy import tabulate
 
 # GLOP cannot pause, and a larger program would hold its worker for many seconds.
 SOLVED_ROWS = Limit("SOLVED_ROWS", 8_000, "rows")
-ANNEALED_HATS = Limit("ANNEALED_HATS", 2**22, "hats over all deals")
+ANNEALED_HATS = Limit("ANNEALED_HATS", 2**23, "hats over all deals")
 TRY_ALL_SETS_UP_TO = 12
 QUICK_DEALS = 2**16
 
@@ -131,9 +131,22 @@ def _require_branch(claim: Claim) -> None:
 def _lp_ladder(ladder: Ladder, context: Context) -> Findings:
     if _uses_cliques(ladder.game) and not context.alone:
         return  # A cover by cliques is far stronger there.
-    from hatsolve.engines.backends.branching import bound_without_branching
+    from hatsolve.engines.backends.branching import one_dual
 
-    level, proof = bound_without_branching(ladder.game)
+    level, proof = one_dual(ladder.game)
+    if level <= deal_count(ladder.game):
+        yield Finding(level, proof)
+
+
+def _require_cover(claim: Claim) -> None:
+    _require_branch(claim)
+    needs(_uses_cliques(claim.game), "the goal `everyone` with one guess each")
+
+
+def _cover_ladder(ladder: Ladder, context: Context) -> Findings:
+    from hatsolve.engines.backends.branching import one_cover
+
+    level, proof = one_cover(ladder.game)
     if level <= deal_count(ladder.game):
         yield Finding(level, proof)
 
@@ -185,6 +198,7 @@ ENGINES = (
     _optimizer(
         _anneal_ladder, Finds.WINS, name="anneal", role=Role.RACER, require=_require_anneal, rank=18, share=2
     ),
+    _optimizer(_cover_ladder, Finds.LOSSES, name="cover", role=Role.RACER, require=_require_cover, rank=17),
     _optimizer(_lp_ladder, Finds.LOSSES, name="lp", role=Role.RACER, require=_require_lp, rank=19),
     Engine(
         name="branch",

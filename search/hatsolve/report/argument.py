@@ -135,7 +135,8 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
         case kinds.Acyclic():
             bound = _short(chance.acyclic_bound(game, loss.players))
             order = ", none of whom sees a later one," if len(loss.players) > 1 else ""
-            return f"Counting: a right guess from {_who(names, loss.players)}{order} has a chance of {bound}."
+            who = _who(names, loss.players) + order
+            return f"Counting: the chance that nobody errs among {who} is {bound} at most."
         case kinds.Cases():
             return _cases_headline(loss)
     assert_never(loss)
@@ -143,7 +144,7 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
 
 def _cases_headline(proof: kinds.Cases) -> str:
     steps = Counter(map(type, cases.read_steps(proof)))
-    closer = "an exact LP dual" if steps[cases.Dual] else "a cover by sets of deals that exclude each other"
+    closer = "an exact LP dual" if steps[cases.Dual] else "covering the deals with sets of rivals"
     if not steps[cases.Branch]:
         return f"The bound follows from {closer}."
     return f"Each of {steps[cases.Branch] + 1:,} cases, up to symmetry, is closed by {closer}."

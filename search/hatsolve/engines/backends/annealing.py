@@ -26,6 +26,8 @@ HOTTEST, COLDEST = 0.22, 0.09
 SLICE_SECONDS = 0.05
 # Small games are done before numba has loaded.
 COMPILE_AFTER_SECONDS = 0.5
+# Plain Python is faster on lists than on arrays, but they take several times the memory.
+MOST_LISTED = 2**18
 SECONDS_PER_STEP = {False: 1.2e-7, True: 4e-9}
 FEWEST_SWEEPS = 20
 
@@ -83,11 +85,12 @@ class _Annealer:
 
     def run(self, orbit_of: Ints, sweeps: int) -> Steps[Bools]:
         """Cool once, and return the best set of deals seen."""
-        fast = self.spent > COMPILE_AFTER_SECONDS and find_spec("numba") is not None
+        large = len(self.layout[0]) > MOST_LISTED
+        fast = (large or self.spent > COMPILE_AFTER_SECONDS) and find_spec("numba") is not None
         sizes = np.bincount(orbit_of)
 
         def given(array: Ints) -> Any:
-            return np.asarray(array, dtype=np.int64) if fast else array.tolist()
+            return np.asarray(array, dtype=np.int64) if fast or large else array.tolist()
 
         layout = [given(array) for array in (*self.layout, *_grouped(orbit_of, len(sizes), 1))]
         lengths = (self.deals,) * 3 + (first_choices(self.game)[-1], self.game.cell_count, 2)

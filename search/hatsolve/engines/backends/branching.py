@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from hatsolve.check.blob import CHUNK_BYTES, Blob, pack
-from hatsolve.check.cases import Branch, Step, bits, members
+from hatsolve.check.cases import Branch, Cover, Step, bits, members
 from hatsolve.check.certificates import Cases
 from hatsolve.check.claim import Claim
 from hatsolve.check.relaxation import RELAXATION
@@ -41,7 +41,15 @@ class _Proof:
         return Cases(RELAXATION, self.blob)
 
 
-def bound_without_branching(game: Game) -> tuple[int, Cases]:
+def one_cover(game: Game) -> tuple[int, Cases]:
+    """The fewest wins that a greedy cover by cliques rules out, with that cover."""
+    block, proof = all_deals(game), _Proof()
+    cliques, _ = CliqueBound(block).cover(bits(range(len(block))), len(block))
+    proof.write(Cover(cliques))
+    return len(cliques) + 1, proof.close()
+
+
+def one_dual(game: Game) -> tuple[int, Cases]:
     """The fewest wins that one LP dual rules out, with that dual."""
     bound, proof = LinearBound(all_deals(game)), _Proof()
     wins = math.floor(bound.optimum(0, 0) + 1e-6) + 1

@@ -42,19 +42,23 @@ class CliqueBound:
             free &= ~self.rivals[deal]
         if (wanted := wins - won.bit_count()) <= 0:
             return Open(won, {})
-        self.work += 3e-5 + free.bit_count() * (5e-7 + len(self.rivals) * 3e-10)
+        self.work += 1e-5 + free.bit_count() * (3e-7 + len(self.rivals) * 2e-10)
+        cliques, left = self.cover(free, wanted - 1)
+        if not left:
+            return Cover(cliques)
+        return Open(None, {deal: (self.rivals[deal] & free).bit_count() + 1 for deal in members(left)})
+
+    def cover(self, left: int, most: int) -> tuple[list[list[int]], int]:
+        """Take greedy cliques out of a set of deals, and return them with the deals that remain."""
         cliques: list[list[int]] = []
-        left = free
-        while left and len(cliques) < wanted - 1:
+        while left and len(cliques) < most:
             clique, joinable = [], left
             while joinable:
                 clique.append(deal := joinable.bit_length() - 1)
                 joinable &= self.rivals[deal]
                 left ^= 1 << deal
             cliques.append(clique)
-        if not left:
-            return Cover(cliques)
-        return Open(None, {deal: (self.rivals[deal] & free).bit_count() + 1 for deal in members(left)})
+        return cliques, left
 
 
 class LinearBound:
@@ -96,7 +100,7 @@ class LinearBound:
         self.won, self.lost = won, lost
         if (status := self.solver.Solve()) != self.solver.OPTIMAL:
             raise InternalError(f"GLOP ended with the status {status} on a feasible, bounded program")
-        self.work += 3e-4 + len(self.constraints) * (4e-6 + 2e-7 * self.solver.iterations())
+        self.work += 2e-4 + len(self.constraints) * (2e-6 + 1e-7 * self.solver.iterations())
         return float(self.objective.Value()) - WORTH_OF_WON * won.bit_count()
 
     def dual(self, wins: int) -> Dual | None:
