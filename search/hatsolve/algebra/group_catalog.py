@@ -22,7 +22,7 @@ SOLIDS = {"S4": "tetrahedron", "Z2xS4": "cube", "Z2xA5": "icosahedron"}
 def group_names(order: int) -> list[str]:
     """One name for each known group of this order, the abelian ones first. Up to order 32 that is all."""
     order = whole_number(order, "the order", least=1)
-    limits.COLORS.require(order, "a group of this order")
+    limits.PLAYERS.require(order, "a group of this order")
     if order <= COMPLETE_UP_TO:
         return abelian_names(order) + NON_ABELIAN.get(order, "").split()
     # No two are isomorphic, since a group splits into indecomposable factors in one way (Krull-Schmidt).
