@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from hatsolve.engines.backends.tabu import Walk
 
 SLICE_SECONDS = 0.05
-FIRST_TRY_SECONDS = 0.01
-RIVALS, GROWTH, MOST_ROUNDS = 5, 4, 5
-SECONDS_PER_FOLDED_HAT = 1.5e-7
+FIRST_TRY_SECONDS = 0.003
+RIVALS, GROWTH, MOST_ROUNDS = 6, 4, 6
+SECONDS_PER_FOLDED_HAT = 5e-8
 
 
 def _require(claim: Claim) -> None:
@@ -74,7 +74,7 @@ def _imposed(claim: Claim, context: Context) -> Search:
         walk = Walk(folded, block.demand[folded.deals], int(random.integers(2**62)))
         yield folding
         for level in range(0 if walk.hopeless else MOST_ROUNDS):
-            left = max(FIRST_TRY_SECONDS, folding / 2) * GROWTH**level
+            left = max(FIRST_TRY_SECONDS, folding) * GROWTH**level
             while left > 0:
                 if walk.advance(seconds := min(left, SLICE_SECONDS)):
                     return _tables(claim, walk)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hatsolve.deals import DealBlock, Ints, cell_of_choice, first_choices, per_cell, right_choices, undigits
+from hatsolve.deals import DealBlock, Ints, cell_of_choice, first_choices, per_cell, right_choices, strides
 from hatsolve.engines.backends.automorphisms import player_permutations
 from hatsolve.game import Game
-from hatsolve.symmetry import Symmetry, choice_images, deal_images, flaw
+from hatsolve.symmetry import Symmetry, choice_images, flaw
 
 NO_CHOICE = -1
 
@@ -41,8 +41,7 @@ def fold(block: DealBlock, group: Sequence[Symmetry], right: Ints | None = None)
     """`right` is `right_choices(block)`, for callers that fold one game many times."""
     game = block.game
     right = right_choices(block) if right is None else right
-    moved = (undigits(deal_images(symmetry, block.hats), game.colors) for symmetry in group)
-    deal_leaders = orbit_leaders(len(block), [np.searchsorted(block.numbers, numbers) for numbers in moved])
+    deal_leaders = orbit_leaders(len(block), [_deal_permutation(block, symmetry) for symmetry in group])
     deals = np.flatnonzero(deal_leaders == np.arange(len(block)))
     leaders = orbit_leaders(int(first_choices(game)[-1]), [choice_images(game, s) for s in group])
     cells = cell_of_choice(game)
@@ -58,20 +57,29 @@ def fold(block: DealBlock, group: Sequence[Symmetry], right: Ints | None = None)
     return Folded(choice_of, cell, guesses, choice_of[right[:, deals]].T, deals, sizes)
 
 
+def _deal_permutation(block: DealBlock, symmetry: Symmetry) -> Ints:
+    steps, numbers = strides(block.game.colors), np.zeros(1, dtype=np.int64)
+    for target, colors in zip(reversed(symmetry.players), reversed(symmetry.colors), strict=True):
+        numbers = np.add.outer(np.array(colors) * steps[target], numbers).ravel()
+    return numbers if len(numbers) == len(block) else np.searchsorted(block.numbers, numbers[block.numbers])
+
+
 def random_group(game: Game, random: np.random.Generator) -> list[Symmetry]:
     """Generators of a group that is usually small. The list may be empty."""
     together = game.deals != "all" or not game.is_classic
     # A translation acts on the first `span` colors as the digits of a number in these bases.
     colors = int(random.choice(game.colors))
-    span = colors if random.random() < 0.7 or colors < 3 else int(random.integers(2, colors))
+    span = colors if random.random() < 0.8 or colors < 3 else int(random.integers(2, colors))
     bases = _random_factors(span, random)
     images = player_permutations(game)
     group = []
-    for _ in range(random.choice([1, 1, 2, 2, 3])):
-        moves = len(images) > 1 and random.random() < (0.3 if group else 0.5)
+    for _ in range(random.integers(1, max(3, game.players // 3) + 1)):
+        moves = len(images) > 1 and random.random() < (0.05 if group else 0.35)
         image = images[random.integers(1, len(images))] if moves else images[0]
-        scale = int(random.integers(1, span)) if span > 2 and random.random() < 0.25 else 1
-        shifts = random.integers(0, span, 1 if together or random.random() < 0.25 else game.players)
+        scale = int(random.integers(1, span)) if span > 2 and random.random() < 0.15 else 1
+        shifts = random.integers(
+            0, span, 1 if together or random.random() < (0.05 if group else 0.25) else game.players
+        )
         if moves and random.random() < 0.3:
             shifts[1:] = 0
         shifts = np.resize(shifts, game.players)
