@@ -38,7 +38,7 @@ def _paragraphs(rows: list[Row]) -> Iterator[str]:
         "Each player sits on a vertex, sees the hats of their neighbors, and "
         f"{'guesses their own' if guesses == 1 else f'has {guesses} guesses at their own'}. "
         + ("Neighbors never wear the same color. " if proper else "")
-        + "The hat guessing number is the most colors with which some strategy makes someone right on every deal."
+        + "The hat guessing number is the most colors with which they can be sure of one right guess."
     )
     yield (
         f"Graphs: {len(rows)}. Closed, with the certificate stored here: {stored}. "
@@ -50,8 +50,8 @@ def _paragraphs(rows: list[Row]) -> Iterator[str]:
         + f"Open: {len(rows) - len(closed)}."
     )
     yield (
-        f"The data are in [{TABLE_NAME}]({TABLE_NAME}). In this folder, `hatsolve verify .` checks every stored "
-        "file, and each row against its file."
+        f"The data are in [{TABLE_NAME}]({TABLE_NAME}). In this folder, `hatsolve verify .` checks "
+        "every stored file, and each row against its file."
     )
     yield _totals(rows)
     if len(closed) < len(rows):

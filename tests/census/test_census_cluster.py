@@ -1,0 +1,102 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import Future
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+from hatsolve import InputError, InternalError, Tables
+from hatsolve.check.certificates import Counting
+from hatsolve.portfolio.tasks import Checked
+from hatsolve.survey import crews, running
+from hatsolve.survey.attempts import Outcome, counting_bound
+from hatsolve.survey.inputs import atlas
+from hatsolve.survey.running import census
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    """Starts Dask processes, away from the census folder, and ends them."""
+    home, started = tmp_path_factory.mktemp("cluster"), []
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+        started.append(subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    start.scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+    try:
+        give_up = time.time() + 120
+        while not (home / "scheduler.json").exists() or not (home / "scheduler.json").read_text().endswith(
+            "}"
+        ):
+            assert time.time() < give_up
+            time.sleep(0.05)
+        start.address = json.loads((home / "scheduler.json").read_text())["address"]
+        yield start
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_a_census_survives_a_killed_worker_and_reports_a_killed_scheduler(dask, cli):
+    workers = {
+        name: dask("worker", dask.address, "--name", name, "--nthreads", "1", "--no-nanny") for name in "ab"
+    }
+    killed = []
+    with Client(dask.address, set_as_default=False) as observer:
+        observer.wait_for_workers(2, timeout=120)
+
+        def kill_a_busy_worker(closed, graphs, activity):
+            busy = [address for address, tasks in observer.processing().items() if tasks]
+            if activity.startswith("searching") and busy and not killed:
+                killed.append(observer.scheduler_info()["workers"][busy[0]]["name"])
+                workers[killed[0]].kill()
+
+        done = census(atlas(range(1, 5)), "out", scheduler=dask.address, progress=kill_a_busy_worker)
+    assert killed and [row.upper for row in done.rows] == [1, 2, 2, 3, 2, 2, 3, 3, 3, 4]
+    assert done.closed == 10 and cli("verify", "out").code == 0
+
+    with pytest.raises(InputError, match="lost the Dask scheduler"):
+        census(["IheA@GUAo"], "out", scheduler=dask.address, progress=lambda *_: dask.scheduler.kill())
+    assert cli("verify", "out").code == 0
+
+
+@pytest.mark.parametrize("accepts", [False, True])
+def test_a_scheduler_that_does_not_answer_is_an_error(accepts, cli, monkeypatch):
+    monkeypatch.setattr(crews, "CONNECT_SECONDS", 1)
+    with socket.socket() as mute:
+        mute.bind(("127.0.0.1", 0))
+        if accepts:
+            mute.listen()
+        address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
+        ran = cli("census", "--vertices", 3, "-o", "out", "--scheduler", address)
+    assert ran.code == 2 and f"no Dask scheduler answers at {address}" in ran.err
+    assert not Path("out").exists()
+
+
+def false_win(game):
+    return [counting_bound(game), Checked(3, Tables(game.replace(colors=3), [[0] * 9] * 3), "local")]
+
+
+@pytest.mark.parametrize("findings", [false_win, lambda game: [Checked(3, Counting(), "counting")]])
+def test_wrong_evidence_from_a_cluster_is_never_saved(findings, tmp_path, monkeypatch):
+    class FaultyCluster(crews.LocalCrew):
+        trusted = crews.ClusterCrew.trusted
+
+        def submit(self, job):
+            return self._threads.submit(Outcome, tuple(findings(job.game)), 0.0)
+
+        outcome = staticmethod(Future.result)
+
+    monkeypatch.setattr(running, "ClusterCrew", lambda address: FaultyCluster(1))
+    with pytest.raises(InternalError, match="rejects a worker's answer"):
+        census(["Bw"], tmp_path, scheduler="a stand-in")
+    assert not list(tmp_path.glob("*.json"))

@@ -1,0 +1,115 @@
+import random
+
+import msgspec
+import networkx as nx
+import pytest
+from networkx.algorithms.isomorphism import GraphMatcher
+
+from hatsolve import solve
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificates import Counting, Descent, Leaves, Lift, Lookup
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.evidence import check_loss, check_win
+from hatsolve.survey import campaign, checking
+from hatsolve.survey.checking import LossChecker
+from hatsolve.survey.folder import file_stem
+from hatsolve.survey.graphs import Graph, UpToIsomorphism
+from hatsolve.survey.inputs import atlas
+from hatsolve.survey.running import census
+from hatsolve.survey.sharing import Fact
+
+SMALL = atlas(range(1, 6))
+
+
+def shuffled(graph, seed=0):
+    order = random.Random(seed).sample(range(len(graph)), len(graph))
+    return Graph.of_networkx(nx.relabel_nodes(graph, dict(enumerate(order))))
+
+
+def moved(fact, graph):
+    """The fact's evidence for another graph, as a fact of its own."""
+    evidence = fact.moved_to(graph, fact.offer.fit(graph))
+    game = graph.game("all", 1, fact.offer.colors)
+    (check_win if fact.offer.is_win else check_loss)(Claim(game), evidence)
+    return evidence, Fact.of(game, evidence, fact.method)
+
+
+@pytest.fixture
+def refuted():
+    """Two triangles joined along an edge lose with 5 colors."""
+    return Graph.of_graph6("C|").game("all", 1, 5), Counting()
+
+
+def test_embeddings_agree_with_networkx():
+    for seed, (small, large) in enumerate((a, b) for a in SMALL for b in SMALL):
+        pattern, host = shuffled(small, seed), shuffled(large, seed + 1)
+        image = pattern.embedding(host)
+        assert (image is not None) == GraphMatcher(large, small).subgraph_is_monomorphic()
+        if image:
+            assert len(set(image)) == len(small)
+            assert all(host.rows[image[u]] >> image[v] & 1 for u, v in pattern.to_networkx().edges)
+
+
+def test_isomorphic_graphs_are_one_key_and_others_are_not():
+    graphs, known = atlas(range(6, 7)), UpToIsomorphism()
+    for seed in (0, 1):
+        assert [known.setdefault(shuffled(g, seed), i + 999 * seed) for i, g in enumerate(graphs)] == [
+            *range(112)
+        ]
+
+
+def test_file_names_differ_in_more_than_case_and_stay_short():
+    graphs = [*atlas(range(6, 7)), nx.cycle_graph(100), nx.path_graph(100)]
+    names = {file_stem(Graph.of_networkx(graph)).lower() for graph in graphs}
+    assert len(names) == len(graphs) and max(map(len, names)) < 60
+
+
+def test_a_win_that_is_lifted_twice_has_one_lift():
+    game = Graph.of_networkx(nx.cycle_graph(4)).game("all", 1, 3)
+    fact = Fact.of(game, solve(game, engine="sat", workers=1).strategy, "sat")
+    for seed, graph in enumerate((nx.house_graph(), nx.wheel_graph(6))):
+        evidence, fact = moved(fact, shuffled(graph, seed))
+        assert isinstance(evidence, Lift) and isinstance(evidence.win, Lookup)
+    assert fact.offer.fit(Graph.of_networkx(nx.cycle_graph(5))) is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_loss_that_descends_twice_has_one_descent(refuted, seed):
+    fact = Fact.of(*refuted, "counting")
+    evidence, lower = moved(fact, shuffled(nx.Graph([(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (0, 5)]), seed))
+    assert isinstance(evidence, Leaves) and isinstance(evidence.loss.loss, Counting)
+    evidence, _ = moved(lower, shuffled(nx.complete_graph(3), seed))
+    assert isinstance(evidence, Descent) and isinstance(evidence.loss, Counting)
+    assert fact.offer.fit(Graph.of_networkx(nx.complete_graph(4))) is None
+
+
+def test_leaves_count_with_proper_colorings(refuted):
+    game, loss = refuted
+    tail = Graph.of_networkx(nx.lollipop_graph(3, 2))
+    assert Fact.of(game, loss, "").offer.fit(tail) is not None
+    assert Fact.of(game.replace(deals="proper"), loss, "").offer.fit(tail) is None
+
+
+def test_a_proof_is_checked_once_but_never_for_other_bytes_or_another_claim(monkeypatch):
+    game, checker, calls = Graph.of_networkx(nx.cycle_graph(5)).game("all", 1, 3), LossChecker(), []
+    loss = solve(game, engine="symmetry", workers=1, time_limit=120).loss
+    monkeypatch.setattr(checking, "check_loss", lambda *step: calls.append(step) or check_loss(*step))
+    path = Graph.of_networkx(nx.path_graph(3))
+    checker.check(Claim(game), loss)
+    checker.check(Claim(path.game("all", 1, 3)), moved(Fact.of(game, loss, ""), path)[0])
+    assert len(calls) == 1
+    cut = Blob.of(b"\n".join(b"".join(loss.proof.chunks()).splitlines()[:100]))
+    with pytest.raises(Rejected):
+        checker.check(Claim(game), msgspec.structs.replace(loss, proof=cut))
+    with pytest.raises(Rejected):
+        checker.check(Claim(Graph.of_graph6("D~{").game("all", 1, 3)), loss)
+
+
+def test_a_long_proof_is_passed_down_at_the_end_at_the_latest(tmp_path, monkeypatch):
+    monkeypatch.setattr(campaign, "SMALL_BYTES", 0)
+    monkeypatch.setattr(campaign, "BYTES_PER_SECOND", 0)
+    census([nx.cycle_graph(5)], tmp_path, workers=1, time_limit=300)
+    tailed = nx.cycle_graph(5)
+    tailed.add_edge(0, 5)
+    (row,) = census([tailed], tmp_path, workers=1, time_limit=0.001).rows
+    assert (row.upper, row.searches) == (2, 1) and "descended" in row.upper_method
