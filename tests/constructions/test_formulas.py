@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import hatsolve
 from hatsolve import InputError
-from hatsolve.algebra import Formula, group, group_names
+from hatsolve.algebra import Formula, group, group_names, strategy_from_winners, winner_array
 from hatsolve.constructions import formula_rule, group_rule, sum_rule, xor_rule
 from hatsolve.constructions.stored import rule_from_data
 
@@ -67,6 +67,13 @@ def test_the_sum_with_numberings():
     for deal in itertools.product(range(3), repeat=3):
         total = (deal[0] + [1, 2, 0][deal[1]] + deal[2]) % 3
         assert [p for p, said in enumerate(rule.play(deal)) if said == deal[p]] == [[2, 0, 1].index(total)]
+
+
+def test_the_winner_array_of_a_formula():
+    rule = formula_rule("Z4(V4(a,b),Z4(c,d))")
+    winners = winner_array(rule)
+    assert winners.ravel().tolist() == rule.formula(np.indices(winners.shape).reshape(4, -1)).tolist()
+    assert strategy_from_winners(winners).guess(2, [3, 1, 2]) == rule.guess(2, [3, 1, 2])
 
 
 def test_xor():

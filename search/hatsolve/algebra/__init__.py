@@ -4,5 +4,14 @@ from hatsolve.algebra.formulas import Formula
 from hatsolve.algebra.group_catalog import group_names, name_of_group
 from hatsolve.algebra.groups import Group
 from hatsolve.algebra.named_groups import group
+from hatsolve.algebra.winners import strategy_from_winners, winner_array
 
-__all__ = ["Formula", "Group", "group", "group_names", "name_of_group"]
+__all__ = [
+    "Formula",
+    "Group",
+    "group",
+    "group_names",
+    "name_of_group",
+    "strategy_from_winners",
+    "winner_array",
+]
