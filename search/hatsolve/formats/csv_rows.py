@@ -83,7 +83,7 @@ def read_rows(text: str, game: Game | None) -> Rows:
     color = color_numbers(game).__getitem__
     player = Numbers("player", game.player_names if game else None)
     texts: dict[str, int] = {}
-    facts, hats = array("i"), array("i")
+    facts, hats, most = array("i"), array("i"), limits.CELLS.value
     for line, row in _records(lines, skipped, delimiter):
         try:
             if len(row) != len(header):
@@ -97,7 +97,7 @@ def read_rows(text: str, game: Game | None) -> Rows:
             raise InputError(f"line {line}: {error}") from None
         facts.extend((line, who, texts.setdefault(row[guess_column], len(texts))))
         hats.extend(seen)
-        if not len(facts) % 3072:
+        if len(hats) > most:
             limits.CELLS.require(len(hats), "this table, at the least,")
     numbers, players, said = np.frombuffer(facts, dtype=np.intc).reshape(-1, 3).T
     grid = np.frombuffer(hats, dtype=np.intc).reshape(-1, len(hat_columns) + 1)[:, :-1]

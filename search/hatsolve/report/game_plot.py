@@ -9,8 +9,8 @@ import numpy as np
 
 from hatsolve import limits
 from hatsolve.files import PathLike
-from hatsolve.formats.exports.drawing import MOST_DRAWN, PALETTE, positions, sight_lines
-from hatsolve.formats.exports.page import color_words
+from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
+from hatsolve.formats.exports.palette import PAINTS, color_paints, color_words
 from hatsolve.formats.exports.text import one_line
 from hatsolve.game import Game
 from hatsolve.report.figures import figure
@@ -48,7 +48,7 @@ def draw_game(game: Game, path: PathLike, title: Sequence[str], tables: Tables |
     width = 12 if tables else 6.5
     with warnings.catch_warnings(), figure(path, width, 6.5) as drawing:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # Such a sign in a name is drawn as a box.
-        lines = (textwrap.fill(line, int(11 * width), max_lines=3) for line in title)
+        lines = (textwrap.fill(line, int(12 * width), max_lines=3) for line in title)
         drawing.suptitle("\n".join(lines), fontsize=10)
         panels = drawing.subplots(1, 2 if tables else 1, squeeze=False)[0]
         (_draw_graph if game.players <= MOST_DRAWN else _draw_matrix)(panels[0], game)
@@ -112,11 +112,12 @@ def _draw_matrix(axes: "Axes", game: Game) -> None:
 def _draw_tables(axes: "Axes", game: Game, tables: Tables) -> None:
     from matplotlib import colormaps
     from matplotlib.colors import ListedColormap
-    from matplotlib.patches import Patch
+    from matplotlib.patches import Patch, Rectangle
 
     most = max(game.colors)
-    shades = ListedColormap(PALETTE[:most]) if most <= len(PALETTE) else colormaps["turbo"]
+    shades = ListedColormap(color_paints(game)) if most <= len(PAINTS) else colormaps["turbo"]
     for player, table in enumerate(tables.arrays):
+        axes.add_patch(Rectangle((0, player - 0.4), 1, 0.8, fill=False, hatch="//", color="0.8", zorder=-1))
         strip = axes.imshow(
             np.ma.masked_equal(table.T, NO_COLOR),
             cmap=shades,
@@ -131,10 +132,10 @@ def _draw_tables(axes: "Axes", game: Game, tables: Tables) -> None:
     axes.set_yticks(range(game.players), [_short(game.player_name(p)) for p in range(game.players)], size=8)
     axes.set(ylim=(game.players - 0.5, -0.5), xticks=[], ylabel="player", frame_on=False)
     passes = any(table[:, -1].min() == NO_COLOR for table in tables.arrays)
-    axes.set_xlabel("the guess on each view, in lexicographic order" + "; white is a pass" * passes)
-    if most > len(PALETTE):
+    axes.set_xlabel("the guess on each view, in lexicographic order" + "; hatched is a pass" * passes)
+    if most > len(PAINTS):
         axes.figure.colorbar(strip, ax=axes, label="color")
     else:
         words = [_short(word) for word in color_words(game)]
-        patches = [Patch(color=shade) for shade in PALETTE[:most]]
+        patches = [Patch(color=paint) for paint in color_paints(game)]
         axes.legend(patches, words, title="color", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

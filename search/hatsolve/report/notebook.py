@@ -4,7 +4,8 @@ from html import escape
 
 from hatsolve.errors import InputError
 from hatsolve.formats.exports.cards import cards
-from hatsolve.formats.exports.page import card_html, color_words, graph_svg
+from hatsolve.formats.exports.page import card_html, graph_svg
+from hatsolve.formats.exports.palette import color_words
 from hatsolve.report.standing import standing_of
 from hatsolve.result import Result
 from hatsolve.strategy import tabulate

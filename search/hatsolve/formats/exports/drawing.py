@@ -8,11 +8,6 @@ from numpy.typing import NDArray
 from hatsolve.game import Game
 
 MOST_DRAWN = 60
-# Light enough for black text. Blue is 0 and red is 1.
-PALETTE = (
-    "#7db3ee", "#f2857b", "#86cf8b", "#f5d657", "#c4a0e3", "#f7ae61",
-    "#79d5d8", "#f3a9d0", "#c3a583", "#c2c2c2", "#c6dc6e", "#9fa6ee",
-)  # fmt: skip
 
 Points = NDArray[np.floating[Any]]
 
@@ -34,8 +29,10 @@ def positions(game: Game) -> Points:
         return circle
     distances = _distances(game.players, edges)
     jitter = np.random.default_rng(0).normal(size=(8, *circle.shape))
-    spread = (_spread(start, distances) for start in (circle + jitter[0] / 100, *jitter))
-    return max([circle, *spread], key=lambda points: round(_clearance(points, edges), 2))
+    spreads = (_spread(start, distances) for start in (circle + jitter[0] / 100, *jitter))
+    best = max(spreads, key=lambda points: round(_clearance(points, edges), 2))
+    # A spread shows more of the graph's shape, so it may be a little more crowded.
+    return best if 2 * _clearance(best, edges) > _clearance(circle, edges) else circle
 
 
 def _distances(players: int, edges: NDArray[np.int_]) -> Points:

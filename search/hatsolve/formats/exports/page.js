@@ -77,7 +77,7 @@ function show() {
   const tally = { right: 0, wrong: 0, "": 0 };
   seats.forEach(({ hat, says, mark, circle }, player) => {
     const guess = guessOf(player);
-    const shade = game.palette[deal[player] % game.palette.length];
+    const shade = game.paints[deal[player]];
     hat.textContent = game.color_names[deal[player]];
     hat.style.background = shade;
     circle?.setAttribute("fill", shade);
@@ -88,13 +88,16 @@ function show() {
   document.getElementById("outcome").textContent = outcome(tally.right, tally.wrong);
 }
 
-document.getElementById("shuffle").addEventListener("click", () => {
+function shuffle() {
   // Where few deals occur, the tries may run out on one that does not.
   for (let tries = 0; tries < 200; tries++) {
     game.colors.forEach((colors, player) => (deal[player] = Math.floor(Math.random() * colors)));
     if (occurs()) break;
   }
   show();
-});
+}
+
+document.getElementById("shuffle").addEventListener("click", shuffle);
 document.getElementById("print").addEventListener("click", () => print());
-show();
+if (occurs()) show();
+else shuffle();

@@ -9,7 +9,8 @@ from string import Template
 
 from hatsolve.files import PathLike, write_text
 from hatsolve.formats.exports.cards import Card, cards
-from hatsolve.formats.exports.drawing import MOST_DRAWN, PALETTE, positions, sight_lines
+from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
+from hatsolve.formats.exports.palette import color_paints, color_words
 from hatsolve.formats.games import game_to_data
 from hatsolve.game import Game
 from hatsolve.strategy import Tables
@@ -18,16 +19,16 @@ LONGEST_LABEL = 14
 
 
 def write_html(game: Game, tables: Tables, path: PathLike, summary: Sequence[str]) -> None:
-    colors = color_words(game)
+    colors, paints = color_words(game), color_paints(game)
     data = game_to_data(game) | {
         "sees": list(game.sees),
         "color_names": colors,
         "tables": tables.to_lists(),
-        "palette": PALETTE,
+        "paints": paints,
     }
     assets = files(__package__)
     page = Template(assets.joinpath("page.html").read_text("utf-8")).substitute(
-        palette="\n".join(f".c{index} {{ background: {color}; }}" for index, color in enumerate(PALETTE)),
+        palette="\n".join(f".c{index} {{ background: {color}; }}" for index, color in enumerate(paints)),
         summary="\n".join(f"<p>{escape(line)}</p>" for line in summary),
         picture=graph_svg(game),
         cards="\n".join(line for card in cards(game, tables) for line in card_html(game, card, colors)),
@@ -37,18 +38,13 @@ def write_html(game: Game, tables: Tables, path: PathLike, summary: Sequence[str
     write_text(path, page)
 
 
-def color_words(game: Game) -> Sequence[str]:
-    most = max(game.colors)
-    return game.color_names or (("blue", "red") if most == 2 else [str(color) for color in range(most)])
-
-
 def _player(game: Game, player: int) -> str:
     return escape(game.player_names[player]) if game.player_names else f"Player {player}"
 
 
 def card_html(game: Game, card: Card, colors: Sequence[str]) -> Iterator[str]:
     def cell(named: Sequence[int], tag: str = "td") -> str:
-        shade = f' class="c{named[0] % len(PALETTE)}"' if len(named) == 1 else ""
+        shade = f' class="c{named[0]}"' if len(named) == 1 else ""
         return f"<{tag}{shade}>{escape(' or '.join(colors[color] for color in named)) or 'pass'}</{tag}>"
 
     yield f'<section class="card"><h3>{_player(game, card.player)}</h3><table><thead>'

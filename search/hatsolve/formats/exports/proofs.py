@@ -15,6 +15,8 @@ from hatsolve.formats.games import game_to_data
 from hatsolve.restrictions import restriction_name
 
 Refutation = tuple[Claim, Lrat]
+# Some checkers read comments into a buffer of fixed size.
+LONGEST_COMMENT = 4000
 
 
 def refutations(statement: Statement) -> list[Refutation]:
@@ -46,7 +48,8 @@ def _comments(claim: Claim, proof: Lrat, clauses: int) -> Iterator[str]:
     """Say which game this is, and which clauses an outside checker takes on trust."""
     game = claim.game.replace(player_names=None, color_names=None)
     yield f"hatsolve encoding {proof.encoding}"
-    yield f"game {json.dumps(game_to_data(game))}"
+    if len(data := json.dumps(game_to_data(game))) <= LONGEST_COMMENT:
+        yield f"game {data}"
     if restriction := restriction_name(claim.restrictions):
         yield f"restriction {restriction}"
     if claim.wins is not None:

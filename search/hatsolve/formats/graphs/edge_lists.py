@@ -20,7 +20,8 @@ _THING = r"(?:node|vertex|player|person|name|id|v|n)"
 SOURCE = re.compile(rf"(?:source|src|from|tail|start|watcher|who|u|i){_THING}?|{_THING}[1a]?")
 TARGET = re.compile(rf"(?:target|dst|dest|destination|to|head|end|seen|sees|whom|v|j){_THING}?|{_THING}[2b]")
 MOST_TITLE_ROWS = 10
-DECIMAL = re.compile(r"-?[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?")
+MOST_TITLES = 50
+DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?")
 
 
 def read_edges(rows: Sequence[Row], *, directed: bool, certain: bool, names: bool = False) -> Graph:
@@ -130,7 +131,7 @@ def _plain(title: str) -> str:
 def _header(rows: Sequence[Row]) -> tuple[int, int, int]:
     """The place of the first row of edges, and the columns of their two ends."""
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
-        titles = list(map(_plain, cells))
+        titles = list(map(_plain, cells[:MOST_TITLES]))
         sources = [at for at, title in enumerate(titles) if SOURCE.fullmatch(title)]
         targets = [at for at, title in enumerate(titles) if TARGET.fullmatch(title)]
         if ends := [(s, t) for s in sources for t in targets if s != t]:
