@@ -260,8 +260,8 @@ def _goal(goal: Goal, colors: Sequence[int]) -> Goal:
                 f"the goal lists {len(demands)} demands, but there are "
                 f"{limits.show_size(_product(colors))} ways to color the hats"
             )
-        # A test such as `lambda deal: deal[0] == 1` is a demand of 0 or 1.
-        goal = Demand(int(d) if isinstance(d, bool) else d for d in demands)
+        # A test such as `lambda deal: deal[0] == 1` is a demand of 0 or 1, from Python or from numpy.
+        goal = Demand(int(d) if type(d).__name__ == "bool" else d for d in demands)
         highest = max(demands)
     if highest > len(colors):
         raise InputError(f"the goal demands {highest} right guesses, but there are {len(colors)} players")

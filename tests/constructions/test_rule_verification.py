@@ -7,9 +7,9 @@ import pytest
 
 import hatsolve
 from hatsolve import AtLeast, Game, InternalError, LimitError, Majority, Probability, ebert, suits, winkler
-from hatsolve.check.claim import Rejected
+from hatsolve.check.claim import Rejected, Unproved
 from hatsolve.check.rules import score_rule
-from hatsolve.check.theorems import Unproved, score_by_theorem
+from hatsolve.check.theorems import score_by_theorem
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota, sum_rule
 from hatsolve.constructions.quotas import Quota
 

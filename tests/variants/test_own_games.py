@@ -92,7 +92,11 @@ def test_names_reach_the_arrays(cli, saved):
 
 @pytest.mark.parametrize(
     ("command", "names"),
-    [(["show"], COLORS), (["verify"], COLORS), (["play", "--deal", "teal,amber,plum"], PLAYERS + COLORS)],
+    [
+        (["show"], PLAYERS + COLORS),
+        (["verify"], PLAYERS + COLORS),
+        (["play", "--deal", "teal,amber,plum"], PLAYERS + COLORS),
+    ],
 )
 def test_names_reach_the_terminal(cli, saved, command, names):
     ran = cli(command[0], saved, *command[1:])

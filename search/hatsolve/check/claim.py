@@ -11,6 +11,10 @@ class Rejected(Exception):
     """The evidence does not prove the claim. The message says why."""
 
 
+class Unproved(Rejected):
+    """The evidence falls short, but nothing in it is known to be wrong."""
+
+
 def require(condition: object, reason: str) -> None:
     if not condition:
         raise Rejected(reason)

@@ -72,7 +72,10 @@ def _steps(live: Any, false_at: Ints, words: Ints) -> tuple[int, int]:
         if words[end] != END_OF_LINE:
             continue
         line, start = words[start:end], end + 1
-        if len(line) > 1 and line[1] == DELETE:
+        deletes = len(line) > 1 and line[1] == DELETE
+        if np.count_nonzero(line >= DELETE) > deletes:
+            return FAILED, line[0]
+        if deletes:
             for number in line[2:]:
                 if number in live:
                     del live[number]

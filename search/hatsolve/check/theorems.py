@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hatsolve.check.claim import Rejected
+from hatsolve.check.claim import Rejected, Unproved
 from hatsolve.check.score import Score
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
@@ -26,10 +26,6 @@ SEED = 0
 MOST_HATS_SHOWN = 200
 # A subclass could guess otherwise, so a theorem covers exactly these types.
 PROVED = (Pairing, MajorityVote, Partial, Doerr, Quota, FormulaRule, Hamming)
-
-
-class Unproved(Rejected):
-    """The theorem falls short of the goal, and no deal is known on which the rule does."""
 
 
 def score_by_theorem(game: Game, rule: Rule) -> Score | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from hatsolve.check.certificates import SolverWord
-from hatsolve.check.claim import Claim, Rejected, require
+from hatsolve.check.claim import Claim, Rejected, Unproved, require
 from hatsolve.check.cross import CrossCheck, cross_checks
 from hatsolve.check.evidence import check_loss, check_score, check_win, score
 from hatsolve.check.ladder import Question, Value
@@ -57,7 +57,9 @@ def verify_statement(
             if refuted not in checked:
                 check_loss(refuted, statement.loss, plain=plain)
     except Rejected as rejection:
-        return Verdict(valid=False, rejected=True, reason=str(rejection), score=scored)
+        return Verdict(
+            valid=False, rejected=not isinstance(rejection, Unproved), reason=str(rejection), score=scored
+        )
     if not won and not refuted:
         return Verdict(valid=False, reason="the result is undecided, and claims nothing")
     return Verdict(valid=True, value=value, score=scored, cross_checks=cross_checks(statement, scored))

@@ -57,7 +57,7 @@ def command(
     if score := verdict.score:
         fields |= {
             "deals": score.deals if score.deals < LARGEST_JSON_NUMBER else None,
-            "deals_lost": score.deals_lost,
+            "deals_lost": score.deals_lost if score.deals_lost < LARGEST_JSON_NUMBER else None,
             "losing_deal": score.losing_deal,
             "method": score.method,
         }

@@ -15,8 +15,8 @@ MOST_DEALS = 2**21
 MOST_CHOICES = 2**23
 
 
-class _NoTable(Exception):
-    pass
+class NoTable(Exception):
+    """The certificate shows that a strategy exists without spelling one out."""
 
 
 def tables_of(claim: Claim, win: Win) -> Tables | None:
@@ -25,8 +25,10 @@ def tables_of(claim: Claim, win: Win) -> Tables | None:
     if game.deal_space > MOST_DEALS or first_choices(game)[-1] > MOST_CHOICES:
         return None
     try:
-        marks = [_names(game, win, player, _views(game, player)).ravel() for player in range(game.players)]
-    except _NoTable:
+        marks = [
+            colors_named(game, win, player, _views(game, player)).ravel() for player in range(game.players)
+        ]
+    except NoTable:
         return None
     return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
 
@@ -38,7 +40,7 @@ def _views(game: Game, player: int) -> Ints:
     return hats
 
 
-def _names(game: Game, win: Win, player: int, hats: Ints) -> Bools:
+def colors_named(game: Game, win: Win, player: int, hats: Ints) -> Bools:
     """Whether the player names each color, by [deal, color]."""
     colors = np.arange(game.colors[player])
     silent = np.zeros((hats.shape[1], len(colors)), dtype=bool)
@@ -51,15 +53,17 @@ def _names(game: Game, win: Win, player: int, hats: Ints) -> Bools:
         case Product():
             return _product_names(game, win, player, hats)
         case Layers():
-            raise _NoTable
+            raise NoTable
         case _ if player not in win.players:
             return silent
         case Lift():
             place = win.players.index(player)
-            return _names(win.game.game(game), win.win, place, hats[list(win.players)])[:, : len(colors)]
+            return colors_named(win.game.game(game), win.win, place, hats[list(win.players)])[
+                :, : len(colors)
+            ]
         case Ring():
             place = win.players.index(player)
-            copied: Bools = (hats[win.players[place + 1 - len(win.players)]] ^ (place == 0))[
+            copied: Bools = (hats[win.players[place + 1 - len(win.players)]] ^ (place != 0))[
                 :, None
             ] == colors
             return copied
@@ -88,7 +92,7 @@ def _product_names(game: Game, product: Product, player: int, hats: Ints) -> Boo
         if player in factor.players:
             side = reductions.factor_game(game, factor.players, factor.colors, factor.guesses)
             side_hats = np.vstack([half, hats[list(factor.players[1:])]])
-            sides.append(_names(side, factor.win, factor.players.index(player), side_hats))
+            sides.append(colors_named(side, factor.win, factor.players.index(player), side_hats))
     if player != shared:
         return sides[0] if sides else np.zeros((hats.shape[1], game.colors[player]), dtype=bool)
     pairs: Bools = sides[0][:, :, None] & sides[1][:, None, :]

@@ -95,7 +95,7 @@ def require_playable(statement: Statement) -> Tables | Rule | Win:
 
 def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
     from hatsolve.check.evidence import check_win
-    from hatsolve.engines.tabulating import _names, _NoTable
+    from hatsolve.engines.tabulating import NoTable, colors_named
 
     only_exists = InputError(
         "this result proves that a strategy exists, but does not say what to guess; "
@@ -110,9 +110,9 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
         for player, seen in enumerate(game.sees):
             hats = np.zeros((game.players, 1), dtype=np.int64)
             hats[list(seen), 0] = [deal[other] for other in seen]
-            named = np.flatnonzero(_names(game, win, player, hats)[0]).tolist() or [0]
+            named = np.flatnonzero(colors_named(game, win, player, hats)[0]).tolist() or [0]
             guesses.append(tuple(named) if len(named) > 1 else named[0])
-    except _NoTable:
+    except NoTable:
         raise only_exists from None
     except Rejected as rejection:
         raise InputError(f"the certificate describes no strategy: {rejection}") from None

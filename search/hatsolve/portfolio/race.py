@@ -111,7 +111,7 @@ class Race:
             extra = (e for e in self.engines if e.role is Role.BY_NAME and question in e.optimizes)
             engines += [engine for engine in extra if engine.applies(easiest)]
         tasks = {self._task(e, None if question in e.optimizes else levels[0]): e.share for e in engines}
-        if len(levels) > 1:
+        if levels[0] != levels[-1]:
             hardest = self.ladder.claim(levels[-1])
             for engine in engines if self.named else searchers(self.engines, hardest):
                 if (

@@ -103,10 +103,7 @@ def settle(
         pool = workers if isinstance(workers, Pool) else stack.enter_context(Pool(workers))
         race = Race(bounds, pool, engine=engine, seed=seed, deadline=deadline, progress=progress)
         race.run()
-    won = bounds.win
-    if won and isinstance(won.evidence, Win) and (tables := tables_of(ladder.claim(won.level), won.evidence)):
-        bounds.win = check(ladder, Finding(won.level, tables), won.engine)
-    result = bounds.result()
+    result = _with_tables(bounds)
     faults = {"faults": "; ".join(race.notices)} if race.notices else {}
     return replace(
         result,
@@ -115,3 +112,12 @@ def settle(
         seed=seed,
         seconds=round(time.perf_counter() - start, 3),
     )
+
+
+def _with_tables(bounds: Bounds) -> Result:
+    """The result, with a certificate of a win also spelled out as tables where they fit."""
+    won, ladder = bounds.win, bounds.ladder
+    if won and isinstance(won.evidence, Win) and (tables := tables_of(ladder.claim(won.level), won.evidence)):
+        bounds.win = check(ladder, Finding(won.level, tables), won.engine)
+        return replace(bounds.result(), win=won.evidence)
+    return bounds.result()

@@ -105,7 +105,7 @@ def _bisect(engine: Engine, ladder: Ladder, levels: range, context: Context) -> 
     """Find the best level at which an engine that gives one kind of answer has evidence."""
     best = None
     while levels:
-        middle = len(levels) // 2
+        middle = (levels.stop - levels.start) // 2  # `len` overflows on a ladder of 2**100 deals.
         claim = ladder.claim(levels[middle])
         evidence = (yield from engine.search(claim, context)) if engine.applies(claim) else None
         if evidence is not None:

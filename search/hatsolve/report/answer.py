@@ -8,6 +8,7 @@ from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
 from hatsolve.goals import Majority
+from hatsolve.limits import show_size
 from hatsolve.report.argument import names_of, tell_loss, tell_win
 from hatsolve.report.wording import counted, deal_in_words, game_in_words, number
 from hatsolve.result import Result
@@ -67,7 +68,7 @@ def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
         )
     if statement.strategy is not None and score:
         form = "The tables win" if isinstance(statement.strategy, Tables) else "The rule wins"
-        share = f"{score.deals - score.deals_lost:,} of" if score.deals_lost else "all"
+        share = f"{show_size(score.deals - score.deals_lost)} of" if score.deals_lost else "all"
         yield f"  {form} {share} {counted(score.deals, 'deal')} ({score.method})."
     if statement.win is not None:
         yield from (f"  {line}" for line in tell_win(won, statement.win, names_of(won)))

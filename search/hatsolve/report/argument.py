@@ -46,7 +46,7 @@ def tell_win(claim: Claim, win: Win, names: Names) -> Iterator[str]:
         case kinds.Clique():
             yield f"The clique of {_who(names, win.players)} wins, since its chances add up to 1 or more."
         case kinds.Ring():
-            yield f"The ring of {_who(names, win.players)} wins: all but one copy the next hat."
+            yield f"The ring of {_who(names, win.players)} wins: one copies the next hat, the rest invert it."
         case kinds.Lift():
             [(harder, inner)] = reductions.lifted(claim, win)
             yield f"It is enough that {_who(names, win.players)} win on their own:"

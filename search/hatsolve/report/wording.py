@@ -57,7 +57,8 @@ def sight_in_words(game: Game) -> str:
 
 
 def game_in_words(game: Game) -> str:
-    parts = [f"{counted(game.players, 'player')} {sight_in_words(game)}", _each(game.colors, "color")]
+    who = counted(game.players, "player") + (f" ({listed(game.player_names)})" if game.player_names else "")
+    parts = [f"{who} {sight_in_words(game)}", _each(game.colors, "color")]
     if game.color_names:
         parts[-1] += f" ({listed(game.color_names)})"
     if set(game.guesses) != {1}:

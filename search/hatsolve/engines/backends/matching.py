@@ -8,7 +8,7 @@ from ortools.graph.python import max_flow
 from hatsolve.check.certificates import Hall
 from hatsolve.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
 from hatsolve.errors import LimitError
-from hatsolve.game import Game
+from hatsolve.game import Everyone, Game
 from hatsolve.strategy import Tables, tables_from_choices, use_up_guesses
 
 SOURCE, SINK, FIRST_NODE = 0, 1, 2
@@ -17,7 +17,8 @@ SOURCE, SINK, FIRST_NODE = 0, 1, 2
 def solve_deals(game: Game, seed: int) -> Tables | Hall:
     """Settle a guarantee with complete sight."""
     block = all_deals(game)
-    if game.deals == "all" and set(game.colors) == {2} and set(game.guesses) == {1}:
+    in_order = isinstance(game.sees, Everyone)
+    if in_order and game.deals == "all" and set(game.colors) == {2} and set(game.guesses) == {1}:
         return _orient_cube(block, seed)
     right, starved = match(block.cells, per_cell(game, game.guesses), block.demand, seed)
     if starved.any():
