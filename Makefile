@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN = .venv/bin
+TESTS ?= not outside_tools
+
+.PHONY: demo test lint benchmarks
+
+demo: .venv/installed
+	$(BIN)/hatsolve solve winkler --players 12 -o f12.json
+	$(BIN)/hatsolve verify f12.json
+	$(BIN)/hatsolve export f12.json --to csv -o f12.csv
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto -m "$(TESTS)"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+benchmarks: .venv/installed-dev
+	$(BIN)/python benchmarks/run.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
