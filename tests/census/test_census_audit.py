@@ -71,6 +71,11 @@ def test_a_table_saved_by_a_spreadsheet_reads_the_same(cli):
     assert cli("verify", "out").code == 0
 
 
+def test_a_line_break_in_a_cell_is_not_dropped(cli):
+    edit_triangle(graph6="B\nw")
+    assert cli("verify", "out").code == 2
+
+
 @pytest.mark.parametrize("options", [[], ["--time-limit", 300]])
 def test_every_result_under_the_folder_is_checked(options, cli):
     Path("out/deep").mkdir()

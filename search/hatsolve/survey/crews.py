@@ -15,7 +15,7 @@ from hatsolve.survey.attempts import Job, Outcome, Slots, run_on_cluster
 
 log = logging.getLogger("hatsolve")
 
-CONNECT_SECONDS = 8
+CONNECT_SECONDS = 7
 RECOUNT_SECONDS = 1.0
 SILENT_SECONDS = 60
 

@@ -58,7 +58,7 @@ def read_table(path: Path) -> tuple[dict[int, Row], list[str]]:
     lines = read_text(path).split("\n")
     start, delimiter, header = _find_header(lines, path)
     rows, problems = {}, []
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             try:
@@ -74,7 +74,7 @@ def read_table(path: Path) -> tuple[dict[int, Row], list[str]]:
 def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines[:20], 1):
         for delimiter in ",;\t":
-            header = [name.strip(' "').lower() for name in line.split(delimiter)]
+            header = [name.strip(' "').lower().replace(" ", "_") for name in line.split(delimiter)]
             if "graph6" not in header:
                 continue
             for name in COLUMNS:
