@@ -4,17 +4,36 @@ Run as a script, it solves one game: textbook.py kissat|cpsat GAME [options as f
 """
 
 import itertools
+import json
 import sys
 from collections import Counter
 
-from timing import Run, timed
+from timing import Run, hatsolve, timed
 
 CAP_SECONDS = 60
+COMPARISON = ["game", "answer", "hatsolve, s", "Kissat, s", "CP-SAT, s", "ratio"]
 
 
 def baseline(solver: str, *game: object, cap: float = CAP_SECONDS) -> Run:
     """Time the textbook model on "kissat" or "cpsat". The output is empty if it ran out of time."""
     return timed([sys.executable, __file__, solver, *game], cap=cap)
+
+
+def compared(game: str) -> tuple[object, ...]:
+    """A row of COMPARISON. The ratio is to the better baseline, counting the cap where both run out."""
+    ours = hatsolve("solve", *game.split(), "--json", cap=CAP_SECONDS)
+    answer = json.loads(ours.output)
+    theirs = [baseline(solver, *game.split()) for solver in ("kissat", "cpsat")]
+    assert answer["certified"] and all(run.output.strip() == answer["status"] for run in theirs if run.output)
+    assert all(run.output or run.seconds >= CAP_SECONDS for run in theirs), "a baseline crashed"
+    ratio = min(run.seconds for run in theirs) / ours.seconds
+    return (
+        f"`{game}`",
+        answer["status"],
+        ours.seconds,
+        *(r.seconds if r.output else "–" for r in theirs),
+        ratio,
+    )
 
 
 def constraints(game):

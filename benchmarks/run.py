@@ -1,0 +1,12 @@
+"""Run every benchmark in turn. This takes about two hours."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+TOPICS = ["main_games", "graphs", "variants", "constructions", "latin", "census", "penney_game", "scaling"]
+
+if __name__ == "__main__":
+    for topic in TOPICS:
+        print(f"## {topic}\n", flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name(f"{topic}.py")], check=True)
