@@ -49,8 +49,10 @@ def decode_text(data: bytes, source: str) -> str:
     """Decode text as editors and spreadsheets save it, with every line ending as a newline."""
     from charset_normalizer import from_bytes
 
-    # Graph6 and digit tables look like noise to the detector, so no mess is too much.
-    match = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "utf_32", "cp1252"], threshold=100)
+    # Graph6, digits and names all look like noise to the detector. With next to nothing to sample, it goes
+    # by the byte order mark and by what decodes, and never takes valid UTF-8 for Windows text.
+    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings)
     if (best := match.best()) is None or "\0" in (text := str(best)):
         raise InputError(f"{source} is not a text file: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -53,6 +53,8 @@ def test_a_table_reads_the_same_after_a_spreadsheet(table, text, encoding):
         (CLEAN + "0,,,1\n", "line 6: hat_1 is empty"),
         (CLEAN + "2,1,1,1\n", "line 6: there is no player 2"),
         (CLEAN + "Total,,,2\n", "line 6: 'Total' is not a player"),
+        (CLEAN + "#REF!,,1,1\n", "line 6: '#REF!' is not a player"),
+        (CLEAN + "0,,1E+20,1\n", "line 6: .*too large"),
         (CLEAN + ",,1,1\n", "line 6: the row names no player"),
         (CLEAN + "0,,1,1,1\n", "line 6: the row has 5 cells"),
         (CLEAN.replace("0,,1,1", "0,,1,2"), "line 3: player 0 guesses 2"),

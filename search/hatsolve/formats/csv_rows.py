@@ -13,12 +13,13 @@ import numpy as np
 from hatsolve import limits
 from hatsolve.deals import Ints
 from hatsolve.errors import InputError
+from hatsolve.formats.spelling import is_comment, whole
 from hatsolve.game import Game
 
 EMPTY = -1
 UNDECIDED = "?"
-NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-WHOLE = re.compile(r"\+?([0-9]{1,9})([.,]0+)?")
+NOTHING = {"", "-", "na", "n/a", "nan", "null", "none"}
+LARGEST = 2**31 - 2
 HAT_COLUMN = re.compile(r"hat[ _.-]*([0-9]{1,9})")
 NO_HEADER = "found no header with the columns player, hat_0, hat_1, ... and guess"
 
@@ -46,8 +47,9 @@ class Numbers(dict[str, int]):
 
     def __missing__(self, cell: str) -> int:
         word = cell.strip().removeprefix("'")
-        if match := WHOLE.fullmatch(word):
-            number = int(match[1])
+        if (number := whole(re.sub(",0+$", "", word))) is not None:
+            if number > LARGEST:
+                raise InputError(f"{word[:40]} is too large for a {self.what}")
         elif word in self.exact or word.casefold() in self.folded:
             number = self.exact[word] if word in self.exact else self.folded[word.casefold()]
         elif word.casefold() in NOTHING:
@@ -132,7 +134,7 @@ def _columns(header: list[str]) -> tuple[int, list[int], int]:
 
 def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything but a comment, with their line numbers."""
-    kept = ("" if line.startswith("#") else line for line in lines[skipped:])
+    kept = ("" if is_comment(line) else line for line in lines[skipped:])
     reader = csv.reader(kept, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:

@@ -1,19 +1,17 @@
 """What every graph reader shares: the limits, the ban on loops, and how labels become players."""
 
 import logging
-import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from hatsolve import limits
 from hatsolve.errors import InputError
+from hatsolve.formats.spelling import whole
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Graph: TypeAlias = "nx.Graph[Any]"
-# Spreadsheets and numpy write whole numbers with decimals.
-WHOLE = re.compile(r"[0-9]{1,18}(\.0*)?|[0-9]\.[0-9]{1,30}e\+0[0-9]")
 
 # With no logging set up, this prints the bare message on standard error.
 notice = logging.getLogger("hatsolve").warning
@@ -30,14 +28,6 @@ def fault(line: int, message: str) -> InputError:
 
 def second_graph(line: int) -> InputError:
     return fault(line, "a second graph starts here: keep one, or give graph6 lines to `hatsolve census`")
-
-
-def whole(label: str) -> int | None:
-    if not WHOLE.fullmatch(label):
-        return None
-    if label.isdigit():
-        return int(label)
-    return int(number) if (number := float(label)).is_integer() else None
 
 
 def require_size(vertices: int, arcs: int = 0) -> None:

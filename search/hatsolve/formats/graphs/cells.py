@@ -2,10 +2,12 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from hatsolve.formats.graphs.building import Line, fault
+from hatsolve.formats.spelling import SPREADSHEET_ERROR
 
 DELIMITERS = "\t;,"
 # What follows an edge in networkx's files, or a comment.
@@ -24,10 +26,13 @@ def split_rows(lines: Sequence[Line]) -> list[Row]:
     """Leave out empty rows, empty cells at the end of a row, and an empty first column."""
     if NESTED_LISTS.fullmatch("".join(line.text for line in lines).strip()):
         return _bracketed(lines)
-    texts = [REMARK.sub("", line.text) for line in lines]
+    # A name with an accent is one vertex, however the accent is stored.
+    texts = [unicodedata.normalize("NFC", REMARK.sub("", line.text)) for line in lines]
     delimiter = _delimiter(texts)
     rows = []
     for line, text in zip(lines, texts, strict=True):
+        if error := SPREADSHEET_ERROR.search(text):
+            raise fault(line.number, f"a cell holds the spreadsheet error {error[0]}")
         cells = _cells(line.number, text, delimiter)
         while cells and not cells[-1]:
             cells.pop()

@@ -12,16 +12,16 @@ from hatsolve.formats.graphs.building import (
     notice,
     require_distinct,
     require_size,
-    whole,
 )
 from hatsolve.formats.graphs.cells import Row
+from hatsolve.formats.spelling import whole
 
 _THING = r"(?:node|vertex|player|person|name|id|v|n)"
 SOURCE = re.compile(rf"(?:source|src|from|tail|start|watcher|who|u|i){_THING}?|{_THING}[1a]?")
 TARGET = re.compile(rf"(?:target|dst|dest|destination|to|head|end|seen|sees|whom|v|j){_THING}?|{_THING}[2b]")
 MOST_TITLE_ROWS = 10
 MOST_TITLES = 50
-DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?")
+DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
 def read_edges(rows: Sequence[Row], *, directed: bool, certain: bool, names: bool = False) -> Graph:

@@ -11,9 +11,9 @@ from hatsolve.formats.graphs.building import (
     labeled_graph,
     require_distinct,
     require_size,
-    whole,
 )
 from hatsolve.formats.graphs.cells import Row
+from hatsolve.formats.spelling import whole
 
 
 def bit(cell: str) -> int | None:

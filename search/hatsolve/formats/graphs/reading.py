@@ -13,6 +13,7 @@ from hatsolve.formats.graphs.cells import Row, split_rows
 from hatsolve.formats.graphs.edge_lists import read_edges
 from hatsolve.formats.graphs.graphml import read_graphml
 from hatsolve.formats.graphs.matrices import bit, read_matrix
+from hatsolve.formats.spelling import is_comment
 
 # Each format, with the suffixes that suggest it. A suffix also works as the format's name.
 SUFFIXES = {
@@ -54,7 +55,9 @@ def read_graph_file(path: str, *, format: str | None, directed: bool) -> Graph:
 def parse_graph(text: str, *, format: str | None = None, suffix: str = "", directed: bool = False) -> Graph:
     limits.ARCS.require(text.count("\n") // 2, "a graph with this many lines, at the least,")
     numbered = enumerate(text.split("\n"), start=1)
-    lines = [Line(number, line.rstrip()) for number, line in numbered if line.lstrip()[:1] not in "#%"]
+    lines = [
+        Line(number, line.rstrip()) for number, line in numbered if line.strip() and not is_comment(line)
+    ]
     if not lines:
         raise InputError("the file holds no graph")
     found = format or _recognize(text, lines, FORMAT_OF.get(suffix))
@@ -137,4 +140,6 @@ def _matrix_or_edges(rows: Sequence[Row], *, directed: bool) -> Graph:
 def _resembles_matrix(rows: Sequence[Row]) -> bool:
     """Whether most rows have three or more cells, all 0 or 1 and spelled alike, after a possible label."""
     wide = [cells for _, cells in rows if len(cells) > 2 and ("." in cells[1]) == ("." in cells[2])]
-    return 2 * sum(all(bit(cell) is not None for cell in cells[1:]) for cells in wide) > len(rows)
+    binary = sum(all(bit(cell) is not None for cell in cells[1:]) for cells in wide)
+    # The second case is a small square table with a header and one bad cell.
+    return 2 * binary > len(rows) or (2 * binary == len(rows) > 2 and len(rows[-1].cells) == len(rows))
