@@ -17,10 +17,10 @@ def chances(game: Game) -> list[Fraction]:
     return [Fraction(min(g, q), q) for g, q in zip(game.guesses, game.colors, strict=True)]
 
 
-def _scaled_chain(
+def scaled_chain(
     neighbors: Sequence[Collection[int]], weights: Sequence[Fraction], order: Sequence[int]
-) -> Iterator[tuple[int, int]]:
-    """Z for each prefix of the order, as a numerator and a positive denominator."""
+) -> Iterator[tuple[int, int, int]]:
+    """Z for each prefix of the order, as a numerator and a positive denominator, and the steps so far."""
     later = set(order)
     # Independent sets are grouped by the later vertices that they rule out.
     sums: dict[frozenset[int], int] = {frozenset(): 1}
@@ -37,7 +37,7 @@ def _scaled_chain(
         sums, scale = extended, scale * denominator
         work += len(sums) * (1 + scale.bit_length() // 4096)
         POLYNOMIAL_WORK.require(work, "the independence polynomial of this graph")
-        yield sum(sums.values()), scale
+        yield sum(sums.values()), scale, work
 
 
 def shearer_bound(
@@ -45,10 +45,10 @@ def shearer_bound(
 ) -> Fraction | None:
     """Z for the vertices in `order`, or None if it fails to be positive for some shorter prefix."""
     numerator = denominator = 1
-    for prefix in _scaled_chain(neighbors, weights, order):
+    for prefix in scaled_chain(neighbors, weights, order):
         if numerator <= 0:
             return None
-        numerator, denominator = prefix
+        numerator, denominator, _ = prefix
     return Fraction(numerator, denominator)
 
 

@@ -3,14 +3,16 @@
 import heapq
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 
 from hatsolve.check.certificates import LocalLemma, Polynomial
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.polynomial import check_local_lemma, check_polynomial
+from hatsolve.check.polynomial import check_local_lemma, check_polynomial, scaled_chain
 from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
 from hatsolve.errors import LimitError
 
+MOST_STEPS = 200_000
 QUICK_PLAYERS = 16
 MOST_PLAYERS_IN_A_CLIQUE = 300
 
@@ -37,11 +39,19 @@ def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
     return tuple(order)
 
 
+@lru_cache(maxsize=4)
+def _affordable(neighbors: Sequence[frozenset[int]]) -> bool:
+    """The steps hardly depend on the weights, so one dry run speaks for every number of colors."""
+    dry_run = scaled_chain(neighbors, [Fraction()] * len(neighbors), narrow_order(neighbors))
+    return all(steps <= MOST_STEPS for _, _, steps in dry_run)
+
+
 def by_polynomial(claim: Claim) -> Polynomial | None:
     certificate = Polynomial(narrow_order(claim.game.neighbors))
     with suppress(Rejected, LimitError):
-        check_polynomial(claim, certificate)
-        return certificate
+        if _affordable(claim.game.neighbors):
+            check_polynomial(claim, certificate)
+            return certificate
     return None
 
 

@@ -48,6 +48,7 @@ ENGINES = (
         require=_require_tight,
         search=lambda claim, context: broken_search(claim, context, tight=True),
         rank=27,
+        share=3,
         outdoes=("sat", "symmetry"),
     ),
     Engine(
