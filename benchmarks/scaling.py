@@ -14,7 +14,6 @@ from timing import print_table
 import hatsolve
 from hatsolve.formats.graphs import read_graph
 from hatsolve.formats.strategy_csv import read_strategy
-from hatsolve.report.exporting import export
 
 Job = Callable[[], object]
 
@@ -44,20 +43,20 @@ DENSE: dict[str, Callable[[nx.Graph], str]] = {
 
 
 def _jobs(folder: Path, scale: int) -> Iterator[tuple[str, Path, Job]]:
-    sparse = nx.circulant_graph(4000 * scale, [1, 7])
+    sparse = nx.circulant_graph(1500 * scale, [1, 7])
     dense = nx.gnp_random_graph(round(250 * scale**0.5), 0.2, seed=1)
     for writers, graph in ((SPARSE, sparse), (DENSE, dense)):
         for name, write in writers.items():
             (path := folder / f"{name}-{scale}.txt").write_text(write(graph))
             yield f"read {name}", path, partial(read_graph, str(path))
     # Each player sees one other, so the number of colors sets the number of rows.
-    colors = 1200 * scale
+    colors = 1000 * scale
     game = hatsolve.Game(colors=colors, sees=[[(player + 1) % 10] for player in range(10)])
     tables = hatsolve.Tables(game, np.random.default_rng(1).integers(2, size=(10, colors)))
     result = hatsolve.Result(game=game, strategy=tables)
     for suffix in ("json", "csv", "npz", "py", "tex", "html"):
         path = folder / f"tables-{scale}.{suffix}"
-        yield f"write .{suffix}", path, partial(export, result, path)
+        yield f"write .{suffix}", path, partial(hatsolve.export, result, path)
     for suffix, read in (("csv", read_strategy), ("json", hatsolve.load)):
         path = folder / f"tables-{scale}.{suffix}"
         yield f"read .{suffix} tables", path, partial(read, path)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from hatsolve import limits
 from hatsolve.errors import InputError
@@ -29,16 +29,25 @@ def located(place: str) -> Iterator[None]:
         raise type(error)(f"{place}{joint}{error}") from None
 
 
+def read_past(file: IO[bytes], most: int) -> bytes:
+    """Read to the end, or until there are over `most` bytes. One large read would reserve them all first."""
+    pieces, size = [], 0
+    while size <= most and (piece := file.read(2**16)):
+        pieces.append(piece)
+        size += len(piece)
+    return b"".join(pieces)
+
+
 def read_bytes(path: PathLike) -> bytes:
     """Read a whole file, or standard input for "-", up to the limit on text."""
     most = limits.TEXT_BYTES.value
     try:
         if path == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(most + 1)
+            data = read_past(sys.stdin.buffer, most)
         else:
             limits.TEXT_BYTES.require(os.stat(path).st_size, str(path))
             with open(path, "rb") as file:
-                data = file.read(most + 1)
+                data = read_past(file, most)
     except OSError as error:
         raise InputError(f"cannot read {source_name(path)}: {error.strerror}") from None
     limits.TEXT_BYTES.require(len(data), source_name(path))

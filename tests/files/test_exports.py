@@ -111,6 +111,12 @@ def test_a_certificate_is_tabulated(tmp_path):
         export(Result(game=hatsolve.suits(3), win=Clique((0, 7))), tmp_path / "t.csv")
 
 
+def test_a_certificate_is_tabulated_for_a_game_with_too_many_deals_to_play(tmp_path):
+    game = Game(colors=2, sees=[[player ^ 1] for player in range(40)])
+    export(Result(game=game, win=Clique((0, 1))), tmp_path / "t.json")
+    assert hatsolve.load(tmp_path / "t.json").strategy.to_lists()[:2] == [[0, 1], [1, 0]]
+
+
 def test_a_loss_gives_a_formula_and_its_proof(cli):
     cli("solve", "C4", "--colors", 4, "--engine", "symmetry", "-o", "loss.json")
     assert cli("export", "loss.json", "--to", "dimacs", "-o", "formula").code == 0

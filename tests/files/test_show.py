@@ -40,6 +40,11 @@ def test_a_csv_file_may_hold_a_graph_or_a_strategy(cli):
     assert cli("show", "b.csv", "--game", "winkler", "--players", 2, "--loss", 0).out.startswith("Rejected")
 
 
+def test_a_comment_on_hats_does_not_make_a_graph_a_table(cli):
+    Path("a.txt").write_text("# the player with hat 0 must guess\n0 1\n")
+    assert cli("show", "a.txt").out.startswith("Game: 2 players")
+
+
 def test_a_result_is_checked_and_its_argument_told(cli):
     hatsolve.save(TREE, "r.json.gz")
     out = cli("show", "r.json.gz").out

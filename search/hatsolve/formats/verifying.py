@@ -21,7 +21,7 @@ from hatsolve.strategy import Rule, Strategy, Tables
 
 # Gzip, or JSON in any of the encodings of Unicode.
 START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
-START_OF_TABLE = re.compile(rb"\bhat[ _.-]?0\b", re.IGNORECASE)
+START_OF_TABLE = re.compile(rb"""(^|[,;\t|\xbf\xfe\xff])["' ]*hat[ _.-]?0["' ]*([,;\t|\r]|$)""", re.I | re.M)
 RESULT_SUFFIXES = (".json", ".json.gz")
 
 
@@ -45,9 +45,9 @@ def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
 
 def holds_strategy(path: PathLike) -> bool:
     """Whether this is a result or a CSV table, rather than a game."""
-    start = _start_of(path)
-    if start is None or not start.strip():
-        return str(path).lower().endswith(RESULT_SUFFIXES)
+    start, name = _start_of(path), str(path).lower()
+    if start is None or not start.strip() or name.endswith(".toml"):
+        return name.endswith(RESULT_SUFFIXES)
     return not _is_csv(path) or START_OF_TABLE.search(start.replace(b"\0", b"")) is not None
 
 

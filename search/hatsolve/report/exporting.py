@@ -3,9 +3,13 @@
 import logging
 from pathlib import PurePath
 
+import numpy as np
+
 from hatsolve import limits
+from hatsolve.check.certificates import Win
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_win
+from hatsolve.deals import digits, view_colors
 from hatsolve.errors import InputError, unknown_name
 from hatsolve.files import PathLike, require_writable
 from hatsolve.formats.exports import data, proofs
@@ -13,10 +17,11 @@ from hatsolve.formats.exports.cards import PRINTED_CELLS
 from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
+from hatsolve.game import Game
 from hatsolve.goals import whole_number
 from hatsolve.report.standing import standing_of
 from hatsolve.result import Result, Status
-from hatsolve.strategy import Tables, tabulate
+from hatsolve.strategy import Tables, tables_from_choices, tabulate, use_up_guesses
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),
@@ -78,20 +83,28 @@ def tables_in(result: Result) -> Tables:
     if result.win is None:
         hint = "; a loss can be exported as dimacs and lrat" if result.status is Status.LOSS else ""
         raise InputError(f"this result holds no strategy{hint}")
-    from hatsolve.engines.tabulating import tables_of
+    return _spelled_out(result.game, result.win)
 
-    limits.CELLS.require(result.game.cell_count, "a table of this strategy")
-    claim = Claim(result.game)
+
+def _spelled_out(game: Game, win: Win) -> Tables:
+    """Unlike the tables that `solve` stores, these may be for a game with too many deals to play."""
+    from hatsolve.engines.tabulating import NoTable, colors_named
+
+    limits.CELLS.require(game.cell_count * max(game.players, *game.colors), "tabulating this strategy")
+    marks = []
     try:
-        check_win(claim, result.win)
+        check_win(Claim(game), win)
+        for player, seen in enumerate(game.sees):
+            hats = np.zeros((game.players, game.view_count(player)), dtype=np.int64)
+            hats[list(seen)] = digits(np.arange(hats.shape[1]), view_colors(game, player))
+            marks.append(colors_named(game, win, player, hats).ravel())
     except Rejected as rejection:
         raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
-    if (tables := tables_of(claim, result.win)) is None:
+    except NoTable:
         raise InputError(
-            "this result shows that a strategy exists, but holds no tables: "
-            "make them with `hatsolve build`, or solve a smaller game"
-        )
-    return tables
+            "this result shows that a strategy exists, but holds no tables: solve with --engine flow"
+        ) from None
+    return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
 
 
 def _refutation(result: Result, part: int | None) -> proofs.Refutation:

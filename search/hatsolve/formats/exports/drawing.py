@@ -30,9 +30,16 @@ def positions(game: Game) -> Points:
     distances = _distances(game.players, edges)
     jitter = np.random.default_rng(0).normal(size=(8, *circle.shape))
     spreads = (_spread(start, distances) for start in (circle + jitter[0] / 100, *jitter))
-    best = max(spreads, key=lambda points: round(_clearance(points, edges), 2))
-    # A spread shows more of the graph's shape, so it may be a little more crowded.
-    return best if 2 * _clearance(best, edges) > _clearance(circle, edges) else circle
+    # A spread shows more of the graph's shape, so it may be a little more crowded than the circle.
+    clear = [points for points in spreads if 2 * _clearance(points, edges) > _clearance(circle, edges)]
+    return min(clear, key=lambda points: round(_stress(points, distances), 3), default=circle)
+
+
+def _stress(points: Points, distances: Points) -> float:
+    """How unevenly the picture scales the distances in the graph."""
+    pairs = np.triu_indices(len(points), 1)
+    scales = np.linalg.norm(points[:, None] - points, axis=2)[pairs] / distances[pairs]
+    return float(scales.std() / scales.mean())
 
 
 def _distances(players: int, edges: NDArray[np.int_]) -> Points:
