@@ -12,7 +12,8 @@ def show_size(number: int) -> str:
     if number < 10**15:
         return f"{number:,}"
     exponent, fraction = divmod(math.log10(number), 1)
-    return f"about {10**fraction:.1f}e{exponent:.0f}"
+    leading, _, carry = f"{10**fraction:.1e}".partition("e")
+    return f"about {leading}e{int(exponent) + int(carry)}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import oracle
 from hatsolve import AtLeast, Demand, Game, InputError, LimitError, Tables
 from hatsolve.check.score import score_tables
 from hatsolve.deals import deal_blocks
+from hatsolve.limits import show_size
 
 
 @pytest.mark.parametrize(
@@ -100,3 +101,11 @@ def test_every_public_name_loads():
 def test_a_demand_may_be_a_test_in_numpy():
     game = Game(colors=2, sees=[[]], goal=Demand(lambda deal: np.array(deal).any()))
     assert game.goal == Demand([0, 1])
+
+
+def test_a_huge_size_is_rounded_with_a_carry():
+    assert [show_size(n) for n in (12345, 10**20 - 1, 25 * 10**5000)] == [
+        "12,345",
+        "about 1.0e20",
+        "about 2.5e5001",
+    ]

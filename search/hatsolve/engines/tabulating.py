@@ -1,6 +1,7 @@
 """Turns a certificate of a win into the tables that it describes."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -24,12 +25,13 @@ def tables_of(claim: Claim, win: Win) -> Tables | None:
     game = claim.game
     if game.deal_space > MOST_DEALS or first_choices(game)[-1] > MOST_CHOICES:
         return None
-    try:
-        marks = [
-            colors_named(game, win, player, _views(game, player)).ravel() for player in range(game.players)
-        ]
-    except NoTable:
-        return None
+    with suppress(NoTable):
+        return spell_out(game, win)
+    return None
+
+
+def spell_out(game: Game, win: Win) -> Tables:
+    marks = [colors_named(game, win, player, _views(game, player)).ravel() for player in range(game.players)]
     return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
 
 

@@ -13,7 +13,7 @@ import msgspec
 from hatsolve import limits
 from hatsolve.check.blob import LARGEST_CHUNK, Blob
 from hatsolve.errors import InputError
-from hatsolve.files import STANDARD_INPUT, PathLike, atomic_write, decode_text, read_bytes
+from hatsolve.files import STANDARD_INPUT, PathLike, atomic_write, decode_text, read_bytes, read_past
 
 BLOBS_LINE = b'"blobs": {'
 NAME_LINE = re.compile(rb'"([\w-]+)": \[')
@@ -47,7 +47,7 @@ def read_document(path: PathLike) -> Document:
             if streamed := _stream(file):
                 return streamed
             file.seek(0)
-            return _parse(file.read(limits.TEXT_BYTES.value + 1))
+            return _parse(read_past(file, limits.TEXT_BYTES.value))
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"the gzip file is damaged or cut off: {error}") from None
     except OSError as error:

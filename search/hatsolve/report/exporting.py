@@ -3,13 +3,10 @@
 import logging
 from pathlib import PurePath
 
-import numpy as np
-
 from hatsolve import limits
 from hatsolve.check.certificates import Win
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_win
-from hatsolve.deals import digits, view_colors
 from hatsolve.errors import InputError, unknown_name
 from hatsolve.files import PathLike, require_writable
 from hatsolve.formats.exports import data, proofs
@@ -21,7 +18,7 @@ from hatsolve.game import Game
 from hatsolve.goals import whole_number
 from hatsolve.report.standing import standing_of
 from hatsolve.result import Result, Status
-from hatsolve.strategy import Tables, tables_from_choices, tabulate, use_up_guesses
+from hatsolve.strategy import Tables, tabulate
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),
@@ -88,23 +85,18 @@ def tables_in(result: Result) -> Tables:
 
 def _spelled_out(game: Game, win: Win) -> Tables:
     """Unlike the tables that `solve` stores, these may be for a game with too many deals to play."""
-    from hatsolve.engines.tabulating import NoTable, colors_named
+    from hatsolve.engines.tabulating import NoTable, spell_out
 
     limits.CELLS.require(game.cell_count * max(game.players, *game.colors), "tabulating this strategy")
-    marks = []
     try:
         check_win(Claim(game), win)
-        for player, seen in enumerate(game.sees):
-            hats = np.zeros((game.players, game.view_count(player)), dtype=np.int64)
-            hats[list(seen)] = digits(np.arange(hats.shape[1]), view_colors(game, player))
-            marks.append(colors_named(game, win, player, hats).ravel())
+        return spell_out(game, win)
     except Rejected as rejection:
         raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
     except NoTable:
         raise InputError(
-            "this result shows that a strategy exists, but holds no tables: solve with --engine flow"
+            "this result shows that a strategy exists, but holds no tables: solve a smaller game, or use build"
         ) from None
-    return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
 
 
 def _refutation(result: Result, part: int | None) -> proofs.Refutation:
