@@ -138,6 +138,8 @@ def deal_blocks(game: Game, size: int = BLOCK_SIZE) -> Iterator[DealBlock]:
     """Every deal that occurs, in blocks of bounded size. Blocks may be empty."""
     limits.DEALS.require(game.deal_space, "trying every deal of this game")
     limits.CELLS.require(game.players * min(game.deal_space, size), "trying every deal of this game")
+    if game.complete_sight:
+        limits.ARCS.require(game.players * (game.players - 1), "trying every deal of this game")
     fixed = game.players - 1
     while fixed and math.prod(game.colors[fixed - 1 :]) <= size:
         fixed -= 1

@@ -58,6 +58,8 @@ def test_winklers_loss(players, colors, loss):
         ("P1000 --colors 3", "loss"),
         ("C1000 --colors 4", "loss"),
         ("K500 --colors 500", "win"),
+        ("C30 --proper --colors 4", "win"),
+        ("P30 --guesses 2 --colors 5", "win"),
     ],
 )
 def test_games_on_graphs(cli, game, status):
@@ -112,3 +114,20 @@ def test_a_ladder_may_have_more_levels_than_fit_in_a_machine_word():
     result = hatsolve.solve(hatsolve.ebert(100), time_limit=60)
     assert result.certified
     assert 63 / 64 <= result.lower <= result.upper < 1
+
+
+def test_the_number_always_has_an_upper_bound():
+    result = hatsolve.hat_number(nx.cycle_graph(4), engine="clique")
+    assert (result.status, result.lower, result.upper, result.certified) == ("unknown", 2, 4, True)
+
+
+def test_bounds_with_no_evidence_are_not_called_certified():
+    empty = hatsolve.Result(
+        game=hatsolve.winkler(3, loss=3),
+        question=LeastLoss.question,
+        status=hatsolve.Status.UNKNOWN,
+        lower=0,
+        upper=3,
+    )
+    verdict = hatsolve.verify(empty)
+    assert (verdict.valid, verdict.rejected) == (False, False)

@@ -60,7 +60,7 @@ def verify_statement(
         return Verdict(
             valid=False, rejected=not isinstance(rejection, Unproved), reason=str(rejection), score=scored
         )
-    if not won and not refuted:
+    if not refuted and statement.strategy is None and statement.win is None:
         return Verdict(valid=False, reason="the result is undecided, and claims nothing")
     return Verdict(valid=True, value=value, score=scored, cross_checks=cross_checks(statement, scored))
 

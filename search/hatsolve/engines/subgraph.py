@@ -27,9 +27,12 @@ def _require(claim: Claim) -> None:
 
 
 def _player_sets(game: Game) -> Iterator[frozenset[int]]:
-    """Short cycles, and unions of two or three that meet: sets of players in which nobody is a leaf."""
+    """Small stars where leaves can help; then short cycles, and unions of two or three that meet."""
     import networkx as nx
 
+    if not game.is_classic or max(game.guesses) > 1 or min(game.colors) < 3:
+        for center, around in enumerate(game.neighbors[:MOST_CYCLES]):
+            yield from (frozenset([center, *sorted(around)[:arms]]) for arms in (1, 2, 3))
     graph = sight_digraph(game).to_undirected()
     cycles: dict[frozenset[int], None] = {}
     for length in range(3, MOST_PLAYERS + 1):

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.check.certificates import Win
+from hatsolve.check.certificates import Counting, Win
 from hatsolve.check.ladder import BestChance, Decide, Ladder, LeastLoss, MostColors
 from hatsolve.deadline import Deadline
 from hatsolve.engines.base import Finding
@@ -82,6 +82,12 @@ def colors_ladder(game: Game) -> Ladder:
     return MostColors(game)
 
 
+def counting_bound(game: Game) -> Checked:
+    """The upper bound on the colors that every graph has, however little time it gets."""
+    ladder = colors_ladder(game)
+    return check(ladder, Finding(levels_to_search(ladder)[-1], Counting()), "counting")
+
+
 def settle(
     ladder: Ladder,
     *,
@@ -99,6 +105,8 @@ def settle(
     bounds = Bounds(ladder, levels_to_search(ladder))
     for found in known:
         bounds.add(found)
+    if isinstance(ladder, MostColors):
+        bounds.add(counting_bound(ladder.game))
     with ExitStack() as stack:
         pool = workers if isinstance(workers, Pool) else stack.enter_context(Pool(workers))
         race = Race(bounds, pool, engine=engine, seed=seed, deadline=deadline, progress=progress)

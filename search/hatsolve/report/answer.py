@@ -93,7 +93,8 @@ def _cross_checks(checks: Sequence[CrossCheck]) -> list[str]:
 
 def describe_result(result: Result) -> str:
     """A result that has just been found and checked."""
-    proof = "certified" if result.certified else "NOT certified"
+    certified = "bounds certified" if result.status is Status.UNKNOWN else "certified"
+    proof = certified if result.certified else "NOT certified"
     return "\n".join(
         [
             headline(result)

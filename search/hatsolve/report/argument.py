@@ -93,7 +93,7 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
     match loss:
         case kinds.Counting():
             supplied, needed = map(_short, counting.averages(claim))
-            return f"Counting: right guesses average at most {supplied} a deal, and {needed} are needed."
+            return f"Counting: right guesses average at most {supplied} a deal, against a demand of {needed}."
         case kinds.Hall():
             demand, supply = counting.hall_totals(game, loss)
             deals = (

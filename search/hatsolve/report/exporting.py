@@ -95,7 +95,7 @@ def _spelled_out(game: Game, win: Win) -> Tables:
         raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
     except NoTable:
         raise InputError(
-            "this result shows that a strategy exists, but holds no tables: solve a smaller game, or use build"
+            "this result proves a win, but holds no tables: solve a smaller game, or use build"
         ) from None
 
 

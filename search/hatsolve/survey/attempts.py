@@ -6,10 +6,8 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hatsolve.check.certificates import Counting
 from hatsolve.check.ladder import Decide, Ladder
 from hatsolve.deadline import Deadline
-from hatsolve.engines.base import Finding
 from hatsolve.errors import InputError
 from hatsolve.families import suits
 from hatsolve.game import Game
@@ -18,8 +16,8 @@ from hatsolve.portfolio.levels import levels_to_search
 from hatsolve.portfolio.pool import Pool, Reply, WorkerFailed
 from hatsolve.portfolio.race import Race, Shares
 from hatsolve.portfolio.selection import AUTO
-from hatsolve.portfolio.solving import colors_ladder
-from hatsolve.portfolio.tasks import Checked, check
+from hatsolve.portfolio.solving import colors_ladder, counting_bound
+from hatsolve.portfolio.tasks import Checked
 
 # A search pauses within this time, and waiting for that is cheaper than starting a new worker.
 GRACE_SECONDS = 1.0
@@ -123,12 +121,6 @@ _cluster_slots = Slots()
 
 def run_on_cluster(job: Job) -> Outcome:
     return _cluster_slots.run(job, threading.Event())
-
-
-def counting_bound(game: Game) -> Checked:
-    """The upper bound that every graph has, however little time it gets."""
-    ladder = colors_ladder(game)
-    return check(ladder, Finding(levels_to_search(ladder)[-1], Counting()), "counting")
 
 
 def _attempt(job: Job, slot: _Slot) -> Outcome:

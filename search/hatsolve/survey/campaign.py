@@ -12,10 +12,10 @@ from hatsolve.check.certificates import Loss, Win
 from hatsolve.check.claim import Rejected
 from hatsolve.check.evidence import check_strategy, check_win
 from hatsolve.errors import InternalError
-from hatsolve.portfolio.solving import colors_ladder
+from hatsolve.portfolio.solving import colors_ladder, counting_bound
 from hatsolve.portfolio.tasks import Checked
 from hatsolve.strategy import Tables
-from hatsolve.survey.attempts import Job, Outcome, counting_bound
+from hatsolve.survey.attempts import Job, Outcome
 from hatsolve.survey.crews import Crew
 from hatsolve.survey.folder import Entry, Folder
 from hatsolve.survey.graphs import Graph, UpToIsomorphism

@@ -1,0 +1,81 @@
+"""Past a limit, input is refused before it can fill memory."""
+
+import base64
+import gzip
+import json
+import os
+import re
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+MEMORY_CAP = 2**30
+
+
+def result(colors, sees="everyone", **more):
+    game = {"colors": colors, "sees": sees, "goal": {"kind": "at-least", "correct": 1}}
+    return json.dumps({"format": "hatsolve/1", "game": game, **more}).encode()
+
+
+def tables(*rows):
+    return {"kind": "tables", "tables": rows}
+
+
+def nested(depth):
+    return {"kind": "leaves", "removed": [0], "loss": nested(depth - 1)} if depth else {"kind": "counting"}
+
+
+def proof(*chunks):
+    lrat = {"kind": "lrat", "encoding": "choices/1", "proof": "p"}
+    packed = [base64.b64encode(zlib.compress(chunk, 1)).decode() for chunk in chunks]
+    return {"status": "loss", "certificates": {"loss": lrat}, "blobs": {"p": packed}}
+
+
+FILES = {
+    "PLAYERS": lambda: result([2] * 300_000, status="loss"),
+    "COLORS": lambda: result([10**12], status="loss"),
+    "ARCS": lambda: result([1] * 5000, strategy=tables(*[[0]] * 5000)),
+    "DEALS": lambda: result([2] * 60, [[]] * 60, strategy=tables(*[[0]] * 60)),
+    "CELLS": lambda: result(
+        [2] * 40, strategy={"kind": "packed-tables", "widths": [1] * 40, "blob": "p"}, blobs={"p": []}
+    ),
+    "LITERALS": lambda: result([2] * 40, **proof()),
+    "NESTING": lambda: result([2], status="loss", certificates={"loss": nested(200)}),
+    "TEXT_BYTES": lambda: gzip.compress(b" " * 2**24, 1) * 200,
+    "UNPACKED_BYTES": lambda: result([2], **proof(*[b" " * 2**22] * 3)),
+}
+
+
+@pytest.mark.parametrize("limit", FILES)
+def test_a_file_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
+    import resource
+
+    (tmp_path / "large.json").write_bytes(FILES[limit]())
+    ran = subprocess.run(
+        [sys.executable, "-m", "hatsolve", "verify", tmp_path / "large.json"],
+        env=os.environ | {"HATSOLVE_MAX_UNPACKED_BYTES": str(2**23), "OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP)),
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 2
+    assert f"HATSOLVE_MAX_{limit}" in ran.stderr
+
+
+def test_a_chunk_cannot_unpack_without_bound(cli, tmp_path):
+    (tmp_path / "bomb.json").write_bytes(result([2], **proof(b" " * 2**25)))
+    ran = cli("verify", "bomb.json")
+    assert ran.code == 2
+    assert "unpacks to more than" in ran.err
+
+
+def test_every_limit_is_in_the_docs():
+    source = "".join(path.read_text() for path in (ROOT / "search").rglob("*.py"))
+    docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+    names = re.findall(r'Limit\(\s*"(?:PENNEY_)?([A-Z_]+)"', source)
+    assert len(names) > 20
+    assert [name for name in names if not re.search(rf"(`|MAX_){name}`", docs)] == []
