@@ -16,6 +16,7 @@ LISTED = Limit("LISTED_HYPERCUBES", 100_000, "reduced hypercubes")
 LAYER_ENTRIES = Limit("LAYER_ENTRIES", 2**28, "entries for the layers")
 # The lower bound on a count stops growing here, so that it stays printable.
 BOUND_ORDER, BOUND_DIMENSION = 100, 64
+LISTED_SQUARES_ORDER = 6
 
 
 def per_reduced(order: int, dimension: int) -> int:
@@ -25,10 +26,13 @@ def per_reduced(order: int, dimension: int) -> int:
 
 
 def fewest_reduced(order: int, dimension: int) -> int:
-    """A lower bound: van der Waerden's for squares, and then one composition for each choice of squares."""
+    """A lower bound: van der Waerden's for large squares, and one composition for each choice of squares."""
     order, dimension = min(order, BOUND_ORDER), min(dimension, BOUND_DIMENSION)
     squares = math.factorial(order) ** (2 * order) // order ** (order * order)
-    count: int = max(1, squares // per_reduced(order, 2)) ** (dimension - 1)
+    reduced = max(1, squares // per_reduced(order, 2))
+    if dimension > 2 and order <= LISTED_SQUARES_ORDER:
+        reduced = len(reduced_hypercubes(order, 2))
+    count: int = reduced ** (dimension - 1)
     return count
 
 
@@ -95,9 +99,14 @@ class _Stacking:
             yield sum([(above & apart_from(layer)).bit_count() for layer in _members(left & lower)])
 
 
+def has_one_reduced(order: int, dimension: int) -> bool:
+    """If a square is fixed by its first row and column, then so is every cell of a reduced hypercube."""
+    return dimension == 1 or (order <= LISTED_SQUARES_ORDER and len(reduced_hypercubes(order, 2)) == 1)
+
+
 def count_reduced(order: int, dimension: int) -> Iterator[int]:
     """Yield numbers that add up to the count of reduced hypercubes, each after a moment's work."""
-    if dimension == 1:
+    if has_one_reduced(order, dimension):
         yield 1
         return
     firsts, layers = _layers(order, dimension)

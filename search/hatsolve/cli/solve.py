@@ -12,7 +12,8 @@ from hatsolve.cli.output import Exit
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
 from hatsolve.deadline import Deadline
 from hatsolve.errors import InputError
-from hatsolve.files import require_writable
+from hatsolve.files import located, require_writable
+from hatsolve.limits import DEALS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
@@ -36,7 +37,6 @@ class Wishes:
     def ladder(self, game: "Game") -> "Ladder":
         from hatsolve.algebra.winners import require_suit_game
         from hatsolve.check.ladder import MostLopsided
-        from hatsolve.files import located
         from hatsolve.formats.partial import read_fixed
         from hatsolve.formats.symmetries import read_symmetries
         from hatsolve.portfolio.solving import natural_ladder
@@ -55,6 +55,7 @@ class Wishes:
         for kind in chosen:
             with located(f"--{kind} applies only to the N-suit game"):
                 require_suit_game(game)
+            DEALS.require(game.deal_space, "the winner array of this game")
             restrictions += kinds[kind]
         if self.fix:
             restrictions.append(read_fixed(self.fix, game))

@@ -8,7 +8,7 @@ from hatsolve import limits
 from hatsolve.check.certificates import Hall
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.counting import check_hall
-from hatsolve.deals import Bools, all_deals, cell_of_choice, first_choices, per_cell, right_choices
+from hatsolve.deals import Bools, DealBlock, all_deals, cell_of_choice, first_choices, per_cell, right_choices
 from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
 from hatsolve.engines.flow import QUICK_DEALS
 from hatsolve.restrictions import Fixed
@@ -28,7 +28,11 @@ def complete_by_flow(claim: Claim, seed: int) -> Tables | Hall:
     """Meet the goal and keep the fixed cells, or give the deals that the open cells cannot serve."""
     from hatsolve.engines.backends.matching import match
 
-    game, block = claim.game, all_deals(claim.game)
+    game = claim.game
+    block = all_deals(game)
+    # The numbering of the deals decides which of the many flows is found.
+    order = np.random.default_rng(seed).permutation(len(block))
+    block = DealBlock(game, block.numbers[order], block.hats[:, order], block.views[:, order])
     fixed, given = fixed_choices(claim)
     choices, supply = right_choices(block), per_cell(game, game.guesses)
     supply[cell_of_choice(game)[fixed]] = 0
@@ -36,7 +40,7 @@ def complete_by_flow(claim: Claim, seed: int) -> Tables | Hall:
         block.cells, supply, np.maximum(block.demand - given[choices].sum(axis=0), 0), seed
     )
     if starved.any():
-        return Hall(block.numbers[starved].tolist())
+        return Hall(sorted(block.numbers[starved].tolist()))
     made = np.zeros_like(given)
     made[choices[right]] = True
     return tables_from_choices(game, np.where(fixed, given, use_up_guesses(game, made)))

@@ -15,7 +15,7 @@ from hatsolve.strategy import Tables
 
 # With fewer players, or with fixed cells, the aim can be out of reach, and the walk must end for a proof.
 FREE_PLAYERS = 4
-SWAPS_WITHOUT_GAIN = 300
+SWAPS_WITHOUT_GAIN = 100
 MIXING_MOVES = 20_000
 
 
@@ -87,7 +87,7 @@ def _engine(*, free: bool) -> Engine:
         finds=Finds.WINS,
         require=lambda claim: _require(claim, free=free),
         search=_search,
-        quick=lambda claim: claim.game.players <= (FREE_PLAYERS if free else FREE_PLAYERS - 1),
+        quick=lambda claim: claim.game.players <= FREE_PLAYERS and restriction_kinds(claim) == {Lopsided},
         optimize=_optimize,
         optimizes=(Question.MOST_LOPSIDED,),
         rank=16,

@@ -247,9 +247,24 @@ def _split_digits(rows: Sequence[Row]) -> list[Row]:
     return [Row(row.line, list(entry)) for row in rows for entry in row.entries if entry]
 
 
+def _has_labels(rows: Sequence[Row]) -> bool:
+    """Whether this is a square with an empty corner, under and beside the numbers 0, 1, ... or 1, 2, ...
+
+    A partial square of one more row could look the same, so the labels must head a full body.
+    """
+    if len(rows) < 3 or any(len(row.entries) != len(rows) or not all(row.entries[1:]) for row in rows):
+        return False
+    labels = [["", *map(str, range(base, base + len(rows) - 1))] for base in (0, 1)]
+    symbols = {entry for row in rows[1:] for entry in row.entries[1:]}
+    in_order = rows[0].entries in labels and [row.entries[0] for row in rows] == rows[0].entries
+    return in_order and len(symbols) < len(rows) and all(map(str.isdecimal, symbols))
+
+
 def _without_margins(rows: list[Row]) -> list[Row]:
     """Drop a spreadsheet's empty rows and outer columns, unless the array needs them as empty cells."""
     filled = [row for row in rows if any(row.entries)]
+    if _has_labels(filled):
+        return [Row(row.line, row.entries[1:]) for row in filled[1:]]
     if not filled:
         return rows
     first = min(next(place for place, entry in enumerate(row.entries) if entry) for row in filled)

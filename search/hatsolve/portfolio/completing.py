@@ -34,7 +34,7 @@ class Found:
 
 def sample_hypercube(order: int, dimension: int, *, reduced: bool, seed: int, deadline: Deadline) -> Found:
     order, dimension = checked_shape(order, dimension)
-    SAMPLED_CELLS.require(order**dimension, "this hypercube")
+    SAMPLED_CELLS.require(max(order, 2) ** dimension, "this hypercube")
     if dimension > 1:
         SAMPLED_ORDER.require(order, "the Markov chain for a square of this order")
     arguments = order, dimension, reduced, whole_number(seed, "the seed")

@@ -2,42 +2,45 @@
 
 import math
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.algebra.hypercubes import count_reduced, per_reduced, reduced_hypercubes
+from hatsolve.algebra.hypercubes import count_reduced, has_one_reduced, per_reduced, reduced_hypercubes
 from hatsolve.algebra.isotopy import representatives
 from hatsolve.algebra.winners import require_suit_game
 from hatsolve.check.certificates import Loss
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
 from hatsolve.deadline import Deadline
-from hatsolve.deals import Bools, Ints
-from hatsolve.engines.backends.equivalence import class_leaders
-from hatsolve.engines.backends.model_count import OutOfTime, StrategyCounter, table_bits
+from hatsolve.engines.backends.model_count import OutOfTime, table_bits
 from hatsolve.engines.backends.permanent import estimate_matchings
+from hatsolve.engines.backends.tally import StrategyTally
 from hatsolve.engines.base import Finding, Finds, Role, all_engines, finish
 from hatsolve.errors import InputError, LimitError, unknown_name
 from hatsolve.game import Game
 from hatsolve.goals import Majority, whole_number
 from hatsolve.limits import Limit, show_size
 from hatsolve.portfolio.levels import levels_to_search
+from hatsolve.portfolio.pool import Pool
+from hatsolve.portfolio.solving import settle
 from hatsolve.portfolio.tasks import check, nested_context
 from hatsolve.restrictions import Latin, Lopsided, require_applicable
+from hatsolve.result import Status
 
 COUNTED_DEALS = Limit("COUNTED_DEALS", 2**14, "deals")
 TABLE_BITS = Limit("TABLE_BITS", 200, "bits for a strategy")
 COUNTED_CELLS = Limit("COUNTED_CELLS", 400, "cells")
-LISTED_STRATEGIES = Limit("LISTED_STRATEGIES", 2_000_000, "strategies in memory")
 ESTIMATED_DEALS = Limit("ESTIMATED_DEALS", 256, "deals")
 LATIN_ORDER = Limit("LATIN_ORDER", 10_000, "symbols")
-MOST_DIMENSIONS = 32
+LATIN_DIMENSION = Limit("LATIN_DIMENSION", 10_000, "axes")
+# Games with strategies this short are counted and listed in about a second.
+INSTANT_BITS = 44
+SECONDS_TO_REFUTE = 10
 
-RUNS, PARTICLES, CONFIDENCE = 30, 3000, 0.95
+RUNS, PARTICLES, CONFIDENCE = 30, 2000, 0.95
 T_QUANTILE = 2.045  # Student's, for this many runs and this confidence.
 
 
@@ -84,6 +87,8 @@ def count_strategies(
     if _is_plainly_lost(game, deadline):
         return Count.of(0)
     require_small(game)
+    if table_bits(game) > INSTANT_BITS and _is_proved_lost(game, deadline):
+        return Count.of(0)
     everything = _count_all(game, up_to, deadline)
     if restriction is None:
         return everything
@@ -121,6 +126,12 @@ def _is_plainly_lost(game: Game, deadline: Deadline) -> bool:
     return False
 
 
+def _is_proved_lost(game: Game, deadline: Deadline) -> bool:
+    """The engines refute a game far sooner than a count finds nothing."""
+    soon = Deadline(min(deadline.at, Deadline.after(SECONDS_TO_REFUTE).at))
+    return settle(Decide(game), deadline=soon).status is Status.LOSS
+
+
 def require_small(game: Game) -> None:
     COUNTED_DEALS.require(game.deal_space, "hopeless: counting the strategies of this game")
     bits = table_bits(game)
@@ -137,32 +148,20 @@ def require_small(game: Game) -> None:
 
 
 def _count_all(game: Game, up_to: str | None, deadline: Deadline) -> Count:
-    counter, found = StrategyCounter(game, deadline), 0
+    tally = StrategyTally(game, deadline)
     try:
-        found = counter.count()
-        if up_to is None:
-            return Count.of(found)
-        return Count.of(len(np.unique(listed_classes(game, counter, move_players=up_to == "all")[1])))
-    except OutOfTime as stop:
+        found = tally.count()
+        return Count.of(len(np.unique(tally.classes(move_players=up_to == "all")[1])) if up_to else found)
+    except OutOfTime:
         # No class is larger than the group of all relabelings.
         largest = math.prod(map(math.factorial, game.colors)) if up_to else 1
         largest *= math.factorial(game.players) if up_to == "all" else 1
-        return Count.of(-(-max(found, stop.found) // largest), finished=False)
-
-
-def listed_classes(game: Game, counter: StrategyCounter, *, move_players: bool) -> tuple[Bools, Ints]:
-    """Every winning strategy, by [strategy, choice], and for each the first one of its class."""
-    LISTED_STRATEGIES.require(counter.count(), "sorting this game's winning strategies into classes")
-    limits.CELLS.require(counter.count() * counter.choice_count, "listing this game's winning strategies")
-    strategies = counter.strategies()
-    return strategies, class_leaders(game, strategies, move_players=move_players, deadline=counter.deadline)
+        return Count.of(-(-tally.lower // largest), finished=False)
 
 
 def checked_shape(order: int, dimension: int) -> tuple[int, int]:
     LATIN_ORDER.require(whole_number(order, "the order", least=1), "this order")
-    if whole_number(dimension, "the dimension", least=1) > MOST_DIMENSIONS:
-        size = f"{order}^{dimension} cells"
-        raise LimitError(f"hopeless: an array has at most {MOST_DIMENSIONS} axes, not {dimension} ({size})")
+    LATIN_DIMENSION.require(whole_number(dimension, "the dimension", least=1), "this dimension")
     return int(order), int(dimension)
 
 
@@ -179,19 +178,32 @@ def _count_latin(
 ) -> Count:
     order, dimension = checked_shape(order, dimension)
     if up_to is not None:
-        return _added_up((1 for _ in representatives(reduced_hypercubes(order, dimension), up_to)), deadline)
-    return _added_up(
-        count_reduced(order, dimension), deadline, each=1 if reduced else per_reduced(order, dimension)
-    )
-
-
-def _added_up(parts: Iterable[int], deadline: Deadline, each: int = 1) -> Count:
-    total = 0
-    for part in parts:
+        return _count_classes(order, dimension, up_to, deadline)
+    total, finished = 0, True
+    for part in count_reduced(order, dimension):
         total += part
         if deadline.passed:
-            return Count.of(total * each, finished=False)
-    return Count.of(total * each)
+            finished = False
+            break
+    return Count.of(total if reduced else total * per_reduced(order, dimension), finished=finished)
+
+
+def _count_classes(order: int, dimension: int, up_to: str, deadline: Deadline) -> Count:
+    if has_one_reduced(order, dimension):
+        return Count.of(1)
+    # Listing the hypercubes cannot pause, so a deadline needs a worker.
+    with Pool(1) as pool:
+        timed = math.isfinite(deadline.at)
+        arguments = order, dimension, up_to
+        counts = pool.stream(deadline, _class_counts, *arguments) if timed else _class_counts(*arguments)
+        return [Count.of(0, finished=False), *counts][-1]
+
+
+def _class_counts(order: int, dimension: int, up_to: str) -> Iterator[Count]:
+    found = 0
+    for found, _ in enumerate(representatives(reduced_hypercubes(order, dimension), up_to), start=1):
+        yield Count.of(found, finished=False)
+    yield Count.of(found)
 
 
 def estimate_strategies(game: Game, seed: int, deadline: Deadline) -> Estimate | None:

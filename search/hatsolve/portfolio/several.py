@@ -11,29 +11,30 @@ from hatsolve.algebra.hypercubes import reduced_hypercubes
 from hatsolve.algebra.isotopy import representatives
 from hatsolve.algebra.winners import tables_for
 from hatsolve.check.claim import Rejected
-from hatsolve.check.ladder import Ladder
+from hatsolve.check.ladder import Decide, Ladder
 from hatsolve.check.restricted import check_restrictions
 from hatsolve.deadline import Deadline
 from hatsolve.engines.backends.equivalence import fingerprint
-from hatsolve.engines.backends.model_count import OutOfTime, StrategyCounter, table_bits
+from hatsolve.engines.backends.model_count import OutOfTime, table_bits
+from hatsolve.engines.backends.tally import StrategyTally
 from hatsolve.engines.base import Finding
 from hatsolve.engines.latin import restriction_kinds
 from hatsolve.errors import LimitError
 from hatsolve.goals import whole_number
 from hatsolve.limits import Limit
-from hatsolve.portfolio.counts import listed_classes, require_small
+from hatsolve.portfolio.counts import INSTANT_BITS, require_small
 from hatsolve.portfolio.pool import Pool
 from hatsolve.portfolio.selection import AUTO
 from hatsolve.portfolio.solving import settle
 from hatsolve.portfolio.tasks import Checked, check
-from hatsolve.restrictions import Irreducible, Latin
+from hatsolve.restrictions import Fixed, Irreducible, Latin, Symmetric
 from hatsolve.result import Result, Status
-from hatsolve.strategy import Tables, tables_from_choices, tabulate, use_up_guesses
+from hatsolve.strategy import Strategy, Tables, tables_from_choices, tabulate, use_up_guesses
 
 SOLUTIONS = Limit("SOLUTIONS", 10_000, "solutions")
-# Games up to these sizes are listed in about a second.
-LISTED_BITS, LISTED_LATIN_PLAYERS = 44, 4
+LISTED_LATIN_PLAYERS = 4
 REPEATS_BEFORE_GIVING_UP = 50
+LEAST_PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -88,14 +89,17 @@ class _Search:
             return None
         require_small(game)
         # The list has no strategy that passes, or that guesses in a cell that never occurs.
-        if table_bits(game) > LISTED_BITS or (kinds and not game.is_suit_game):
+        if table_bits(game) > INSTANT_BITS or (kinds and not game.is_suit_game):
             return None
-        strategies, leaders = listed_classes(game, StrategyCounter(game, self.deadline), move_players=True)
+        strategies, leaders = StrategyTally(game, self.deadline).classes(move_players=True)
         classes = (
             (tables_from_choices(game, use_up_guesses(game, made)) for made in strategies[leaders == leader])
             for leader in np.unique(leaders)
         )
-        return filter(None, (next(filter(self._is_allowed, members), None) for members in classes))
+        # Other restrictions hold for all of a class or for none of it.
+        tried = None if kinds & {Fixed, Symmetric} else 1
+        allowed = (next(filter(self._is_allowed, islice(members, tried)), None) for members in classes)
+        return filter(None, allowed)
 
     def _is_allowed(self, tables: Tables) -> bool:
         try:
@@ -104,22 +108,23 @@ class _Search:
             return False
         return True
 
+    def _result_with(self, strategy: Strategy, engine: str, seed: int) -> Result:
+        known = [*self.known, check(self.ladder, Finding(self.level, strategy), engine)]
+        # The deadline has passed, so this only states what is known.
+        return settle(self.ladder, deadline=Deadline(0), workers=self.pool, known=known, seed=seed)
+
     def taken(self, listed: Iterator[Tables], wanted: int) -> Several:
         solutions: list[Result] = []
         for tables in listed:
             if len(solutions) == wanted or (solutions and self.deadline.passed):
                 return Several(self.first, solutions, exhausted=False)
-            known = [*self.known, check(self.ladder, Finding(self.level, tables), "enumeration")]
-            # With every level known, or the best one given on a solver's word, nothing is searched.
-            solutions.append(
-                settle(self.ladder, deadline=Deadline(0), workers=self.pool, known=known, seed=self.seed)
-            )
+            solutions.append(self._result_with(tables, "enumeration", self.seed))
         return Several(self.first, solutions, exhausted=True)
 
     def sampled(self, engine: str) -> Iterator[Result]:
         """Try one seed after another, and keep what has a new fingerprint."""
         seen: set[int] = set()
-        result, seed, repeats = self.first, self.seed, 0
+        result, seed, repeats, stuck = self.first, self.seed, 0, False
         while result.status is self.first.status and result.strategy is not None:
             mark = fingerprint(self.claim.game, tabulate(self.claim.game, result.strategy))
             repeats = repeats + 1 if mark in seen else 0
@@ -128,14 +133,19 @@ class _Search:
                 yield result
             if repeats == REPEATS_BEFORE_GIVING_UP:
                 return
-            if repeats > 2 and engine == AUTO and not self.ladder.restrictions:
-                engine = "sat"  # A construction gives the same strategy for every seed.
             seed += 1
-            result = settle(
-                self.ladder,
-                deadline=self.deadline,
-                engine=engine,
-                workers=self.pool,
-                seed=seed,
-                known=self.known,
-            )
+            stuck |= repeats > 2 and engine == AUTO and self.claim.is_plain
+            result = self._unstuck(seed) if stuck else self._settled(self.ladder, engine, seed, self.known)
+
+    def _unstuck(self, seed: int) -> Result:
+        """Complete the empty strategy, which leaves out the constructions that ignore the seed."""
+        game = self.claim.game
+        found = self._settled(Decide(game, (Fixed({}),)), "flow" if game.complete_sight else "sat", seed, [])
+        return (
+            found if found.strategy is None else self._result_with(found.strategy, found.engine or AUTO, seed)
+        )
+
+    def _settled(self, ladder: Ladder, engine: str, seed: int, known: list[Checked]) -> Result:
+        patience = Deadline.after(LEAST_PATIENCE_SECONDS + 10 * (self.first.seconds or 0))
+        deadline = Deadline(min(self.deadline.at, patience.at))
+        return settle(ladder, deadline=deadline, engine=engine, workers=self.pool, seed=seed, known=known)

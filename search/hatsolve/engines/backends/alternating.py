@@ -12,8 +12,8 @@ from hatsolve.engines.base import Steps
 
 MOVES_PER_PAUSE = 30_000
 SECONDS_PER_MOVE = 3e-6
-# A swap takes about one move for each deal. One that takes this many may make Latin lines, to get unstuck.
-MOVES_PER_DEAL = 10
+# A swap takes about one move for each deal. As it nears this many, it minds Latin lines less, to get unstuck.
+MOVES_PER_DEAL = 100
 
 
 class Walk:
@@ -53,7 +53,7 @@ class Walk:
             return
         start, block, step = axes[winner[deal]]
         holder[start + deal // block * step + deal % step] = -1
-        shun_until = self.moves + MOVES_PER_DEAL * len(winner) * self.shun_latin
+        begun, patience, shun_latin = self.moves, MOVES_PER_DEAL * len(winner), self.shun_latin
         while deal >= 0:
             self.moves += 1
             if not self.moves % MOVES_PER_PAUSE:
@@ -63,7 +63,8 @@ class Walk:
             change = (1 << player) - (1 << winner[deal])
             if holder[lines[player]] in frozen:
                 continue
-            if change and self.moves < shun_until and latin - change in [sums[line] for line in lines]:
+            unwanted = shun_latin and change and latin - change in [sums[line] for line in lines]
+            if unwanted and chance() > ((self.moves - begun) / patience) ** 3:
                 continue
             for line in lines:
                 sums[line] += change

@@ -1,7 +1,6 @@
 """Which strategies are the same but for the labels of colors and players."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 import numpy as np
 
@@ -107,26 +106,32 @@ def class_leaders(game: Game, strategies: Bools, *, move_players: bool, deadline
 
 
 def fingerprint(game: Game, tables: Tables) -> int:
-    """A number that equivalent strategies share. Others rarely do."""
+    """A number that equivalent strategies share, and most others do not."""
     block = all_deals(game)
-    right = np.zeros((game.players, game.deal_space), dtype=np.uint64)
-    right[:, block.numbers] = 1 + choices_made(tables)[right_choices(block)]
-    players = np.ones(game.players, dtype=np.uint64)
+    right = np.zeros((game.players, game.deal_space), dtype=bool)
+    right[:, block.numbers] = choices_made(tables)[right_choices(block)]
+    crossings = [_crossings(game, right, player) for player in range(game.players)]
+    labels = np.ones(game.players, dtype=np.uint64)
     for _ in range(REFINEMENTS):
-        deals = _mixed(_mixed(right + players[:, None]).sum(axis=0))
-        around = _mixed(_mixed(right + players[:, None]) + deals)
-        following = []
-        for player, (colors, step) in enumerate(zip(game.colors, strides(game.colors), strict=True)):
-            # Compare the deals that differ only in this player's hat, for each two of its colors.
-            slices = np.moveaxis(deals.reshape(-1, colors, step), 1, 0).reshape(colors, -1)
-            own = np.moveaxis(around[player].reshape(-1, colors, step), 1, 0).reshape(colors, -1)
-            lines = _mixed(slices.sum(axis=0))
-            pairs = [
-                _mixed(_mixed(own[a] + lines) + slices[b]).sum() for a, b in product(range(colors), repeat=2)
-            ]
-            following.append(_mixed(_mixed(np.array(pairs).reshape(colors, colors)).sum(axis=1)).sum())
-        players = _mixed(np.array(following) + around.sum(axis=1))
-    return int(players.sum())
+        refined = []
+        for player, counts in enumerate(crossings):
+            marked = _mixed(labels + (np.arange(game.players) == player))
+            summary = _mixed(counts + marked) + np.eye(game.players, dtype=np.uint64)
+            summary = _mixed(summary).sum(axis=-1) + marked
+            while summary.ndim:
+                summary = _mixed(summary).sum(axis=-1)
+            refined.append(summary)
+        labels = _mixed(np.array(refined))
+    return int(labels.sum())
+
+
+def _crossings(game: Game, right: Bools, player: int) -> np.ndarray:
+    """By [a, b, p, q]: how often p is right if this player wears a, and q if they wear b instead."""
+    colors, step = game.colors[player], strides(game.colors)[player]
+    slices = np.moveaxis(right.reshape(game.players, -1, colors, step), 2, 0)
+    rows = slices.reshape(colors * game.players, -1).astype(np.float64)
+    counts = (rows @ rows.T).reshape(colors, game.players, colors, game.players)
+    return counts.swapaxes(1, 2).astype(np.uint64)
 
 
 def _mixed(values: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from hatsolve.deals import Bools, Ints
 from hatsolve.engines.backends.cadical import run_cadical
 from hatsolve.engines.base import Steps
 
+SECONDS_PER_LITERAL = 2e-6
 CHAINS_TRIED = 24
 LARGEST_CHAIN_LITERALS = 4_000_000
 
@@ -68,6 +69,9 @@ def _symbols(holds: Ints, values: Bools) -> Ints:
 
 def complete(partial: Ints, seed: int) -> Steps[Ints | Blob]:
     """A completion, or a refutation of `completion_formula`."""
+    yield (
+        literals_needed(partial) * SECONDS_PER_LITERAL
+    )  # A rival gets this long before the formula is built.
     formula, holds = completion_formula(partial)
     answer = yield from run_cadical(formula, seed)
     return answer if isinstance(answer, Blob) else _symbols(holds, answer)

@@ -38,7 +38,7 @@ def estimate_matchings(players: int, particles: int, random: np.random.Generator
         if not totals[-1]:
             return 0.0
         logarithm += math.log(totals[-1] / particles)
-        marks = (np.arange(particles) + random.random()) * (totals[-1] / particles)
+        marks = (np.arange(particles) + random.random(particles)) * (totals[-1] / particles)
         parents, winners = np.divmod(np.searchsorted(totals, marks), players)
         deal_degree, is_free = deal_degree[parents], is_free[parents]
         is_free[np.arange(particles), own[winners]] = False
