@@ -159,7 +159,7 @@ OPEN_TABLE = [None] * 9
     [
         ("p.txt", "... ... ...\n... ... ...\n.0. ... ..."),
         ("p.json", json.dumps({"tables": [[None, 2, *OPEN_TABLE[2:]], OPEN_TABLE, None]})),
-        ("p.json", json.dumps([[-1, 2, *OPEN_TABLE[2:]], OPEN_TABLE, OPEN_TABLE])),
+        ("p.json", json.dumps([[-1, 2.0, *OPEN_TABLE[2:]], OPEN_TABLE, OPEN_TABLE])),
         ("p.csv", "player,hat_0,hat_1,hat_2,guess\n0,,0,1,2\n1,0,,0,\n"),
     ],
 )

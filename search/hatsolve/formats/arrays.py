@@ -15,8 +15,8 @@ from hatsolve.deals import Ints, color_type
 from hatsolve.errors import InputError
 from hatsolve.files import PathLike, atomic_write, read_bytes, read_text, source_name
 
-BLANKS = {"", ".", "_", "*", "?", "-", "·", "null", "none", "nan", "na"}
-NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,]0*)?|[-+]?[0-9]\.[0-9]+e[-+]0[0-9]")
+BLANKS = {"", ".", "_", "*", "?", "-", "·", "null", "none", "nan", "na", "n/a"}
+NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,]0*)?|[-+]?[0-9](\.[0-9]+)?[eE][-+]0[0-9]")
 DIGIT_ROW = re.compile(r"[0-9._*?·]{2,}")
 DECIMAL = re.compile(r"[0-9]+\.0+")
 RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
@@ -81,7 +81,7 @@ def read_array(path: PathLike) -> WrittenArray:
 
 
 def parse_array(text: str, source: str) -> WrittenArray:
-    text = re.sub(r"#.*", "", text.replace("−", "-"))
+    text = re.sub(r"#(?![A-Z/0-9]+[!?]|N/A).*|```.*", "", text.replace("−", "-"))
     opening = OPENING.match(text)
     rows, axes = _nested_rows(text, opening.end(), source) if opening else (_plain_rows(text, source), None)
     if not rows or not rows[0].entries:
@@ -217,7 +217,12 @@ def _plain_rows(text: str, source: str) -> list[Row]:
 def _is_caption(line: str) -> bool:
     """Whether the line is a title, a header, a ruled line or the label of a slice."""
     first = re.match(r"[\s\"',;|]*([^\W\d_]\w*)", line)
-    return first[1].lower() not in BLANKS if first else bool(RULE.fullmatch(line))
+    if not first:
+        return bool(RULE.fullmatch(line))
+    # One word before several numbers is a row with a slip in it.
+    others = re.split(r"[\s,;|]+", line.strip())[1:]
+    is_row = len(others) > 1 and all(NUMBER.fullmatch(entry) or entry in BLANKS for entry in others)
+    return first[1].lower() not in BLANKS and not (is_row and any(map(str.isdecimal, others)))
 
 
 def _fields(line: str, delimiter: str, source: str) -> list[str]:

@@ -27,7 +27,8 @@ from hatsolve.strategy import tabulate
 
 OPEN = (-1, "?", ".", "")
 CSV_HEADER = re.compile(r"player.*guess|guess.*player", re.IGNORECASE)
-JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
+JSON_OBJECT = re.compile(r'^ *\{\s*["}]', re.MULTILINE)
+WHOLE = re.compile(r"[0-9]{1,9}(\.0+)?")
 Cells = dict[Cell, Any]
 
 
@@ -36,7 +37,7 @@ def _sniffed(path: PathLike) -> tuple[str, str]:
     if (suffix := Path(path).suffix.lower()) in (".gz", ".npy"):
         return "json" if suffix == ".gz" else "array", ""
     text = read_text(path)
-    form = "json" if JSON_OBJECT.match(text) else "csv" if _has_header(text) else "array"
+    form = "json" if JSON_OBJECT.search(text) else "csv" if _has_header(text) else "array"
     if form != "array" and not Path(path).is_file():
         raise InputError(f"cannot read a {form.upper()} strategy from a pipe here: save it as a file")
     return form, text
@@ -171,6 +172,7 @@ def _table_cells(tables: Any, game: Game) -> Cells:
             if guess in OPEN or (guess is None and game.goal != Probability("ebert")):
                 continue
             named = [] if guess is None else guess if isinstance(guess, list | tuple) else [guess]
+            named = [int(float(color)) if WHOLE.fullmatch(str(color)) else color for color in named]
             in_range = all(type(color) is int and 0 <= color < game.colors[player] for color in named)
             if not in_range or len(set(named)) > game.guesses[player]:
                 raise InputError(

@@ -7,7 +7,6 @@ import numpy as np
 from hatsolve.deadline import Deadline
 from hatsolve.deals import Bools, Ints, all_deals, right_choices, strides
 from hatsolve.engines.backends.model_count import OutOfTime
-from hatsolve.engines.backends.orbits import orbit_leaders
 from hatsolve.game import Game
 from hatsolve.strategy import Tables, choices_made
 from hatsolve.symmetry import Symmetry, choice_images, flaw
@@ -87,6 +86,8 @@ def _orbit(hat: Hat, symmetries: Sequence[Symmetry]) -> list[Hat]:
 
 def class_leaders(game: Game, strategies: Bools, *, move_players: bool, deadline: Deadline) -> Ints:
     """For each of all the winning strategies, given by [strategy, choice], the first one of its class."""
+    from hatsolve.engines.backends.orbits import orbit_leaders  # It loads networkx.
+
     if len(strategies) < 2:
         return np.arange(len(strategies))
 
