@@ -14,7 +14,7 @@ _HOMES = {
     "formats.verifying": "verify",
     "game": "Game Supply",
     "goals": "AtLeast Demand Majority Probability",
-    "portfolio.classifying": "classify",
+    "portfolio.classifying": "classify winners_of",
     "portfolio.counts": "count",
     "portfolio.solving": "hat_number solve",
     "report.exporting": "export",
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from hatsolve.goals import Majority as Majority
     from hatsolve.goals import Probability as Probability
     from hatsolve.portfolio.classifying import classify as classify
+    from hatsolve.portfolio.classifying import winners_of as winners_of
     from hatsolve.portfolio.counts import count as count
     from hatsolve.portfolio.solving import hat_number as hat_number
     from hatsolve.portfolio.solving import solve as solve

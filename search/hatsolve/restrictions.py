@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from hatsolve.deals import first_choices, strides, view_colors
+import numpy as np
+
+from hatsolve.deals import Bools, first_choices, strides, view_colors
 from hatsolve.errors import InputError
 from hatsolve.game import Game
 from hatsolve.goals import whole_number
@@ -86,6 +88,15 @@ class Symmetric:
 
 WinnerRestriction = Latin | Lopsided | Irreducible | FewLatinLines
 Restriction = WinnerRestriction | Fixed | Symmetric
+
+
+def fixed_choices(game: Game, restrictions: Sequence[Restriction]) -> tuple[Bools, Bools]:
+    """Which choices lie in fixed cells, and which of those are made."""
+    fixed, made = np.zeros((2, first_choices(game)[-1]), dtype=bool)
+    for restriction in restrictions:
+        for choice, wanted in restriction.choices(game) if isinstance(restriction, Fixed) else ():
+            fixed[choice], made[choice] = True, wanted
+    return fixed, made
 
 
 def restriction_name(restrictions: Sequence[Restriction]) -> str | None:

@@ -152,7 +152,7 @@ def test_layers_agree_with_single_deals():
             game = hatsolve.Game(colors=[colors] * players, sees="everyone", guesses=guesses, goal=goal)
             if game.deal_space > 1100:
                 continue
-            found = [solve_layers(game), _exact_flow(game), solve_deals(game, seed=loss)]
+            found = [solve_layers(game), _exact_flow(game), solve_deals(Claim(game), seed=loss)]
             [wins] = {check(Decide(game), Finding(0, evidence), "flow").is_win for evidence in found}
             verdicts[wins] += 1
     assert min(verdicts.values()) > 20
@@ -167,3 +167,28 @@ def test_a_symmetry_given_by_the_user_restricts_the_claim():
     assert hatsolve.solve(game, restriction=flip, engine="local").status == "win"
     with pytest.raises(hatsolve.InputError, match="no symmetry of this game"):
         hatsolve.solve(game.replace(sees=[[1], []]), restriction=trade)
+
+
+def test_a_flow_settles_fixed_cells_as_sat_does():
+    verdicts = Counter()
+    for seed in range(300):
+        game, rng = oracle.tiny_game(seed).replace(sees="everyone"), random.Random(seed)
+        deals = [deal for _, deal in oracle.deals_of(game)]
+        if not deals or len(deals) > 27:
+            continue
+        cells = [oracle.cell_of(game, rng.randrange(game.players), rng.choice(deals)) for _ in range(4)]
+        fixed = hatsolve.Fixed({cell: rng.choice([None, *range(game.colors[cell[0]])]) for cell in cells})
+        ladder = Decide(game, (fixed,))
+        found = [run(module.ENGINES[0], ladder.claim(0), 60) for module in (flow, sat)]
+        [wins] = {check(ladder, Finding(0, evidence), "either").is_win for evidence in found}
+        verdicts[wins] += 1
+    assert min(verdicts[True], verdicts[False]) > 20
+
+
+def test_each_seed_gives_the_flow_another_strategy():
+    assert len({hatsolve.solve(hatsolve.suits(4), seed=seed).strategy for seed in range(4)}) == 4
+
+
+def test_a_restricted_game_that_no_engine_can_search_is_refused():
+    with pytest.raises(hatsolve.LimitError):
+        hatsolve.solve(hatsolve.suits(12), restriction=hatsolve.Latin())

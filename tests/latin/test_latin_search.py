@@ -19,7 +19,7 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.encoding import encode
 from hatsolve.check.evidence import check_strategy
 from hatsolve.engines.backends.equivalence import fingerprint
-from hatsolve.engines.fixed import complete_by_flow
+from hatsolve.engines.backends.matching import solve_deals
 from hatsolve.restrictions import FewLatinLines
 from hatsolve.strategy import choices_made
 
@@ -128,7 +128,7 @@ def test_fixed_cells_complete_exactly_when_some_strategy_has_them(three_suit_arr
         cells = {(rng.randrange(3), (rng.randrange(3), rng.randrange(3))): rng.randrange(3) for _ in range(8)}
         fits = [three_suit_arrays[:, *view[:p], guess, *view[p:]] == p for (p, view), guess in cells.items()]
         possible, claim = bool(np.all(fits, axis=0).any()), Claim(THREE, (Fixed(cells),))
-        assert isinstance(complete_by_flow(claim, 0), hatsolve.Tables) == possible
+        assert isinstance(solve_deals(claim, 0), hatsolve.Tables) == possible
         with Cadical195(bootstrap_with=encode(claim).clauses) as solver:
             assert solver.solve() == possible
         outcomes.add(possible)
@@ -140,7 +140,7 @@ def test_the_flow_keeps_fixed_cells_in_any_game_of_complete_sight():
     outcomes = set()
     for game in games:
         claim = Claim(game, (Fixed({(0, (0,) * (game.players - 1)): 0}),))
-        found = complete_by_flow(claim, 1)
+        found = solve_deals(claim, 1)
         outcomes.add(won := isinstance(found, hatsolve.Tables))
         if won:
             check_strategy(claim, found)

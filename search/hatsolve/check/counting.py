@@ -15,6 +15,7 @@ from hatsolve.check.layers import layer_size, layers
 from hatsolve.deals import deal_blocks, first_choices, right_choices
 from hatsolve.game import Game
 from hatsolve.goals import AtLeast, Majority
+from hatsolve.restrictions import fixed_choices
 
 
 def total_chance(guesses: Iterable[int], colors: Iterable[int]) -> Fraction:
@@ -78,8 +79,9 @@ def check_counting(claim: Claim) -> None:
     require(supplied < needed, "the players' chances do cover the average demand")
 
 
-def hall_totals(game: Game, hall: Hall) -> tuple[int, int]:
+def hall_totals(claim: Claim, hall: Hall) -> tuple[int, int]:
     """The right guesses that the set's deals demand, and the most that any strategy supplies to them."""
+    game = claim.game
     limits.CELLS.require(game.cell_count * max(game.colors), "counting over this game's cells")
     limits.DEALS.require(game.deal_space, "counting over this game's deals")
     if hall.deals is not None:
@@ -95,6 +97,8 @@ def hall_totals(game: Game, hall: Hall) -> tuple[int, int]:
         demand += int(chosen.demand.sum())
         found += len(chosen)
     require(members is None or found == len(members), "the Hall set holds a deal that does not occur")
+    fixed, made = fixed_choices(game, claim.restrictions)
+    right_in[fixed & ~made] = 0
     supply = 0
     for counts, colors, guesses in zip(
         np.split(right_in, first[1:-1]), game.colors, game.guesses, strict=True
@@ -105,5 +109,5 @@ def hall_totals(game: Game, hall: Hall) -> tuple[int, int]:
 
 def check_hall(claim: Claim, hall: Hall) -> None:
     require(claim.is_guarantee, "a Hall set refutes only a guarantee")
-    demand, supply = hall_totals(claim.game, hall)
+    demand, supply = hall_totals(claim, hall)
     require(demand > supply, f"the Hall set demands {demand:,} right guesses, and {supply:,} can be supplied")

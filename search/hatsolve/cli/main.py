@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ COMMANDS = {
     "census": "Find the hat guessing number of each graph in a file.",
     "penney": "Solve Penney's coin game exactly.",
 }
+
+GC_THRESHOLD = 200_000
 
 OVERVIEW = """Solve hat guessing games, with proofs.
 
@@ -81,9 +84,14 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
+    # Start-up is mostly imports, which make no garbage; nor do we need a pool of threads for linear algebra.
+    gc.set_threshold(GC_THRESHOLD)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Exact answers can have more digits than Python prints by default.
     sys.set_int_max_str_digits(1_000_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # Spares the collections at exit.
+    sys.exit(code)

@@ -1,5 +1,6 @@
 """The two wins that need no search: a clique with enough chances, and a ring of two-color players."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ MOST_CLIQUES = 100_000
 def sight_digraph(game: Game) -> "nx.DiGraph[int]":
     import networkx as nx
 
-    return nx.DiGraph(dict(enumerate(map(list, game.sees))))
+    return nx.DiGraph(dict[int, Iterable[int]](enumerate(map(list, game.sees))))
 
 
 def _attempt(claim: Claim, context: Context) -> Clique | Ring | None:

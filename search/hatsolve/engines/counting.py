@@ -50,7 +50,7 @@ def by_formula(claim: Claim) -> Counting | None:
 def _attempt(claim: Claim, context: Context) -> Counting | Hall | None:
     if (found := by_formula(claim)) or not _enumerates(claim):
         return found
-    demand, supply = hall_totals(claim.game, Hall())
+    demand, supply = hall_totals(claim, Hall())
     return Hall() if demand > supply else None
 
 

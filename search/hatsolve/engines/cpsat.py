@@ -2,9 +2,9 @@
 
 from hatsolve.check.certificates import Evidence
 from hatsolve.check.claim import Claim
+from hatsolve.check.encoding import require_encodable
 from hatsolve.check.ladder import Ladder, Question
 from hatsolve.engines.base import Context, Engine, Findings, Finds, Role, at_once, needs
-from hatsolve.engines.sat import require_sat
 
 # CP-SAT is slow to load and cannot pause, so it joins a race late, and only for a small game.
 HEAD_START_SECONDS = 1.0
@@ -13,7 +13,7 @@ RACE_DEALS = 2**11
 
 def _require(claim: Claim) -> None:
     needs(claim.boundary is None, "a whole game")
-    require_sat(claim)
+    require_encodable(claim)
 
 
 def _attempt(claim: Claim, context: Context) -> Evidence | None:

@@ -6,6 +6,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.layers import has_layers, layers
 from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
 from hatsolve.engines.counting import by_formula
+from hatsolve.restrictions import Fixed
 
 TABLE_DEALS = 2**20
 QUICK_DEALS = 2**14
@@ -18,7 +19,8 @@ def _by_layers(claim: Claim) -> bool:
 def _require(claim: Claim) -> None:
     game = claim.game
     needs(game.complete_sight, "complete sight")
-    needs(claim.is_plain, "a guarantee with no restriction")
+    kinds = [type(restriction) for restriction in claim.restrictions]
+    needs(claim.is_guarantee and kinds in ([], [Fixed]), "a guarantee with no restriction but fixed cells")
     if _by_layers(claim):
         layers(game.players, game.colors[0])
     else:
@@ -44,7 +46,7 @@ def _attempt(claim: Claim, context: Context) -> Evidence | None:
         return solve_layers(claim.game)
     from hatsolve.engines.backends.matching import solve_deals
 
-    return solve_deals(claim.game, context.seed)
+    return solve_deals(claim, context.seed)
 
 
 ENGINES = (

@@ -11,10 +11,8 @@ from hatsolve.algebra.lines import EMPTY, first_repeat
 from hatsolve.algebra.sampling import SMALLEST_IRREDUCIBLE_ORDER, random_composition, random_irreducible
 from hatsolve.algebra.winners import tables_for
 from hatsolve.check.claim import Claim
-from hatsolve.check.encoding import require_encodable
 from hatsolve.deals import Ints
 from hatsolve.engines.base import Context, Engine, Finds, Role, Search, at_once, needs
-from hatsolve.engines.sat import sat_search
 from hatsolve.restrictions import Fixed, Irreducible, Latin
 from hatsolve.strategy import Tables
 
@@ -83,11 +81,6 @@ def _fit(claim: Claim, context: Context) -> Search:
     return None if cube is None else tables_for(claim.game, cube)
 
 
-def _require_irreducible_clauses(claim: Claim) -> None:
-    require_encodable(claim)
-    needs(Irreducible in restriction_kinds(claim), "the restriction `irreducible`")
-
-
 ENGINES = (
     Engine(
         name="latin",
@@ -106,15 +99,6 @@ ENGINES = (
         require=_require_fit,
         search=_fit,
         rank=14,
-        nests=False,
-    ),
-    Engine(
-        name="sat",
-        role=Role.RACER,
-        finds=Finds.BOTH,
-        require=_require_irreducible_clauses,
-        search=sat_search,
-        rank=31,
         nests=False,
     ),
 )

@@ -8,7 +8,6 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder, Question
 from hatsolve.engines.backends.alternating import Walk
 from hatsolve.engines.base import Context, Engine, Finding, Findings, Finds, Role, Search, needs
-from hatsolve.engines.fixed import complete_by_flow
 from hatsolve.engines.latin import fixed_winners, require_winner_array, restriction_kinds, seeded_latin
 from hatsolve.restrictions import FewLatinLines, Fixed, Lopsided
 from hatsolve.strategy import Tables
@@ -44,7 +43,9 @@ def _start(claim: Claim, seed: int) -> Walk | None:
     shun_latin = FewLatinLines in restriction_kinds(claim)
     if Fixed not in restriction_kinds(claim):
         return Walk(seeded_latin(claim.game.players, seed), seed, shun_latin=shun_latin)
-    given, tables = fixed_winners(claim), complete_by_flow(claim, seed)
+    from hatsolve.engines.backends.matching import solve_deals
+
+    given, tables = fixed_winners(claim), solve_deals(claim, seed)
     if given is None or not isinstance(tables, Tables):
         return None
     frozen = set(np.flatnonzero(given != EMPTY).tolist())

@@ -7,14 +7,8 @@ from hatsolve.check.certificates import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.encoding import ENCODING, encode, require_encodable
 from hatsolve.deals import first_choices
-from hatsolve.engines.base import Context, Engine, Finds, Role, Steps, needs
-from hatsolve.restrictions import Irreducible
+from hatsolve.engines.base import Context, Engine, Finds, Role, Steps
 from hatsolve.strategy import Tables, tables_from_choices
-
-
-def require_sat(claim: Claim) -> None:
-    needs(Irreducible() not in claim.restrictions, "a restriction that clauses can state")
-    require_encodable(claim)
 
 
 def sat_search(claim: Claim, context: Context, **options: Any) -> Steps[Tables | Lrat]:
@@ -29,5 +23,7 @@ def sat_search(claim: Claim, context: Context, **options: Any) -> Steps[Tables |
 
 
 ENGINES = (
-    Engine(name="sat", role=Role.RACER, finds=Finds.BOTH, require=require_sat, search=sat_search, rank=31),
+    Engine(
+        name="sat", role=Role.RACER, finds=Finds.BOTH, require=require_encodable, search=sat_search, rank=31
+    ),
 )

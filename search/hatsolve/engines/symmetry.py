@@ -1,9 +1,10 @@
 """SAT with checked symmetry breaking, and with tightness clauses where they hold."""
 
 from hatsolve.check.claim import Claim
+from hatsolve.check.encoding import require_encodable
 from hatsolve.check.polynomial import is_tight
 from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
-from hatsolve.engines.sat import require_sat, sat_search
+from hatsolve.engines.sat import sat_search
 from hatsolve.game import Game
 
 LEX_LEADER_DEPTH = 30
@@ -13,7 +14,7 @@ MOST_COLORINGS_FIRST = 36
 
 def _require(claim: Claim) -> None:
     needs(not claim.restrictions, "a game with no restriction")
-    require_sat(claim)
+    require_encodable(claim)
 
 
 def _require_tight(claim: Claim) -> None:

@@ -59,7 +59,9 @@ class Race:
 
     def _require_an_engine(self) -> None:
         claim, refusals = self.ladder.claim(self.bounds.open_levels[0]), []
-        for engine in self.engines:
+        # The bounds ignore a restriction, so they alone are no reason to start on one.
+        searching = [e for e in self.engines if e.role is not Role.BOUND or self.named]
+        for engine in searching if claim.restrictions else self.engines:
             try:
                 return engine.require(claim)
             except InputError as refusal:

@@ -95,7 +95,7 @@ def _loss_headline(claim: Claim, loss: Loss, names: Names) -> str:
             supplied, needed = map(_short, counting.averages(claim))
             return f"Counting: right guesses average at most {supplied} a deal, against a demand of {needed}."
         case kinds.Hall():
-            demand, supply = counting.hall_totals(game, loss)
+            demand, supply = counting.hall_totals(claim, loss)
             deals = (
                 "all deals together"
                 if loss.deals is None

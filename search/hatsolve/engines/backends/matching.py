@@ -6,26 +6,34 @@ import numpy as np
 from ortools.graph.python import max_flow
 
 from hatsolve.check.certificates import Hall
-from hatsolve.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
+from hatsolve.check.claim import Claim
+from hatsolve.deals import Bools, DealBlock, Ints, all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.errors import LimitError
-from hatsolve.game import Everyone, Game
+from hatsolve.game import Everyone
+from hatsolve.restrictions import fixed_choices
 from hatsolve.strategy import Tables, tables_from_choices, use_up_guesses
 
 SOURCE, SINK, FIRST_NODE = 0, 1, 2
 
 
-def solve_deals(game: Game, seed: int) -> Tables | Hall:
-    """Settle a guarantee with complete sight."""
+def solve_deals(claim: Claim, seed: int) -> Tables | Hall:
+    """Settle a guarantee with complete sight, keeping any fixed cells."""
+    game = claim.game
     block = all_deals(game)
-    in_order = isinstance(game.sees, Everyone)
-    if in_order and game.deals == "all" and set(game.colors) == {2} and set(game.guesses) == {1}:
+    in_order = isinstance(game.sees, Everyone) and game.deals == "all" and not claim.restrictions
+    if in_order and set(game.colors) == {2} and set(game.guesses) == {1}:
         return _orient_cube(block, seed)
-    right, starved = match(block.cells, per_cell(game, game.guesses), block.demand, seed)
+    fixed, given = fixed_choices(game, claim.restrictions)
+    choices, supply = right_choices(block), per_cell(game, game.guesses)
+    supply[cell_of_choice(game)[fixed]] = 0
+    right, starved = match(
+        block.cells, supply, np.maximum(block.demand - given[choices].sum(axis=0), 0), seed
+    )
     if starved.any():
         return Hall(block.numbers[starved].tolist())
-    made = np.zeros(first_choices(game)[-1], dtype=bool)
-    made[right_choices(block)[right]] = True
-    return tables_from_choices(game, use_up_guesses(game, made))
+    made = np.zeros_like(given)
+    made[choices[right]] = True
+    return tables_from_choices(game, np.where(fixed, given, use_up_guesses(game, made)))
 
 
 def match(cells: Ints, supply: Ints, demand: Ints, seed: int) -> tuple[Bools, Bools]:
@@ -36,14 +44,14 @@ def match(cells: Ints, supply: Ints, demand: Ints, seed: int) -> tuple[Bools, Bo
     rows, deals = cells.shape
     first_cell = FIRST_NODE + deals
     network = _network(first_cell + len(supply))
-    # The order of the arcs decides which of the many flows is found.
+    # The numbering of the deals decides which of the many flows is found.
     order = np.random.default_rng(seed).permutation(deals) if seed else np.arange(deals)
     for row in cells:
-        _add(network, FIRST_NODE + order, first_cell + row[order], 1)
-    _add(network, SOURCE, FIRST_NODE + order, demand[order])
+        _add(network, FIRST_NODE + np.arange(deals), first_cell + row[order], 1)
+    _add(network, SOURCE, FIRST_NODE + np.arange(deals), demand[order])
     _add(network, first_cell + np.arange(len(supply)), SINK, np.minimum(supply, deals))
-    starved = _solve(network, int(demand.sum()), deals)
-    right = np.zeros(cells.shape, dtype=bool)
+    right, starved = np.zeros(cells.shape, dtype=bool), np.zeros(deals, dtype=bool)
+    starved[order] = _solve(network, int(demand.sum()), deals)
     right[:, order] = network.flows(np.arange(rows * deals, dtype=np.int32)).reshape(rows, deals)
     return right, starved
 

@@ -72,7 +72,7 @@ def random_group(game: Game, random: np.random.Generator) -> list[Symmetry]:
     span = colors if random.random() < 0.8 or colors < 3 else int(random.integers(2, colors))
     bases = _random_factors(span, random)
     images = player_permutations(game)
-    group = []
+    group: list[Symmetry] = []
     for _ in range(random.integers(1, max(3, game.players // 3) + 1)):
         moves = len(images) > 1 and random.random() < (0.05 if group else 0.35)
         image = images[random.integers(1, len(images))] if moves else images[0]
