@@ -24,6 +24,7 @@ benchmarks: .venv/installed-dev
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q search
 	touch $@
 
 .venv/installed-dev: .venv/installed

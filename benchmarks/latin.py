@@ -8,7 +8,7 @@ from pathlib import Path
 
 from timing import hatsolve, print_table, timed
 
-CAP = 60
+CAP = 20
 
 # Each count, with the arguments of the baseline that lists the same objects.
 COUNTS = [

@@ -35,9 +35,7 @@ class Wishes:
     ] = None
 
     def ladder(self, game: "Game") -> "Ladder":
-        from hatsolve.algebra.winners import require_suit_game
         from hatsolve.check.ladder import MostLopsided
-        from hatsolve.formats.partial import read_fixed
         from hatsolve.formats.symmetries import read_symmetries
         from hatsolve.portfolio.solving import natural_ladder
         from hatsolve.restrictions import Irreducible, Latin, Lopsided, Restriction
@@ -53,11 +51,15 @@ class Wishes:
             raise InputError(f"--{chosen[0]} and --{chosen[1]} exclude each other: choose one")
         restrictions: list[Restriction] = []
         for kind in chosen:
+            from hatsolve.algebra.winners import require_suit_game
+
             with located(f"--{kind} applies only to the N-suit game"):
                 require_suit_game(game)
             DEALS.require(game.deal_space, "the winner array of this game")
             restrictions += kinds[kind]
         if self.fix:
+            from hatsolve.formats.partial import read_fixed
+
             restrictions.append(read_fixed(self.fix, game))
         if self.symmetry:
             restrictions.append(read_symmetries(self.symmetry))
