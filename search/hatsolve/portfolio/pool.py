@@ -35,12 +35,14 @@ def default_workers() -> int:
 
 
 def _start(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
+    # A child must find the same packages, also where hatsolve sits beside the user's script.
+    paths = [*filter(None, sys.path[1:]), str(Path(__file__).parents[2])]
     # A group of its own keeps Ctrl-C from reaching a child: the parent decides what stops.
     return subprocess.Popen(
         [sys.executable, *arguments],
         stdin=subprocess.PIPE,
         stdout=stdout,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path[1:])), "OMP_NUM_THREADS": "1"},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OMP_NUM_THREADS": "1"},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

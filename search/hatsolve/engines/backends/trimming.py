@@ -24,7 +24,8 @@ def trim(log: IO[bytes], inputs: int) -> Blob:
             # Sorted, since the order of a set of bytes changes from run to run.
             if last_used := sorted(set((b" " + rest).partition(b" 0 ")[2].split()) - needed):
                 needed.update(last_used)
-                kept.append(b"%s d %s 0" % (number, b" ".join(last_used)))
+                if not rest.startswith(b"0 "):  # The empty clause stays the last line.
+                    kept.append(b"%s d %s 0" % (number, b" ".join(last_used)))
             kept.append(line)
         text = b"".join(line + b"\n" for line in reversed(kept))
         starts = reversed(range(0, len(text), LARGEST_CHUNK))

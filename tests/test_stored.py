@@ -1,0 +1,59 @@
+"""Files from released versions must keep opening and verifying. Never edit or regenerate tests/stored."""
+
+import csv
+import gzip
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+import hatsolve
+from hatsolve.check.certificates import Loss, Win
+
+STORED = Path(__file__).parent / "stored"
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
+RESULTS = sorted((STORED / "format-1").glob("*.json*"))
+
+
+@pytest.mark.parametrize("file", RESULTS, ids=lambda file: file.name)
+def test_a_stored_result_verifies_and_survives_saving(file, tmp_path):
+    hatsolve.save(hatsolve.load(file), tmp_path / "again.json")
+    assert hatsolve.verify(file).valid
+    assert hatsolve.verify(tmp_path / "again.json").valid
+
+
+def test_every_kind_of_certificate_is_stored():
+    text = b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in RESULTS)
+    found = set(re.findall(r'"kind":"([a-z-]+)"', text.decode()))
+    assert {kind.__struct_config__.tag for kind in get_args(Win | Loss)} <= found
+
+
+def test_a_stored_solver_word_stays_unproved(cli):
+    assert cli("verify", STORED / "solver-word.json").code == 3
+
+
+def test_stored_models_tables_and_censuses_still_read(cli):
+    models = sorted((STORED / "format-1").glob("*.toml"))
+    assert models
+    for model in models:
+        assert hatsolve.read_model(model) == hatsolve.load(model.with_name(f"model-{model.stem}.json")).game
+    assert cli("verify", STORED / "format-1" / "tables.csv").code == 0
+    assert cli("verify", STORED / "format-1" / "census", "--json").json["files"] == 8
+
+
+def test_all_solutions_verify_and_fit_their_budget(cli):
+    ran = cli("verify", SOLUTIONS, "--json")
+    assert (ran.code, ran.json["valid"]) == (0, True)
+    assert ran.json["files"] > 190
+    assert sum(file.stat().st_size for file in SOLUTIONS.rglob("*")) < 25_000_000
+
+
+def test_the_table_of_winklers_loss_is_current():
+    with open(SOLUTIONS / "winkler" / "f.csv") as file:
+        table = {int(row["players"]): int(row["loss"]) for row in csv.DictReader(file)}
+    assert list(table) == list(range(1, 1001))
+    # The tables for 13 to 20 players are slow to find, and add nothing here.
+    for players in [*range(1, 13), *range(21, 1001)]:
+        assert hatsolve.solve(hatsolve.winkler(players)).value == table[players]
+    assert {table[players] for players in range(13, 21)} == {2}
