@@ -77,7 +77,8 @@ def convert(data: Any, shape: type[T], key: str, **options: Any) -> T:
         return cast(T, msgspec.convert(data, shape, **options))
     except msgspec.ValidationError as error:
         message, _, place = str(error).partition(" - at `$")
-        raise InputError(f"{key}{place.rstrip('`')}: {message[:1].lower()}{message[1:200]}") from None
+        where = f"{key}{place.rstrip('`')}".lstrip(".")
+        raise InputError(f"{where}: {message[:1].lower()}{message[1:200]}") from None
 
 
 def game_to_data(game: Game) -> dict[str, Any]:

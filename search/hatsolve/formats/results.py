@@ -111,7 +111,7 @@ def _result(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> 
         return blobs[name]
 
     _require_format(data.get("format", FORMAT if game else None))
-    fields = games.convert(data, _Fields, "the file")
+    fields = games.convert(data, _Fields, "")
     if game is None and fields.game is None:
         raise InputError('the file has no "game"; name one with --game')
     if "status" not in data and fields.strategy is None:
