@@ -54,6 +54,13 @@ def view_colors(game: Game, player: int) -> list[int]:
     return [game.colors[seen] for seen in game.sees[player]]
 
 
+def views_as_deals(game: Game, player: int) -> Ints:
+    """All of a player's views, as `hats[player, view]` in which the unseen hats are 0."""
+    hats = np.zeros((game.players, game.view_count(player)), dtype=np.int64)
+    hats[list(game.sees[player])] = digits(np.arange(hats.shape[1]), view_colors(game, player))
+    return hats
+
+
 def view_numbers(game: Game, hats: Ints) -> Ints:
     """Each player's row in their table, for deals given as `hats[player, deal]`."""
     return np.stack([undigits(hats[list(seen)], view_colors(game, p)) for p, seen in enumerate(game.sees)])

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from hatsolve.deals import Bools, first_choices, strides, view_colors
+from hatsolve.deals import Bools, first_choices, view_colors
 from hatsolve.errors import InputError
 from hatsolve.game import Game
 from hatsolve.goals import whole_number
-from hatsolve.strategy import Guess, checked_player, checked_view
+from hatsolve.strategy import Guess, checked_player, view_number
 from hatsolve.symmetry import Symmetry, flaw
 
 Cell = tuple[int, tuple[int, ...]]
@@ -70,7 +70,7 @@ class Fixed:
             radices, colors = view_colors(game, checked_player(player, game.players)), game.colors[player]
             if len(named) > game.guesses[player] or max(named, default=0) >= colors:
                 raise InputError(f"player {player} cannot guess {list(named)} on the view {list(view)}")
-            row = sum(h * step for h, step in zip(checked_view(view, radices), strides(radices), strict=True))
+            row = view_number(view, radices)
             yield from ((first[player] + row * colors + color, color in named) for color in range(colors))
 
 

@@ -57,8 +57,7 @@ class Tables:
     def guess(self, player: int, view: Sequence[int]) -> Guess:
         """What the player says on seeing these hats, given in the order of `game.sees[player]`."""
         radices = [self.colors[seen] for seen in self.sees[checked_player(player, len(self.colors))]]
-        row = sum(hat * step for hat, step in zip(checked_view(view, radices), strides(radices), strict=True))
-        return _as_guess(self.arrays[player][row].tolist())
+        return _as_guess(self.arrays[player][view_number(view, radices)].tolist())
 
     def to_lists(self) -> list[list[Guess]]:
         """The tables as plain Python values."""
@@ -99,6 +98,11 @@ def checked_view(view: Sequence[int], radices: Sequence[int]) -> list[int]:
         if hat >= count:
             raise InputError(f"the view shows color {hat} on a hat whose colors are 0..{count - 1}")
     return hats
+
+
+def view_number(view: Sequence[int], radices: Sequence[int]) -> int:
+    """The row of a table that holds the guess for this view."""
+    return sum(hat * step for hat, step in zip(checked_view(view, radices), strides(radices), strict=True))
 
 
 def tabulate(game: Game, strategy: Strategy) -> Tables:

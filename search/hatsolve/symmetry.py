@@ -3,7 +3,16 @@
 import msgspec
 import numpy as np
 
-from hatsolve.deals import Ints, deal_blocks, demands, digits, first_choices, occurs, undigits, view_colors
+from hatsolve.deals import (
+    Ints,
+    deal_blocks,
+    demands,
+    first_choices,
+    occurs,
+    undigits,
+    view_colors,
+    views_as_deals,
+)
 from hatsolve.game import Game
 from hatsolve.goals import AtLeast, Probability
 
@@ -49,8 +58,7 @@ def choice_images(game: Game, symmetry: Symmetry) -> Ints:
     """The permutation of choices that a symmetry of the game induces."""
     first, images = first_choices(game), []
     for player, target in enumerate(symmetry.players):
-        hats = np.zeros((game.players, game.view_count(player)), dtype=np.int32)
-        hats[list(game.sees[player])] = digits(np.arange(hats.shape[1]), view_colors(game, player))
+        hats = views_as_deals(game, player)
         views = undigits(deal_images(symmetry, hats)[list(game.sees[target])], view_colors(game, target))
         colors = np.array(symmetry.colors[player])
         images.append((first[target] + views[:, None] * len(colors) + colors).ravel())

@@ -8,7 +8,7 @@ import numpy as np
 from hatsolve.check import reductions
 from hatsolve.check.certificates import Clique, Layers, Lift, Lookup, Product, Ring, Win
 from hatsolve.check.claim import Claim
-from hatsolve.deals import Bools, Ints, digits, first_choices, undigits, view_colors
+from hatsolve.deals import Bools, Ints, first_choices, undigits, view_colors, views_as_deals
 from hatsolve.game import Game
 from hatsolve.strategy import Tables, choices_made, tables_from_choices, use_up_guesses
 
@@ -31,15 +31,11 @@ def tables_of(claim: Claim, win: Win) -> Tables | None:
 
 
 def spell_out(game: Game, win: Win) -> Tables:
-    marks = [colors_named(game, win, player, _views(game, player)).ravel() for player in range(game.players)]
+    marks = [
+        colors_named(game, win, player, views_as_deals(game, player)).ravel()
+        for player in range(game.players)
+    ]
     return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
-
-
-def _views(game: Game, player: int) -> Ints:
-    """All of a player's views, as deals in which the unseen hats are 0."""
-    hats = np.zeros((game.players, game.view_count(player)), dtype=np.int64)
-    hats[list(game.sees[player])] = digits(np.arange(hats.shape[1]), view_colors(game, player))
-    return hats
 
 
 def colors_named(game: Game, win: Win, player: int, hats: Ints) -> Bools:
