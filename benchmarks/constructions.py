@@ -12,8 +12,8 @@ import numpy as np
 from timing import hatsolve, print_table
 
 from hatsolve import solve, verify, winkler
-from hatsolve.check.cross import cross_checks
 from hatsolve.constructions import doerr, group_rule, hamming, quota, sum_rule
+from hatsolve.crosschecks.running import cross_checks
 
 COMMANDS = [
     ("doerr", "--players", 10_000),

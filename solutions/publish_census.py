@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.survey.audit import audit_folder
 from hatsolve.survey.folder import RESULT_NAME

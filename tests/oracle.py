@@ -8,8 +8,8 @@ from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Glucose4
 
-from hatsolve.game import Game, Listed, Supply
-from hatsolve.goals import AtLeast, Demand, Majority, Probability
+from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.goals import AtLeast, Demand, Majority, Probability
 
 
 def deals_of(game):

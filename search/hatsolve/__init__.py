@@ -3,66 +3,66 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.version import __version__ as __version__
+from hatsolve.base.version import __version__ as __version__
 
 # Names load on first use, which keeps `hatsolve --help` fast and solvers out of `verify`.
 _HOMES = {
-    "errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
-    "families": "ebert graph_game suits winkler",
+    "base.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
+    "model.families": "ebert graph_game suits winkler",
     "formats.models": "read_model",
     "formats.results": "load save",
-    "formats.verifying": "verify",
-    "game": "Game Supply",
-    "goals": "AtLeast Demand Majority Probability",
-    "portfolio.classifying": "classify winners_of",
-    "portfolio.counts": "count",
-    "portfolio.solving": "hat_number solve",
+    "verifying": "verify",
+    "model.game": "Game Supply",
+    "model.goals": "AtLeast Demand Majority Probability",
+    "latin.classifying": "classify winners_of",
+    "analysis.counts": "count",
+    "solving": "hat_number solve",
     "report.exporting": "export",
-    "restrictions": "Fixed Irreducible Latin Lopsided Symmetric",
-    "result": "Result Status",
-    "strategy": "Rule Tables",
+    "model.restrictions": "Fixed Irreducible Latin Lopsided Symmetric",
+    "check.result": "Result Status",
+    "model.strategy": "Rule Tables",
     "survey.running": "census",
-    "symmetry": "Symmetry",
+    "model.symmetry": "Symmetry",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from hatsolve.errors import CrossCheckError as CrossCheckError
-    from hatsolve.errors import HatsolveError as HatsolveError
-    from hatsolve.errors import InputError as InputError
-    from hatsolve.errors import InternalError as InternalError
-    from hatsolve.errors import LimitError as LimitError
-    from hatsolve.families import ebert as ebert
-    from hatsolve.families import graph_game as graph_game
-    from hatsolve.families import suits as suits
-    from hatsolve.families import winkler as winkler
+    from hatsolve.analysis.counts import count as count
+    from hatsolve.base.errors import CrossCheckError as CrossCheckError
+    from hatsolve.base.errors import HatsolveError as HatsolveError
+    from hatsolve.base.errors import InputError as InputError
+    from hatsolve.base.errors import InternalError as InternalError
+    from hatsolve.base.errors import LimitError as LimitError
+    from hatsolve.check.result import Result as Result
+    from hatsolve.check.statement import Status as Status
     from hatsolve.formats.models import read_model as read_model
     from hatsolve.formats.results import load as load
     from hatsolve.formats.results import save as save
-    from hatsolve.formats.verifying import verify as verify
-    from hatsolve.game import Game as Game
-    from hatsolve.game import Supply as Supply
-    from hatsolve.goals import AtLeast as AtLeast
-    from hatsolve.goals import Demand as Demand
-    from hatsolve.goals import Majority as Majority
-    from hatsolve.goals import Probability as Probability
-    from hatsolve.portfolio.classifying import classify as classify
-    from hatsolve.portfolio.classifying import winners_of as winners_of
-    from hatsolve.portfolio.counts import count as count
-    from hatsolve.portfolio.solving import hat_number as hat_number
-    from hatsolve.portfolio.solving import solve as solve
+    from hatsolve.latin.classifying import classify as classify
+    from hatsolve.latin.classifying import winners_of as winners_of
+    from hatsolve.model.families import ebert as ebert
+    from hatsolve.model.families import graph_game as graph_game
+    from hatsolve.model.families import suits as suits
+    from hatsolve.model.families import winkler as winkler
+    from hatsolve.model.game import Game as Game
+    from hatsolve.model.game import Supply as Supply
+    from hatsolve.model.goals import AtLeast as AtLeast
+    from hatsolve.model.goals import Demand as Demand
+    from hatsolve.model.goals import Majority as Majority
+    from hatsolve.model.goals import Probability as Probability
+    from hatsolve.model.restrictions import Fixed as Fixed
+    from hatsolve.model.restrictions import Irreducible as Irreducible
+    from hatsolve.model.restrictions import Latin as Latin
+    from hatsolve.model.restrictions import Lopsided as Lopsided
+    from hatsolve.model.restrictions import Symmetric as Symmetric
+    from hatsolve.model.strategy import Rule as Rule
+    from hatsolve.model.strategy import Tables as Tables
+    from hatsolve.model.symmetry import Symmetry as Symmetry
     from hatsolve.report.exporting import export as export
-    from hatsolve.restrictions import Fixed as Fixed
-    from hatsolve.restrictions import Irreducible as Irreducible
-    from hatsolve.restrictions import Latin as Latin
-    from hatsolve.restrictions import Lopsided as Lopsided
-    from hatsolve.restrictions import Symmetric as Symmetric
-    from hatsolve.result import Result as Result
-    from hatsolve.result import Status as Status
-    from hatsolve.strategy import Rule as Rule
-    from hatsolve.strategy import Tables as Tables
+    from hatsolve.solving import hat_number as hat_number
+    from hatsolve.solving import solve as solve
     from hatsolve.survey.running import census as census
-    from hatsolve.symmetry import Symmetry as Symmetry
+    from hatsolve.verifying import verify as verify
 else:
     __all__ = sorted(_MODULE_OF)
 

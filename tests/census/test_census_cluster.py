@@ -11,8 +11,8 @@ from distributed import Client
 
 from hatsolve import InputError, InternalError, Tables
 from hatsolve.check.certificates import Counting
-from hatsolve.portfolio.solving import counting_bound
 from hatsolve.portfolio.tasks import Checked
+from hatsolve.solving import counting_bound
 from hatsolve.survey import crews, running
 from hatsolve.survey.attempts import Outcome
 from hatsolve.survey.inputs import atlas

@@ -23,13 +23,13 @@ from hatsolve import (
 )
 from hatsolve.check import verifier
 from hatsolve.check.certificates import Counting
-from hatsolve.check.cross import cross_checks
-from hatsolve.check.cross_constructions import right_by_sum
 from hatsolve.check.ladder import Question
 from hatsolve.check.score import Score, score_tables
 from hatsolve.check.statement import Statement
 from hatsolve.constructions import hamming, quota, sum_rule
-from hatsolve.strategy import Tables, tabulate
+from hatsolve.crosschecks.constructions import right_by_sum
+from hatsolve.crosschecks.running import cross_checks
+from hatsolve.model.strategy import Tables, tabulate
 
 CONSTRUCTIONS = ["pairing", "majority", "doerr", "quota"]
 BOUNDS = ["counting-bound", "square-root-bound"]

@@ -9,9 +9,9 @@ import hatsolve
 from hatsolve import AtLeast, Game, InternalError, LimitError, Majority, Probability, ebert, suits, winkler
 from hatsolve.check.claim import Rejected, Unproved
 from hatsolve.check.rules import score_rule
-from hatsolve.check.theorems import score_by_theorem
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota, sum_rule
 from hatsolve.constructions.quotas import Quota
+from hatsolve.theorems import score_by_theorem
 
 
 @pytest.mark.parametrize("n", range(1, 8))

@@ -11,14 +11,15 @@ import pytest
 import hatsolve
 import oracle
 from hatsolve import AtLeast, Game, Majority, Probability, Symmetry
+from hatsolve.base.deadline import Deadline
 from hatsolve.check import certificates as kinds
 from hatsolve.check.blob import Blob
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.encoding import encode
+from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.evidence import check_loss, check_win
-from hatsolve.deadline import Deadline
-from hatsolve.engines.base import all_engines, finish
+from hatsolve.engines.base import all_engines
 from hatsolve.portfolio.tasks import nested_context
+from hatsolve.runtime.steps import finish
 
 BOWTIE = nx.Graph([(0, 1), (0, 2), (1, 2), (0, 3), (0, 4), (3, 4)])
 DIRECTED_TRIANGLE = Game(colors=2, sees=[[1], [2], [0]])
@@ -39,7 +40,7 @@ def check(claim, certificate):
 
 @cache
 def examples():
-    from hatsolve.engines.backends.layer_flow import solve_layers
+    from hatsolve.engines.flow.layer_flow import solve_layers
 
     path, shape = on(nx.path_graph(3), 3), kinds.Shape.of
     pair = kinds.Lift(shape(hatsolve.suits(2)), (0, 1), kinds.Lookup([[0, 1], [1, 0]]))

@@ -10,28 +10,22 @@ import pytest
 
 import hatsolve
 import oracle
+from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificates import Loss, SolverWord, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
-from hatsolve.deadline import Deadline
-from hatsolve.engines import (
-    clique,
-    counting,
-    cpsat,
-    flow,
-    local,
-    polynomial,
-    product,
-    reduce,
-    sat,
-    split,
-    subgraph,
-    symmetry,
-)
-from hatsolve.engines.base import Finding, Finds, all_engines, finish
-from hatsolve.engines.symmetry import broken_search
-from hatsolve.engines.tabulating import tables_of
+from hatsolve.constructions.tabulating import tables_of
+from hatsolve.engines.base import Finding, Finds, all_engines
+from hatsolve.engines.bounds import clique, counting, polynomial
+from hatsolve.engines.compose import product, reduce, split, subgraph
+from hatsolve.engines.flow import exact as flow
+from hatsolve.engines.local import walks as local
+from hatsolve.engines.sat import cpsat
+from hatsolve.engines.sat import plain as sat
+from hatsolve.engines.sat import symmetric as symmetry
+from hatsolve.engines.sat.symmetric import broken_search
 from hatsolve.portfolio.tasks import check, nested_context
+from hatsolve.runtime.steps import finish
 
 MODULES = [counting, polynomial, clique, flow, reduce, product, subgraph, local, sat, symmetry, split, cpsat]
 SLOW = {
@@ -143,8 +137,8 @@ def test_each_main_engine_solves_both_main_games(engine):
 
 
 def test_layers_agree_with_single_deals():
-    from hatsolve.engines.backends.layer_flow import _exact_flow, solve_layers
-    from hatsolve.engines.backends.matching import solve_deals
+    from hatsolve.engines.flow.deal_flow import solve_deals
+    from hatsolve.engines.flow.layer_flow import _exact_flow, solve_layers
 
     verdicts = Counter()
     for players, colors, guesses, loss in itertools.product(range(1, 8), (2, 3, 4), (1, 2), range(3)):

@@ -5,9 +5,9 @@ import pytest
 import hatsolve
 import oracle
 from hatsolve import AtLeast, Demand, Game, InputError, LimitError, Tables
+from hatsolve.base.limits import show_size
 from hatsolve.check.score import score_tables
-from hatsolve.deals import deal_blocks
-from hatsolve.limits import show_size
+from hatsolve.model.deals import deal_blocks
 
 
 @pytest.mark.parametrize(

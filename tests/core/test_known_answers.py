@@ -2,9 +2,9 @@ import networkx as nx
 import pytest
 
 import hatsolve
+from hatsolve.base.deadline import Deadline
 from hatsolve.check.ladder import LeastLoss
-from hatsolve.deadline import Deadline
-from hatsolve.portfolio.solving import settle
+from hatsolve.solving import settle
 
 
 def least_loss(players, colors=2):

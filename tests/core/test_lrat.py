@@ -9,14 +9,14 @@ import pytest
 from pysat.solvers import Glucose4
 
 import hatsolve
-from hatsolve.check import lrat, lrat_compiled
 from hatsolve.check.blob import Blob
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf import Formula
-from hatsolve.check.encoding import encode
-from hatsolve.engines.backends.cadical import run_cadical
-from hatsolve.engines.backends.trimming import trim
-from hatsolve.engines.base import finish
+from hatsolve.check.cnf import lrat, lrat_compiled
+from hatsolve.check.cnf.encoding import encode
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.runtime.steps import finish
+from hatsolve.solvers.cadical import run_cadical
+from hatsolve.solvers.trimming import trim
 
 CHECKERS = [lrat.check_refutation, lrat_compiled.check_refutation]
 SQUARE = [(1, 2), (1, -2), (-1, 2), (-1, -2)]

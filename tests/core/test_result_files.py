@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 import hatsolve
-from hatsolve.formats import strategies
+from hatsolve.check.reading import strategies
 
 BARE = {
     "format": "hatsolve/1",

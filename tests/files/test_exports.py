@@ -14,7 +14,7 @@ from pysat.solvers import Solver
 import hatsolve
 from hatsolve import Game, Result, Status
 from hatsolve.check.certificates import Clique, Component, Components
-from hatsolve.check.lrat import check_refutation
+from hatsolve.check.cnf.lrat import check_refutation
 from hatsolve.formats.exports import module
 from hatsolve.formats.exports.cards import cards
 from hatsolve.report.exporting import export

@@ -7,7 +7,7 @@ import pytest
 import hatsolve
 from hatsolve import Game, Result, Status, Tables
 from hatsolve.check.certificates import Component, Components, Counting, SolverWord
-from hatsolve.report import standing
+from hatsolve.report import assessment as standing
 
 PAIR = Game(colors=[2, 2], sees="everyone")
 WIN = Result(game=PAIR, strategy=Tables(PAIR, [[0, 1], [1, 0]]))

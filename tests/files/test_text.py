@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from hatsolve import InputError
-from hatsolve.files import decode_text
+from hatsolve.base.files import decode_text
 
 WESTERN = ["Ann", "Zoë", "Müller", "Åsa", "O’Neil", "é"]
 

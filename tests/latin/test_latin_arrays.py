@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.formats.arrays import parse_array, read_array, read_latin, write_array
 
 SQUARE = [[0, 1, 2], [1, 2, 0], [2, 0, 1]]

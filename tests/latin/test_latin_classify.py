@@ -9,10 +9,10 @@ import pytest
 import hatsolve
 from hatsolve.algebra import strategy_from_winners, winner_array
 from hatsolve.algebra.hypercubes import reduced_hypercubes
-from hatsolve.algebra.lines import first_repeat
 from hatsolve.algebra.sampling import random_composition, random_irreducible, random_isotope
-from hatsolve.algebra.winners import tables_for
 from hatsolve.constructions import formula_rule
+from hatsolve.model.lines import first_repeat
+from hatsolve.model.winners import tables_for
 from hatsolve.report.winner_plot import draw_winners
 
 

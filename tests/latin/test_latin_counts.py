@@ -11,12 +11,12 @@ import oracle
 from hatsolve.algebra import sampling
 from hatsolve.algebra.hypercubes import fewest_reduced, reduced_hypercubes
 from hatsolve.algebra.isotopy import reduce
-from hatsolve.algebra.lines import is_latin
-from hatsolve.deadline import Deadline
-from hatsolve.engines.backends import tally
-from hatsolve.engines.backends.model_count import StrategyCounter, table_bits
-from hatsolve.engines.backends.model_list import sat_strategies
-from hatsolve.portfolio.counts import count_hypercubes
+from hatsolve.analysis.counting import tally
+from hatsolve.analysis.counting.model_count import StrategyCounter, table_bits
+from hatsolve.analysis.counting.model_list import sat_strategies
+from hatsolve.base.deadline import Deadline
+from hatsolve.latin.counting import count_hypercubes
+from hatsolve.model.lines import is_latin
 
 THREE = hatsolve.suits(3)
 

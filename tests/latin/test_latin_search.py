@@ -12,16 +12,16 @@ import oracle
 from hatsolve import Fixed, Irreducible, Latin, Lopsided
 from hatsolve.algebra import strategy_from_winners, winner_array
 from hatsolve.algebra.hypercubes import reduced_hypercubes
-from hatsolve.algebra.lines import is_latin, latin_line_count
-from hatsolve.algebra.reducibility import find_split
 from hatsolve.algebra.sampling import random_isotope
+from hatsolve.analysis.counting.equivalence import fingerprint
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.encoding import encode
+from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.evidence import check_strategy
-from hatsolve.engines.backends.equivalence import fingerprint
-from hatsolve.engines.backends.matching import solve_deals
-from hatsolve.restrictions import FewLatinLines
-from hatsolve.strategy import choices_made
+from hatsolve.engines.flow.deal_flow import solve_deals
+from hatsolve.model.lines import is_latin, latin_line_count
+from hatsolve.model.reducibility import find_split
+from hatsolve.model.restrictions import FewLatinLines
+from hatsolve.model.strategy import choices_made
 
 THREE = hatsolve.suits(3)
 STORED = Path(__file__).parents[2] / "solutions" / "suits"

@@ -11,17 +11,18 @@ import pytest
 
 import hatsolve
 from hatsolve import Probability, Status
+from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificates import Cases
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_loss
 from hatsolve.check.ladder import BestChance
-from hatsolve.deadline import Deadline
-from hatsolve.deals import all_deals, cell_of_choice, per_cell, right_choices
-from hatsolve.engines.backends import annealing
-from hatsolve.engines.backends.case_bounds import LinearBound
-from hatsolve.engines.base import Finding, all_engines, finish
-from hatsolve.engines.chance import ENGINES
+from hatsolve.engines.base import Finding, all_engines
+from hatsolve.engines.cases.case_bounds import LinearBound
+from hatsolve.engines.cases.engines import ENGINES
+from hatsolve.engines.local import annealing
+from hatsolve.model.deals import all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.portfolio.tasks import nested_context
+from hatsolve.runtime.steps import finish
 from oracle import cell_of, colors_named, deals_of, deals_won, most_deals_won, tiny_game
 
 EBERT, EVERYONE = Probability("ebert"), Probability("everyone")

@@ -12,9 +12,9 @@ from hatsolve.check.certificates import Acyclic, Cases, Sphere
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_loss
 from hatsolve.check.relaxation import RELAXATION
-from hatsolve.engines.backends.branching import branch_and_bound
-from hatsolve.engines.base import finish
-from hatsolve.goals import SOMEONE
+from hatsolve.engines.cases.branching import branch_and_bound
+from hatsolve.model.goals import SOMEONE
+from hatsolve.runtime.steps import finish
 
 EVERYONE = Probability("everyone")
 SQUARE = graph_game(nx.cycle_graph(4), goal=EVERYONE)

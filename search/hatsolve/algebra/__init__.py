@@ -4,7 +4,7 @@ from hatsolve.algebra.formulas import Formula
 from hatsolve.algebra.group_catalog import group_names, name_of_group
 from hatsolve.algebra.groups import Group
 from hatsolve.algebra.named_groups import group
-from hatsolve.algebra.winners import strategy_from_winners, winner_array
+from hatsolve.model.winners import strategy_from_winners, winner_array
 
 __all__ = [
     "Formula",

@@ -13,10 +13,10 @@ import numpy as np
 from hatsolve.algebra.formula_syntax import Call, Term, written
 from hatsolve.algebra.group_catalog import name_of_group
 from hatsolve.algebra.isotopy import reduce
-from hatsolve.algebra.lines import first_repeat, latin_line_count
 from hatsolve.algebra.named_groups import group
-from hatsolve.algebra.reducibility import find_split
-from hatsolve.deals import Ints
+from hatsolve.model.deals import Ints
+from hatsolve.model.lines import first_repeat, latin_line_count
+from hatsolve.model.reducibility import find_split
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.deals import Ints
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.model.deals import Ints
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,199}")
 PLAYER = re.compile(r"[a-z]|p[0-9]{1,9}")

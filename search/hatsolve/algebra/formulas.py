@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatsolve import limits
 from hatsolve.algebra.formula_syntax import NAME, Call, Term, parse, player_symbol, written
 from hatsolve.algebra.named_groups import group, group_order
 from hatsolve.algebra.operations import GroupOperation, Operation, TableOperation
-from hatsolve.deals import Ints
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.model.deals import Ints
 
 
 @dataclass(frozen=True)

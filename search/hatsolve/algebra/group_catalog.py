@@ -9,11 +9,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatsolve import limits
 from hatsolve.algebra.group_recipes import NON_ABELIAN
 from hatsolve.algebra.named_groups import group
-from hatsolve.deals import Ints
-from hatsolve.goals import whole_number
+from hatsolve.base import limits
+from hatsolve.base.numbers import whole_number
+from hatsolve.model.deals import Ints
 
 COMPLETE_UP_TO = 32
 SOLIDS = {"S4": "tetrahedron", "Z2xS4": "cube", "Z2xA5": "icosahedron"}

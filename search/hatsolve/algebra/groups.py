@@ -12,8 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.deals import Ints
+from hatsolve.base import limits
+from hatsolve.model.deals import Ints
 
 
 class Group(ABC):

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from hatsolve.algebra.lines import hypercubes_in_words
-from hatsolve.deals import Bools, Ints
-from hatsolve.limits import Limit, show_size
+from hatsolve.base.limits import Limit, show_size
+from hatsolve.model.deals import Bools, Ints
+from hatsolve.model.lines import hypercubes_in_words
 
 COUNTED = Limit("COUNTED_HYPERCUBES", 10**12, "reduced hypercubes")
 LISTED = Limit("LISTED_HYPERCUBES", 100_000, "reduced hypercubes")

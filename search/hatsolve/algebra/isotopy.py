@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from hatsolve.deals import Ints
+from hatsolve.model.deals import Ints
 
 Move = Callable[[Ints], Ints]
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from hatsolve import limits
 from hatsolve.algebra.group_recipes import EXTENSIONS, METACYCLIC, NON_ABELIAN
 from hatsolve.algebra.groups import (
     Cyclic,
@@ -17,7 +16,8 @@ from hatsolve.algebra.groups import (
     automorphism,
     metacyclic,
 )
-from hatsolve.errors import InputError, unknown_name
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError, unknown_name
 
 SYNONYMS = {"V4": "Z2xZ2", "tetrahedron": "S4", "cube": "Z2xS4", "icosahedron": "Z2xA5"}
 FAMILY = re.compile(r"(Z|D|Dic|Q|S|A)([1-9][0-9]{0,8})")

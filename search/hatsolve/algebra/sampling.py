@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from hatsolve.algebra.hypercubes import reduced_hypercubes
-from hatsolve.algebra.reducibility import find_split
-from hatsolve.deals import Ints, color_type
+from hatsolve.model.deals import Ints, color_type
+from hatsolve.model.reducibility import find_split
 
 FEWEST_SQUARES_VISITED = 50
 SMALLEST_IRREDUCIBLE_ORDER = 4

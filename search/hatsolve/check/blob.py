@@ -9,8 +9,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from hatsolve import limits
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 
 CHUNK_BYTES = 2**20
 LARGEST_CHUNK = 2**24

@@ -11,15 +11,15 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
+from hatsolve.base.errors import InputError
+from hatsolve.base.limits import Limit
 from hatsolve.check import relaxation
 from hatsolve.check.certificates import Cases, Record
 from hatsolve.check.chance import deals_to_win
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.deals import DealBlock, Ints, all_deals, undigits
-from hatsolve.errors import InputError
-from hatsolve.goals import Probability
-from hatsolve.limits import Limit
-from hatsolve.symmetry import Symmetry, deal_images, flaw
+from hatsolve.model.deals import DealBlock, Ints, all_deals, undigits
+from hatsolve.model.goals import Probability
+from hatsolve.model.symmetry import Symmetry, deal_images, flaw
 
 CASE_DEALS = Limit("CASE_DEALS", 2**14, "deals")
 

@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from hatsolve.check.blob import Blob
-from hatsolve.game import Everyone, Game
-from hatsolve.strategy import Strategy
-from hatsolve.symmetry import Symmetry
+from hatsolve.model.game import Everyone, Game
+from hatsolve.model.strategy import Strategy
+from hatsolve.model.symmetry import Symmetry
 
 Players = tuple[int, ...]
 

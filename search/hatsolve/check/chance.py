@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from hatsolve.check.certificates import Acyclic
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.deals import deal_count
-from hatsolve.game import Game
-from hatsolve.goals import Probability
+from hatsolve.model.deals import deal_count
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Probability
 
 
 def deals_to_win(claim: Claim) -> int:

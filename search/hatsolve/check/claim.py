@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from hatsolve.game import Game
-from hatsolve.restrictions import Restriction
+from hatsolve.model.game import Game
+from hatsolve.model.restrictions import Restriction
 
 
 class Rejected(Exception):

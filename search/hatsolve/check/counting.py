@@ -8,14 +8,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from hatsolve import limits
+from hatsolve.base import limits
 from hatsolve.check.certificates import Hall
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.layers import layer_size, layers
-from hatsolve.deals import deal_blocks, first_choices, right_choices
-from hatsolve.game import Game
-from hatsolve.goals import AtLeast, Majority
-from hatsolve.restrictions import fixed_choices
+from hatsolve.model.deals import deal_blocks, first_choices, right_choices
+from hatsolve.model.game import Game
+from hatsolve.model.goals import AtLeast, Majority
+from hatsolve.model.restrictions import fixed_choices
 
 
 def total_chance(guesses: Iterable[int], colors: Iterable[int]) -> Fraction:

@@ -3,18 +3,19 @@
 from importlib.util import find_spec
 from typing import assert_never
 
-from hatsolve import limits
-from hatsolve.check import cases, chance, counting, layers, lrat, polynomial, reductions
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError, LimitError
+from hatsolve.check import cases, chance, counting, layers, polynomial, reductions
 from hatsolve.check import certificates as kinds
 from hatsolve.check.certificates import Loss, Win
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.check.cnf import Formula
-from hatsolve.check.encoding import ENCODING, encode
+from hatsolve.check.cnf import lrat
+from hatsolve.check.cnf.encoding import ENCODING, encode
+from hatsolve.check.cnf.formula import Formula
 from hatsolve.check.restricted import check_restrictions
 from hatsolve.check.rules import score_rule
 from hatsolve.check.score import Score, score_tables
-from hatsolve.errors import InputError, LimitError
-from hatsolve.strategy import Strategy, Tables
+from hatsolve.model.strategy import Strategy, Tables
 
 # Below this packed size, the plain checker is done before the compiled one has loaded.
 COMPILE_ABOVE_BYTES = 4_000_000
@@ -132,6 +133,6 @@ def _check_lrat(claim: Claim, proof: kinds.Lrat, *, plain: bool) -> None:
     if plain or proof.proof.packed_size <= COMPILE_ABOVE_BYTES or find_spec("numba") is None:
         lrat.check_refutation(formula.clauses, proof.proof.whole_lines())
     else:
-        from hatsolve.check import lrat_compiled
+        from hatsolve.check.cnf import lrat_compiled
 
         lrat_compiled.check_refutation(formula.clauses, proof.proof.whole_lines())

@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
+from hatsolve.base.errors import InputError
 from hatsolve.check.claim import Claim, require
 from hatsolve.check.reductions import is_monotone
 from hatsolve.check.score import NO_DEALS, Score
-from hatsolve.deals import deal_count
-from hatsolve.errors import InputError
-from hatsolve.game import Game
-from hatsolve.goals import Majority, Probability
-from hatsolve.restrictions import FewLatinLines, Restriction
+from hatsolve.model.deals import deal_count
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Majority, Probability
+from hatsolve.model.restrictions import FewLatinLines, Restriction
 
 Value = int | Fraction
 

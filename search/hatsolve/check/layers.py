@@ -11,12 +11,12 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
-from hatsolve import limits
+from hatsolve.base import limits
+from hatsolve.base.errors import LimitError
 from hatsolve.check.certificates import LayerHall, Layers
 from hatsolve.check.claim import Claim, require
-from hatsolve.errors import LimitError
-from hatsolve.game import Game
-from hatsolve.goals import AtLeast, Majority
+from hatsolve.model.game import Game
+from hatsolve.model.goals import AtLeast, Majority
 
 Layer = tuple[int, ...]
 SHARE = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
+from hatsolve.base.limits import Limit
 from hatsolve.check.certificates import Polynomial
 from hatsolve.check.claim import Claim, require
 from hatsolve.check.counting import share_to_win
-from hatsolve.game import Game
-from hatsolve.limits import Limit
+from hatsolve.model.game import Game
 
 POLYNOMIAL_WORK = Limit("POLYNOMIAL_WORK", 2_000_000, "steps")
 

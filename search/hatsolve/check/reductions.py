@@ -23,8 +23,8 @@ from hatsolve.check.certificates import (
 from hatsolve.check.claim import Claim, require
 from hatsolve.check.counting import total_chance
 from hatsolve.check.polynomial import shearer_bound
-from hatsolve.game import Game
-from hatsolve.goals import SOMEONE
+from hatsolve.model.game import Game
+from hatsolve.model.goals import SOMEONE
 
 
 def is_monotone(claim: Claim) -> bool:

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from hatsolve.base.limits import Limit
 from hatsolve.check.claim import require
-from hatsolve.deals import DealBlock, first_choices, per_cell, right_choices
-from hatsolve.game import Game
-from hatsolve.goals import Probability
-from hatsolve.limits import Limit
+from hatsolve.model.deals import DealBlock, first_choices, per_cell, right_choices
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Probability
 
 RELAXATION = "deals/1"
 LP_ROWS = Limit("LP_ROWS", 250_000, "rows")

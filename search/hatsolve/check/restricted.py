@@ -4,14 +4,13 @@ from typing import assert_never
 
 import numpy as np
 
-from hatsolve.algebra.lines import first_repeat, latin_line_count
-from hatsolve.algebra.reducibility import find_split
-from hatsolve.algebra.winners import winner_array
-from hatsolve.check import winner_clauses
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.check.cnf import Formula
-from hatsolve.deals import Ints, all_deals, right_choices
-from hatsolve.restrictions import (
+from hatsolve.check.cnf import winner_clauses
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.model.deals import Ints, all_deals, right_choices
+from hatsolve.model.lines import first_repeat, latin_line_count
+from hatsolve.model.reducibility import find_split
+from hatsolve.model.restrictions import (
     FewLatinLines,
     Fixed,
     Irreducible,
@@ -20,8 +19,9 @@ from hatsolve.restrictions import (
     Symmetric,
     WinnerRestriction,
 )
-from hatsolve.strategy import Strategy, choices_made, tabulate
-from hatsolve.symmetry import choice_images
+from hatsolve.model.strategy import Strategy, choices_made, tabulate
+from hatsolve.model.symmetry import choice_images
+from hatsolve.model.winners import winner_array
 
 
 def check_restrictions(claim: Claim, strategy: Strategy) -> None:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hatsolve import limits
+from hatsolve.base import limits
 from hatsolve.check.claim import Rejected, require
 from hatsolve.check.score import Score, score_tables
-from hatsolve.deals import BLOCK_SIZE, Ints, digits
-from hatsolve.game import Everyone, Game
-from hatsolve.strategy import Rule, Tables, tabulate
+from hatsolve.model.deals import BLOCK_SIZE, Ints, digits
+from hatsolve.model.game import Everyone, Game
+from hatsolve.model.strategy import Rule, Tables, tabulate
 
 RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
 
@@ -21,7 +21,7 @@ def score_rule(game: Game, rule: Rule) -> Score:
     )
     require(rule.colors == game.colors, "the rule is for a game with other colors")
     if not RULE_DEALS.allows(game.deal_space):
-        from hatsolve.check.theorems import score_by_theorem
+        from hatsolve.theorems import score_by_theorem
 
         try:
             if proved := score_by_theorem(game, rule):

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hatsolve.base.errors import InputError
 from hatsolve.check.claim import require
-from hatsolve.deals import DealBlock, Ints, commonest_count, deal_blocks
-from hatsolve.errors import InputError
-from hatsolve.game import Deal, Game
-from hatsolve.goals import Majority, Probability
-from hatsolve.strategy import NO_COLOR, Tables
+from hatsolve.model.deals import DealBlock, Ints, commonest_count, deal_blocks
+from hatsolve.model.game import Deal, Game
+from hatsolve.model.goals import Majority, Probability
+from hatsolve.model.strategy import NO_COLOR, Tables
 
 NO_DEALS = "no deal can occur in this game, so there is nothing to win or lose"
 

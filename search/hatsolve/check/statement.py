@@ -6,9 +6,9 @@ from enum import StrEnum
 from hatsolve.check.certificates import Loss, SolverWord, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import LADDERS, Ladder, Question, Value
-from hatsolve.game import Game
-from hatsolve.restrictions import Restriction, restriction_name
-from hatsolve.strategy import Strategy
+from hatsolve.model.game import Game
+from hatsolve.model.restrictions import Restriction, restriction_name
+from hatsolve.model.strategy import Strategy
 
 
 class Status(StrEnum):

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from hatsolve.check.certificates import SolverWord
 from hatsolve.check.claim import Claim, Rejected, Unproved, require
-from hatsolve.check.cross import CrossCheck, cross_checks
 from hatsolve.check.evidence import check_loss, check_score, check_win, score
 from hatsolve.check.ladder import Question, Value
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
-from hatsolve.restrictions import require_applicable
+from hatsolve.crosschecks.running import CrossCheck, cross_checks
+from hatsolve.model.restrictions import require_applicable
 
 
 @dataclass(frozen=True)

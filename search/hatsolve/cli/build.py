@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError, InternalError, unknown_name
+from hatsolve.base.files import require_writable
+from hatsolve.base.limits import show_size
 from hatsolve.cli.naming import whole_numbers
 from hatsolve.cli.options import Json, Output, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError, InternalError, unknown_name
-from hatsolve.files import require_writable
-from hatsolve.limits import show_size
 
 if TYPE_CHECKING:
     from hatsolve.constructions.base import Construction
@@ -76,11 +76,11 @@ def command(
     _check_options(name, options)
     if output:
         require_writable(output)
+    from hatsolve.check.result import Result
     from hatsolve.formats.results import save
-    from hatsolve.goals import Majority
+    from hatsolve.model.goals import Majority
     from hatsolve.portfolio.checking import verify_in_time
     from hatsolve.report.construction_text import describe_built
-    from hatsolve.result import Result
 
     rule = _rule(name, options)
     result = Result(game=rule.game, strategy=rule, engine=name)

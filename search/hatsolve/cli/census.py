@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.errors import InputError
 from hatsolve.cli.options import Json, Seed, Workers
 from hatsolve.cli.output import Exit, print_json
-from hatsolve.errors import InputError
 
 if TYPE_CHECKING:
     from hatsolve.survey.running import Census, Progress

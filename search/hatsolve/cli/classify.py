@@ -5,10 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.files import require_writable
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
-from hatsolve.deadline import Deadline
-from hatsolve.files import require_writable
 
 
 def command(
@@ -27,7 +27,7 @@ def command(
     """
     deadline = Deadline.after(time_limit)
     from hatsolve.formats.results import save
-    from hatsolve.portfolio.classifying import classify_in_time
+    from hatsolve.latin.classifying import classify_in_time
     from hatsolve.report.latin_text import describe_classification
 
     if output:

@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Sequence
 
-from hatsolve.errors import InputError, unknown_name
-from hatsolve.game import Deal, Game, checked_deal
-from hatsolve.strategy import checked_player
+from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.model.game import Deal, Game, checked_deal
+from hatsolve.model.strategy import checked_player
 
 # Spreadsheets and numpy write whole numbers as 1.0 or 1.00e+00 too.
 NUMERAL = re.compile(r"(-?[0-9]{1,18})(\.0*)?([eE]\+?0+)?")

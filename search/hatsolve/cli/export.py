@@ -6,10 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.errors import InputError
 
 
 def command(
@@ -32,8 +32,8 @@ def command(
 
     Example: hatsolve export f12.json --to csv -o f12.csv
     """
-    from hatsolve.formats.verifying import statement_of
     from hatsolve.report.exporting import export, export_format
+    from hatsolve.verifying import statement_of
 
     if game is None:
         options.allow_only(set(), "export without --game")

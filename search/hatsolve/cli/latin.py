@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.files import require_writable
 from hatsolve.cli.count import answer_count
 from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
-from hatsolve.deadline import Deadline
-from hatsolve.files import require_writable
 
 if TYPE_CHECKING:
-    from hatsolve.portfolio.completing import Found
+    from hatsolve.latin.completing import Found
 
 Order = Annotated[int, Parameter(name="--order", help="How many symbols there are.")]
 Dimension = Annotated[int, Parameter(name="--dimension", help="How many indices there are: a square has 2.")]
@@ -55,8 +55,8 @@ def count(
     Example: hatsolve latin count --order 4 --dimension 3 --up-to isotopy
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.algebra.lines import hypercubes_in_words
-    from hatsolve.portfolio.counts import count_hypercubes
+    from hatsolve.latin.counting import count_hypercubes
+    from hatsolve.model.lines import hypercubes_in_words
 
     with progress_line("counting"):
         found = count_hypercubes(order, dimension, reduced=reduced, up_to=up_to, deadline=deadline)
@@ -80,8 +80,8 @@ def random(
     Example: hatsolve latin random --order 5 --dimension 3 --seed 1 -o cube.txt
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.algebra.lines import hypercubes_in_words
-    from hatsolve.portfolio.completing import sample_hypercube
+    from hatsolve.latin.completing import sample_hypercube
+    from hatsolve.model.lines import hypercubes_in_words
 
     if output:
         require_writable(output)
@@ -113,7 +113,7 @@ def complete(
     """
     deadline = Deadline.after(time_limit)
     from hatsolve.formats.arrays import parse_array, read_array
-    from hatsolve.portfolio.completing import complete_hypercube
+    from hatsolve.latin.completing import complete_hypercube
 
     if output:
         require_writable(output)

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from hatsolve.base.errors import InputError, InternalError
+from hatsolve.base.version import __version__
 from hatsolve.cli.output import Exit, notice
-from hatsolve.errors import InputError, InternalError
-from hatsolve.version import __version__
 
 # Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
 COMMANDS = {

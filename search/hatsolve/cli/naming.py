@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.errors import InputError, unknown_name
+from hatsolve.base.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
-    from hatsolve.game import Game
+    from hatsolve.model.game import Game
 
 GameName = Annotated[
     str,
@@ -58,7 +58,7 @@ def whole_numbers(text: str, option: str) -> list[int]:
 
 
 def named_game(name: str, options: GameOptions) -> "Game":
-    from hatsolve import families
+    from hatsolve.model import families
 
     if name.lower() in OPTIONS_OF_FAMILY:
         name = name.lower()
@@ -81,7 +81,7 @@ def named_game(name: str, options: GameOptions) -> "Game":
 
 
 def _adjusted(game: "Game", options: GameOptions) -> "Game":
-    from hatsolve.goals import NAMED_GOALS, Majority
+    from hatsolve.model.goals import NAMED_GOALS, Majority
 
     changes: dict[str, object] = {}
     for option, text in (("colors", options.colors), ("guesses", options.guesses)):

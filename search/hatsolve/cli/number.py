@@ -1,11 +1,11 @@
 """hatsolve number"""
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.files import require_writable
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
 from hatsolve.cli.output import Exit
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
-from hatsolve.deadline import Deadline
-from hatsolve.files import require_writable
 
 
 def command(
@@ -22,7 +22,7 @@ def command(
     Example: hatsolve number bowtie -o bowtie.json
     """
     deadline = Deadline.after(search.time_limit)
-    from hatsolve.portfolio.solving import colors_ladder
+    from hatsolve.solving import colors_ladder
 
     options.allow_only(
         {"players", "guesses", "goal", "proper", "format", "directed"}, "the hat guessing number"

@@ -11,10 +11,10 @@ from typing import Annotated, Any, ParamSpec
 from cyclopts import App, Parameter
 
 from hatsolve import penney
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import require_writable
 from hatsolve.cli.options import Json, Plot, Seed, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
-from hatsolve.errors import InputError
-from hatsolve.files import require_writable
 from hatsolve.penney.alphabet import read_chance
 from hatsolve.penney.clock import OutOfTime, within
 from hatsolve.penney.deck import STANDARD_DECK

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import read_text, source_name
+from hatsolve.base.numbers import whole_number
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed
 from hatsolve.cli.output import Exit, print_json
-from hatsolve.errors import InputError
-from hatsolve.files import read_text, source_name
-from hatsolve.goals import whole_number
 
 if TYPE_CHECKING:
-    from hatsolve.game import Deal, Game
+    from hatsolve.model.game import Deal, Game
 
 
 def command(
@@ -41,10 +41,10 @@ def command(
         raise InputError("give the hats with either --deal (such as 0,1,1 or random) or --deal-file")
     if game is None:
         options.allow_only(set(), "play without --game")
+    from hatsolve.analysis.playing import play, require_playable
     from hatsolve.cli.dealing import read_player
-    from hatsolve.formats.verifying import load_json_or_csv
-    from hatsolve.portfolio.playing import play, require_playable
     from hatsolve.report.play_text import describe_play, play_fields
+    from hatsolve.verifying import load_json_or_csv
 
     other_game = None if game is None else named_game(game, options)
     result = load_json_or_csv(file, game=other_game)
@@ -61,8 +61,8 @@ def command(
 
 
 def _deal(game: "Game", given: str | None, file: str | None, seed: int) -> "Deal":
+    from hatsolve.analysis.playing import random_deal
     from hatsolve.cli.dealing import read_deal
-    from hatsolve.portfolio.playing import random_deal
 
     if file is None:
         drawn = given == "random"

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.cli.options import Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.deadline import Deadline
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
-    from hatsolve.result import Result
+    from hatsolve.check.result import Result
 
 
 @Parameter(name="*", group="The search")
@@ -26,7 +26,7 @@ class SearchOptions:
     seed: Seed = 0
 
     def settle(self, ladder: "Ladder", deadline: Deadline) -> "Result":
-        from hatsolve.portfolio.solving import settle
+        from hatsolve.solving import settle
 
         with progress_line("starting") as progress:
             return settle(

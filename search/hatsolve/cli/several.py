@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from hatsolve.analysis.several import Several, several_solutions
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import require_writable
 from hatsolve.check.ladder import Ladder
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.searching import SearchOptions, result_fields
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
-from hatsolve.files import require_writable
 from hatsolve.formats.results import save
-from hatsolve.portfolio.several import Several, several_solutions
 from hatsolve.report.answer import describe_result, headline
 from hatsolve.report.wording import counted
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Plot
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.deadline import Deadline
 
 if TYPE_CHECKING:
-    from hatsolve.game import Game
-    from hatsolve.result import Result
+    from hatsolve.check.result import Result
+    from hatsolve.model.game import Game
 
 Shown = tuple[list[str], dict[str, Any]]
 
@@ -36,9 +36,9 @@ def command(
 
     Example: hatsolve show petersen --colors 3 --plot petersen.png
     """
-    from hatsolve.formats.games import game_to_data
-    from hatsolve.formats.verifying import holds_strategy, statement_of
+    from hatsolve.check.reading.games import game_to_data
     from hatsolve.report.figures import require_plottable
+    from hatsolve.verifying import holds_strategy, statement_of
 
     deadline = None if time_limit is None else Deadline.after(time_limit)
     if plot:
@@ -72,8 +72,8 @@ def _show_game(game: "Game", plot: Path | None) -> list[str]:
 
 def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
     from hatsolve.formats.exports.text import one_line
+    from hatsolve.report.assessment import standing_of
     from hatsolve.report.game_plot import draw_result
-    from hatsolve.report.standing import standing_of
 
     standing = standing_of(result, deadline)
     if plot:

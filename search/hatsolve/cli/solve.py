@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import located, require_writable
+from hatsolve.base.limits import DEALS
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
 from hatsolve.cli.output import Exit
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
-from hatsolve.files import located, require_writable
-from hatsolve.limits import DEALS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
-    from hatsolve.game import Game
+    from hatsolve.model.game import Game
 
 
 @Parameter(name="*", group="The strategy")
@@ -37,8 +37,8 @@ class Wishes:
     def ladder(self, game: "Game") -> "Ladder":
         from hatsolve.check.ladder import MostLopsided
         from hatsolve.formats.symmetries import read_symmetries
-        from hatsolve.portfolio.solving import natural_ladder
-        from hatsolve.restrictions import Irreducible, Latin, Lopsided, Restriction
+        from hatsolve.model.restrictions import Irreducible, Latin, Lopsided, Restriction
+        from hatsolve.solving import natural_ladder
 
         kinds: dict[str, list[Restriction]] = {
             "latin": [Latin()],
@@ -51,7 +51,7 @@ class Wishes:
             raise InputError(f"--{chosen[0]} and --{chosen[1]} exclude each other: choose one")
         restrictions: list[Restriction] = []
         for kind in chosen:
-            from hatsolve.algebra.winners import require_suit_game
+            from hatsolve.model.winners import require_suit_game
 
             with located(f"--{kind} applies only to the N-suit game"):
                 require_suit_game(game)

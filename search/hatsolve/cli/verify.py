@@ -5,11 +5,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
 
 # Python's json module refuses to read longer numbers.
 LARGEST_JSON_NUMBER = 10**4000
@@ -36,10 +36,10 @@ def command(
         if game is not None:
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
-    from hatsolve.formats.games import game_to_data
-    from hatsolve.formats.verifying import statement_of
+    from hatsolve.check.reading.games import game_to_data
     from hatsolve.portfolio.checking import verify_in_time
     from hatsolve.report.answer import describe_verdict
+    from hatsolve.verifying import statement_of
 
     statement = statement_of(file, None if game is None else named_game(game, options))
     with progress_line(f"checking {file}"):

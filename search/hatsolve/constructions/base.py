@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.deals import Ints, color_type
-from hatsolve.game import Game, checked_deal
-from hatsolve.goals import whole_number
-from hatsolve.strategy import NO_COLOR, Guess, checked_player, checked_view
+from hatsolve.base import limits
+from hatsolve.base.numbers import whole_number
+from hatsolve.model.deals import Ints, color_type
+from hatsolve.model.game import Game, checked_deal
+from hatsolve.model.strategy import NO_COLOR, Guess, checked_player, checked_view
 
 
 class Construction(ABC):

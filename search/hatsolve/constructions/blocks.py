@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.winkler import (
     BLUE,
     RED,
@@ -17,10 +19,8 @@ from hatsolve.constructions.winkler import (
     paired_guesses_on,
     red_counts,
 )
-from hatsolve.deals import Ints
-from hatsolve.errors import InputError
-from hatsolve.goals import whole_number
-from hatsolve.strategy import checked_player
+from hatsolve.model.deals import Ints
+from hatsolve.model.strategy import checked_player
 
 
 def _by_thresholds(reds_seen: Ints, a: Ints | int, b: Ints | int, paired: Ints) -> Ints:

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve import families
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.winkler import BLUE, RED
-from hatsolve.deals import Ints
-from hatsolve.game import Game
-from hatsolve.strategy import NO_COLOR
+from hatsolve.model import families
+from hatsolve.model.deals import Ints
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import NO_COLOR
 
 
 class Hamming(Construction):

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.winkler import COLOR_WORDS, WinklerRule, hats_with, major_color, red_counts
-from hatsolve.deals import Bools, Ints, color_type
-from hatsolve.errors import InputError
-from hatsolve.goals import whole_number
+from hatsolve.model.deals import Bools, Ints, color_type
 
 
 def _middle_quotas(players: int, loss: int) -> list[int]:

@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
+from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
 from hatsolve.constructions.quotas import Quota
 from hatsolve.constructions.suits import formula_rule
 from hatsolve.constructions.winkler import MajorityVote, Pairing
-from hatsolve.errors import InputError, unknown_name
-from hatsolve.strategy import Rule
+from hatsolve.model.strategy import Rule
 
 
 class _Sized(msgspec.Struct, forbid_unknown_fields=True):

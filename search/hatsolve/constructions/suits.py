@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatsolve import families, limits
 from hatsolve.algebra.formula_syntax import player_symbol
 from hatsolve.algebra.formulas import Formula, Step
 from hatsolve.algebra.named_groups import group_order
 from hatsolve.algebra.operations import GroupOperation
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Construction, checked_size
-from hatsolve.deals import Ints
-from hatsolve.errors import InputError
-from hatsolve.game import Game
-from hatsolve.goals import whole_number
-from hatsolve.strategy import checked_player
+from hatsolve.model import families
+from hatsolve.model.deals import Ints
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import checked_player
 
 Numbering = Sequence[int]
 MOST_ARGUMENTS_SHOWN = 8

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve import families
 from hatsolve.constructions.base import Construction
-from hatsolve.deals import Ints
-from hatsolve.game import Game
+from hatsolve.model import families
+from hatsolve.model.deals import Ints
+from hatsolve.model.game import Game
 
 BLUE, RED = 0, 1
 COLOR_WORDS = ("blue", "red")

@@ -1,24 +1,18 @@
 """What an engine is. A module in this package adds engines by listing them in its `ENGINES`."""
 
 import importlib
-import pkgutil
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from functools import cache
-from typing import TypeVar
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
 from hatsolve.check.certificates import Evidence
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder, Question
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
+from hatsolve.runtime.steps import Steps
 
-T = TypeVar("T")
-
-# A search pauses about ten times a second, yielding the work that it has done: an estimate in seconds,
-# from counted steps and not from the clock, so that a run can be repeated. None claims nothing.
-Steps = Generator[float, None, T]
 Search = Steps[Evidence | None]
 
 
@@ -107,42 +101,13 @@ def at_once(attempt: Callable[[Claim, Context], Evidence | None]) -> Callable[[C
     return search
 
 
-def finish(steps: Steps[T]) -> T:
-    """Run a search to its end."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            outcome: T = end.value
-            return outcome
-
-
-def first_of(searches: Iterable[tuple[Steps[T | None], float]]) -> Steps[T | None]:
-    """Advance searches in proportion to their shares, until one returns something."""
-    shares = dict(searches)
-    spent = dict.fromkeys(shares, 0.0)
-    try:
-        while spent:
-            search = min(spent, key=spent.__getitem__)
-            try:
-                work = next(search)
-            except StopIteration as end:
-                outcome: T | None = end.value
-                if outcome is not None:
-                    return outcome
-                del spent[search]
-            else:
-                spent[search] += work / shares[search]
-                yield work
-        return None
-    finally:
-        for search in shares:
-            search.close()
-
-
 @cache
 def all_engines() -> tuple[Engine, ...]:
-    package = importlib.import_module("hatsolve.engines")
-    names = (module.name for module in pkgutil.iter_modules(package.__path__, "hatsolve.engines."))
+    names = [f"hatsolve.engines.{name}" for name in _MODULES.split()]
     found = (engine for name in names for engine in getattr(importlib.import_module(name), "ENGINES", ()))
     return tuple(sorted(found, key=lambda engine: engine.rank))
+
+
+_MODULES = """cases.engines bounds.clique bounds.counting sat.cpsat flow.exact suits.latin local.walks
+suits.lopsided flow.matching bounds.polynomial compose.product compose.reduce sat.plain compose.split
+compose.subgraph sat.symmetric"""

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hatsolve.algebra.lines import EMPTY, cell_name, first_repeat
-from hatsolve.deals import Ints, color_type
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, atomic_write, read_bytes, read_text, source_name
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, atomic_write, read_bytes, read_text, source_name
+from hatsolve.model.deals import Ints, color_type
+from hatsolve.model.lines import EMPTY, cell_name, first_repeat
 
 BLANKS = {"", ".", "_", "*", "?", "-", "·", "null", "none", "nan", "na", "n/a"}
 NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,]0*)?|[-+]?[0-9](\.[0-9]+)?[eE][-+]0[0-9]")

@@ -10,11 +10,11 @@ from operator import itemgetter
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.deals import Ints
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.formats.spelling import is_comment, whole
-from hatsolve.game import Game
+from hatsolve.model.deals import Ints
+from hatsolve.model.game import Game
 
 EMPTY = -1
 UNDECIDED = "?"

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from hatsolve import limits
-from hatsolve.errors import InputError, unknown_name
-from hatsolve.files import PathLike, read_text, source_name
-from hatsolve.game import Deal, Everyone, Game, Supply, checked_deal
-from hatsolve.goals import NAMED_GOALS, AtLeast, Demand, Goal, Majority, whole_number
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.base.files import PathLike, read_text, source_name
+from hatsolve.base.numbers import whole_number
+from hatsolve.model.game import Deal, Everyone, Game, Supply, checked_deal
+from hatsolve.model.goals import NAMED_GOALS, AtLeast, Demand, Goal, Majority
 
 KEYS = ("players", "colors", "guesses", "sees", "edges", "deals", "hats", "goal", "loss", "demand", "except")
 # Words from the command line and from Python whose nearest key by spelling is not the one that is meant.

@@ -9,21 +9,21 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from hatsolve.algebra.lines import EMPTY
-from hatsolve.algebra.winners import strategy_from_winners, winner_flaw
-from hatsolve.deals import view_colors
-from hatsolve.errors import InputError
-from hatsolve.families import suits
-from hatsolve.files import PathLike, located, read_text, source_name
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, located, read_text, source_name
+from hatsolve.check.reading.games import game_from_data
+from hatsolve.check.result import Result
 from hatsolve.formats.arrays import WrittenArray, parse_array, read_array
-from hatsolve.formats.games import game_from_data
 from hatsolve.formats.results import load
 from hatsolve.formats.strategy_csv import read_cells, read_strategy
-from hatsolve.game import Game
-from hatsolve.goals import Probability
-from hatsolve.restrictions import Cell, Fixed
-from hatsolve.result import Result
-from hatsolve.strategy import tabulate
+from hatsolve.model.deals import view_colors
+from hatsolve.model.families import suits
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Probability
+from hatsolve.model.lines import EMPTY
+from hatsolve.model.restrictions import Cell, Fixed
+from hatsolve.model.strategy import tabulate
+from hatsolve.model.winners import strategy_from_winners, winner_flaw
 
 OPEN = (-1, "?", ".", "")
 CSV_HEADER = re.compile(r"player.*guess|guess.*player", re.IGNORECASE)

@@ -8,19 +8,20 @@ from typing import Any
 
 import msgspec
 
-from hatsolve import limits
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, source_name
+from hatsolve.base.version import __version__
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates import Loss, Record, SolverWord, Win
-from hatsolve.check.cross import CrossCheck
 from hatsolve.check.ladder import Question, Value
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, source_name
-from hatsolve.formats import games
-from hatsolve.formats.container import read_document, write_document
-from hatsolve.formats.strategies import strategy_from_data, strategy_to_data
-from hatsolve.game import Game
-from hatsolve.result import Result, Status
-from hatsolve.version import __version__
+from hatsolve.check.reading import games
+from hatsolve.check.reading.container import read_document, write_document
+from hatsolve.check.reading.strategies import strategy_from_data, strategy_to_data
+from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
+from hatsolve.crosschecks.running import CrossCheck
+from hatsolve.model.game import Game
 
 FORMAT = "hatsolve/1"
 FRACTION = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")

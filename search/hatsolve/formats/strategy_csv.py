@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.deals import Bools, Ints, color_type, deal_blocks, digits, undigits, view_colors
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, located, read_text, source_name
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, located, read_text, source_name
 from hatsolve.formats.csv_rows import EMPTY, UNDECIDED, Rows, color_numbers, read_rows
-from hatsolve.game import Game
-from hatsolve.goals import Probability
-from hatsolve.restrictions import Cell
-from hatsolve.strategy import NO_COLOR, Tables
+from hatsolve.model.deals import Bools, Ints, color_type, deal_blocks, digits, undigits, view_colors
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Probability
+from hatsolve.model.restrictions import Cell
+from hatsolve.model.strategy import NO_COLOR, Tables
 
 Said = list[tuple[int, ...]]
 

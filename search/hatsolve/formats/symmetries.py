@@ -2,10 +2,10 @@
 
 import msgspec
 
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, read_text
-from hatsolve.restrictions import Symmetric
-from hatsolve.symmetry import Symmetry
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, read_text
+from hatsolve.model.restrictions import Symmetric
+from hatsolve.model.symmetry import Symmetry
 
 
 def read_symmetries(path: PathLike) -> Symmetric:

@@ -10,8 +10,8 @@ from itertools import product
 
 from flint import fmpq
 
-from hatsolve.errors import InputError
-from hatsolve.limits import Limit
+from hatsolve.base.errors import InputError
+from hatsolve.base.limits import Limit
 from hatsolve.penney import limits
 
 Chance = str | float | Fraction

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
 
-from hatsolve.errors import CrossCheckError
+from hatsolve.base.errors import CrossCheckError
 from hatsolve.penney.alphabet import Coin, as_fraction, shorten
 from hatsolve.penney.chain import Chain
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from hatsolve.deadline import Deadline
-from hatsolve.errors import HatsolveError
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import HatsolveError
 
 _NEVER = Deadline()
 _deadline = ContextVar("deadline", default=_NEVER)

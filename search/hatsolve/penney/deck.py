@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import read_assignments, read_letters, read_words, shorten
 from hatsolve.penney.checks import Check, require_agreement

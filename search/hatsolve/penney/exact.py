@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.penney import overlaps
 from hatsolve.penney.alphabet import Bias, Coin, as_fraction, shorten
 from hatsolve.penney.chain import Chain

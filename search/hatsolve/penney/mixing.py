@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
 
-from hatsolve.errors import CrossCheckError
+from hatsolve.base.errors import CrossCheckError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, as_fraction
 from hatsolve.penney.checks import Check

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, sample

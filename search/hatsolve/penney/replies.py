@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, write_text
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, write_text
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, require_agreement, sample

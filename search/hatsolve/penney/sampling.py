@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from statistics import NormalDist
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.penney.alphabet import Chance, read_chance
 
 CONFIDENCE = 0.95

@@ -3,7 +3,6 @@
 Variable j is y[j], and variable n + i is the slack of row i. A basis is a set of n variables.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 
 from flint import fmpq, fmpq_mat
@@ -15,20 +14,14 @@ Matrix = Sequence[Sequence[fmpq]]
 
 def floating_basis(matrix: Sequence[Sequence[float]]) -> set[int]:
     """The basis at which OR-Tools' simplex method ends, or the empty set if it fails."""
-    from ortools.linear_solver import pywraplp
+    from hatsolve.solvers.glop import LinearProgram
 
-    solver = pywraplp.Solver.CreateSolver("GLOP")
-    weights = [solver.NumVar(0, math.inf, "") for _ in matrix]
-    rows = [solver.Constraint(-math.inf, 1) for _ in matrix]
-    for row, entries in zip(rows, matrix, strict=True):
+    program = LinearProgram(range(len(matrix)))
+    for index, entries in enumerate(matrix):
         check_time()
-        for weight, entry in zip(weights, entries, strict=True):
-            row.SetCoefficient(weight, entry)
-    solver.Maximize(solver.Sum(weights))
-    solver.SetTimeLimit(math.ceil(1000 * min(seconds_left(), 10**6)) + 1)
-    if solver.Solve() != solver.OPTIMAL:
-        return set()
-    return {index for index, part in enumerate(weights + rows) if part.basis_status() == solver.BASIC}
+        program.at_most(dict(enumerate(entries)), 1)
+        program.set_worth(index, 1)
+    return set() if program.maximum(seconds_left()) is None else program.basis()
 
 
 class _Basis:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.chain import Automaton

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, atomic_write
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, sample

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from hatsolve.base.errors import InternalError
 from hatsolve.check.certificates import Loss, SolverWord, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder, Question, Value
+from hatsolve.check.result import Result
 from hatsolve.check.score import Score
+from hatsolve.check.statement import Status
 from hatsolve.check.verifier import verify_statement
-from hatsolve.errors import InternalError
 from hatsolve.portfolio.tasks import Checked
-from hatsolve.result import Result, Status
 
 
 class Bounds:

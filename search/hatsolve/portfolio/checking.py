@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict, verify_statement
-from hatsolve.deadline import Deadline
-from hatsolve.portfolio.timed import in_time
+from hatsolve.runtime.timed import in_time
 
 
 def verify_in_time(statement: Statement, deadline: Deadline, *, plain: bool = False) -> Verdict:

@@ -1,10 +1,10 @@
 """The levels of a ladder that are worth searching."""
 
+from hatsolve.base.errors import InputError
 from hatsolve.check.ladder import Ladder, Question
 from hatsolve.check.score import NO_DEALS
-from hatsolve.deals import deal_blocks
-from hatsolve.errors import InputError
-from hatsolve.game import Game, Listed, Supply
+from hatsolve.model.deals import deal_blocks
+from hatsolve.model.game import Game, Listed, Supply
 
 ENUMERATE_DEALS = 2**22
 

@@ -5,16 +5,16 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError, LimitError
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Question
-from hatsolve.deadline import Deadline
 from hatsolve.engines.base import Engine, Finds, Role, all_engines
-from hatsolve.engines.flow import TABLE_DEALS
-from hatsolve.errors import InputError, LimitError
+from hatsolve.engines.flow.exact import TABLE_DEALS
 from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.pool import Pool, Reply, WorkerFailed
 from hatsolve.portfolio.selection import AUTO, engines_named, searchers
 from hatsolve.portfolio.tasks import Checked, Task, step, step_in_worker
+from hatsolve.runtime.pool import Pool, Reply, WorkerFailed
 
 log = logging.getLogger("hatsolve")
 

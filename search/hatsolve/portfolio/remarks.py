@@ -1,10 +1,10 @@
 """Remarks that help a user read a result."""
 
 from hatsolve.algebra.classification import classify_winners
-from hatsolve.algebra.winners import winner_array
-from hatsolve.deadline import Deadline
-from hatsolve.result import Result
-from hatsolve.strategy import Tables
+from hatsolve.base.deadline import Deadline
+from hatsolve.check.result import Result
+from hatsolve.model.strategy import Tables
+from hatsolve.model.winners import winner_array
 
 # Seven players take a fraction of a second, and eight far longer than the search.
 CLASSIFIED_PLAYERS = 7

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from hatsolve.base.errors import unknown_name
 from hatsolve.check.claim import Claim
 from hatsolve.engines.base import Engine, Role, all_engines
-from hatsolve.errors import unknown_name
 
 AUTO = "auto"
 

@@ -4,26 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InternalError
 from hatsolve.check.certificates import Evidence, Loss, SolverWord, Win
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_loss, check_strategy, check_win
 from hatsolve.check.ladder import Ladder
 from hatsolve.check.score import Score
-from hatsolve.deadline import Deadline
-from hatsolve.engines.base import (
-    Context,
-    Engine,
-    Finding,
-    Findings,
-    Finds,
-    Role,
-    Search,
-    all_engines,
-    finish,
-    first_of,
-)
-from hatsolve.errors import InternalError
+from hatsolve.engines.base import Context, Engine, Finding, Findings, Finds, Role, Search, all_engines
 from hatsolve.portfolio.selection import searchers
+from hatsolve.runtime.steps import finish, first_of
 
 
 @dataclass(frozen=True)

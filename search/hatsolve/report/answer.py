@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from hatsolve.check.cross import CrossCheck
+from hatsolve.base.limits import show_size
 from hatsolve.check.ladder import Question
+from hatsolve.check.result import Result
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
-from hatsolve.goals import Majority
-from hatsolve.limits import show_size
+from hatsolve.crosschecks.running import CrossCheck
+from hatsolve.model.goals import Majority
+from hatsolve.model.strategy import Tables
 from hatsolve.report.argument import names_of, tell_loss, tell_win
 from hatsolve.report.wording import counted, deal_in_words, game_in_words, number
-from hatsolve.result import Result
-from hatsolve.strategy import Tables
 
 QUANTITY = {
     Question.LEAST_LOSS: "the least loss",

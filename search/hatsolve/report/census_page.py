@@ -8,7 +8,7 @@ from itertools import combinations, groupby
 from pathlib import Path
 from urllib.parse import quote
 
-from hatsolve.files import write_text
+from hatsolve.base.files import write_text
 from hatsolve.survey.folder import file_stem
 from hatsolve.survey.graphs import Graph
 from hatsolve.survey.table import TABLE_NAME, Row

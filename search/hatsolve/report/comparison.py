@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from hatsolve.analysis.comparison import Row
+from hatsolve.base.files import PathLike
 from hatsolve.constructions.bounds import counting_bound, square_root_bound, two_thirds_bound
 from hatsolve.constructions.winkler import majority_counts
-from hatsolve.files import PathLike
-from hatsolve.portfolio.comparison import Row
 from hatsolve.report.columns import columns
 from hatsolve.report.figures import figure
 

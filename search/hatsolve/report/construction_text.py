@@ -5,12 +5,12 @@ from pathlib import Path
 
 from hatsolve.algebra.group_catalog import COMPLETE_UP_TO, abelian_names, other_names
 from hatsolve.algebra.group_recipes import EXTENSIONS, METACYCLIC
+from hatsolve.check.result import Result
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
 from hatsolve.constructions.winkler import WinklerRule
 from hatsolve.report.columns import columns
 from hatsolve.report.wording import counted, game_in_words, number
-from hatsolve.result import Result
 
 LONGEST_FORMULA = 100
 

@@ -3,22 +3,23 @@
 import logging
 from pathlib import PurePath
 
-from hatsolve import limits
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.base.files import PathLike, require_writable
+from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificates import Win
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.evidence import check_win
-from hatsolve.errors import InputError, unknown_name
-from hatsolve.files import PathLike, require_writable
+from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
 from hatsolve.formats.exports import data, proofs
 from hatsolve.formats.exports.cards import PRINTED_CELLS
 from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
-from hatsolve.game import Game
-from hatsolve.goals import whole_number
-from hatsolve.report.standing import standing_of
-from hatsolve.result import Result, Status
-from hatsolve.strategy import Tables, tabulate
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables, tabulate
+from hatsolve.report.assessment import standing_of
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),
@@ -85,7 +86,7 @@ def tables_in(result: Result) -> Tables:
 
 def _spelled_out(game: Game, win: Win) -> Tables:
     """Unlike the tables that `solve` stores, these may be for a game with too many deals to play."""
-    from hatsolve.engines.tabulating import NoTable, spell_out
+    from hatsolve.constructions.tabulating import NoTable, spell_out
 
     limits.CELLS.require(game.cell_count * max(game.players, *game.colors), "tabulating this strategy")
     try:

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, atomic_write, require_writable
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, atomic_write, require_writable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve import limits
-from hatsolve.files import PathLike
+from hatsolve.base import limits
+from hatsolve.base.files import PathLike
 from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
 from hatsolve.formats.exports.palette import PAINTS, color_paints, color_words
 from hatsolve.formats.exports.text import one_line
-from hatsolve.game import Game
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import NO_COLOR, Tables, tabulate
 from hatsolve.report.figures import figure
-from hatsolve.strategy import NO_COLOR, Tables, tabulate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from hatsolve.report.standing import Standing
+    from hatsolve.report.assessment import Standing
 
 MATRIX_PIXELS = 300
 MOST_DRAWN_VIEWS = 512

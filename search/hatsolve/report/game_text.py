@@ -1,9 +1,9 @@
 """A game of any size, described for a person."""
 
-from hatsolve.deals import deal_count
+from hatsolve.base.limits import show_size
 from hatsolve.formats.exports.text import one_line
-from hatsolve.game import Game, Listed
-from hatsolve.limits import show_size
+from hatsolve.model.deals import deal_count
+from hatsolve.model.game import Game, Listed
 from hatsolve.report.wording import counted, game_in_words, listed
 
 MOST_LISTED_PLAYERS = 20

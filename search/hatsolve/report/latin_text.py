@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from hatsolve.algebra.classification import Classification
+from hatsolve.analysis.counts import Estimate
 from hatsolve.formats.arrays import array_text
-from hatsolve.portfolio.counts import Count, Estimate
+from hatsolve.latin.counting import Count
 
 MOST_ENTRIES_SHOWN = 256
 

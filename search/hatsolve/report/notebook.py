@@ -2,13 +2,13 @@
 
 from html import escape
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
+from hatsolve.check.result import Result
 from hatsolve.formats.exports.cards import cards
 from hatsolve.formats.exports.page import card_html, graph_svg
 from hatsolve.formats.exports.palette import color_words
-from hatsolve.report.standing import standing_of
-from hatsolve.result import Result
-from hatsolve.strategy import tabulate
+from hatsolve.model.strategy import tabulate
+from hatsolve.report.assessment import standing_of
 
 MOST_SHOWN_CELLS = 1024
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.files import PathLike
+from hatsolve.base.files import PathLike
 from hatsolve.penney.alphabet import shorten
 from hatsolve.penney.nontransitive import Cycles
 from hatsolve.penney.sampling import interval

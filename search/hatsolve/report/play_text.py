@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from hatsolve.analysis.playing import Play, colors_of
 from hatsolve.constructions.winkler import COLOR_WORDS
-from hatsolve.game import Everyone, Game
-from hatsolve.goals import Majority, Probability
-from hatsolve.portfolio.playing import Play, colors_of
+from hatsolve.model.game import Everyone, Game
+from hatsolve.model.goals import Majority, Probability
 from hatsolve.report.columns import columns
 from hatsolve.report.wording import counted, listed
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.algebra.lines import latin_line_count, latin_lines
-from hatsolve.algebra.winners import require_suit_game, winner_array
-from hatsolve.deals import Ints
-from hatsolve.files import PathLike
-from hatsolve.game import Game
+from hatsolve.base.files import PathLike
+from hatsolve.model.deals import Ints
+from hatsolve.model.game import Game
+from hatsolve.model.lines import latin_line_count, latin_lines
+from hatsolve.model.strategy import Strategy
+from hatsolve.model.winners import require_suit_game, winner_array
 from hatsolve.report.figures import figure
-from hatsolve.strategy import Strategy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from hatsolve.base.limits import show_size
 from hatsolve.check.ladder import Value
-from hatsolve.game import Game, Listed, Supply
-from hatsolve.goals import AtLeast, Demand, Goal, Majority, Probability
-from hatsolve.limits import show_size
+from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.goals import AtLeast, Demand, Goal, Majority, Probability
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,18 +6,18 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
 from hatsolve.check.ladder import Decide, Ladder
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
-from hatsolve.families import suits
-from hatsolve.game import Game
+from hatsolve.model.families import suits
+from hatsolve.model.game import Game
 from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.levels import levels_to_search
-from hatsolve.portfolio.pool import Pool, Reply, WorkerFailed
 from hatsolve.portfolio.race import Race, Shares
 from hatsolve.portfolio.selection import AUTO
-from hatsolve.portfolio.solving import colors_ladder, counting_bound
 from hatsolve.portfolio.tasks import Checked
+from hatsolve.runtime.pool import Pool, Reply, WorkerFailed
+from hatsolve.solving import colors_ladder, counting_bound
 
 # A search pauses within this time, and waiting for that is cheaper than starting a new worker.
 GRACE_SECONDS = 1.0

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
 from hatsolve.check.ladder import Question, Value
 from hatsolve.check.verifier import verify_statement
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
 from hatsolve.formats.results import load
-from hatsolve.game import Game
-from hatsolve.portfolio.pool import Pool, WorkerFailed
+from hatsolve.model.game import Game
+from hatsolve.runtime.pool import Pool, WorkerFailed
 from hatsolve.survey.graphs import Graph
 from hatsolve.survey.table import TABLE_NAME, Row, read_table
 

@@ -8,13 +8,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from time import sleep
 
+from hatsolve.base.errors import InternalError
 from hatsolve.check.certificates import Loss, Win
 from hatsolve.check.claim import Rejected
 from hatsolve.check.evidence import check_strategy, check_win
-from hatsolve.errors import InternalError
-from hatsolve.portfolio.solving import colors_ladder, counting_bound
+from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.tasks import Checked
-from hatsolve.strategy import Tables
+from hatsolve.solving import colors_ladder, counting_bound
 from hatsolve.survey.attempts import Job, Outcome
 from hatsolve.survey.crews import Crew
 from hatsolve.survey.folder import Entry, Folder

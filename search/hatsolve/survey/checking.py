@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hatsolve import limits
+from hatsolve.base import limits
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates import Components, Descent, Leaves, Loss, Lrat, Split, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.evidence import check_loss, loss_steps
-from hatsolve.strategy import Tables
+from hatsolve.model.strategy import Tables
 
 
 class LossChecker:

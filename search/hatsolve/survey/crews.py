@@ -9,8 +9,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, Protocol
 
-from hatsolve.errors import HatsolveError, InputError
-from hatsolve.portfolio.pool import Pool
+from hatsolve.base.errors import HatsolveError, InputError
+from hatsolve.runtime.pool import Pool
 from hatsolve.survey.attempts import Job, Outcome, Slots, run_on_cluster
 
 log = logging.getLogger("hatsolve")

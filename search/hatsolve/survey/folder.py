@@ -9,16 +9,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.check.certificates import Loss, Win
 from hatsolve.check.claim import Rejected, require
 from hatsolve.check.ladder import Question
+from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
 from hatsolve.check.verifier import verify_statement
-from hatsolve.engines.tabulating import tables_of
-from hatsolve.errors import InputError, InternalError, LimitError
+from hatsolve.constructions.tabulating import tables_of
 from hatsolve.formats.results import load, save
-from hatsolve.game import Game
-from hatsolve.result import Result, Status
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 from hatsolve.survey.checking import LossChecker
 from hatsolve.survey.graphs import Graph
 from hatsolve.survey.sharing import Fact, Offer

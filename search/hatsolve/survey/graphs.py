@@ -7,10 +7,10 @@ from functools import cached_property
 from operator import le
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from hatsolve.errors import InputError
-from hatsolve.families import graph_game
-from hatsolve.game import Game
-from hatsolve.limits import Limit
+from hatsolve.base.errors import InputError
+from hatsolve.base.limits import Limit
+from hatsolve.model.families import graph_game
+from hatsolve.model.game import Game
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike, read_text, source_name
-from hatsolve.limits import Limit
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, read_text, source_name
+from hatsolve.base.limits import Limit
 from hatsolve.survey.graphs import Graph
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 
 LOCK_NAME = ".census.lock"
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.deadline import Deadline
-from hatsolve.errors import InputError
-from hatsolve.files import PathLike
-from hatsolve.goals import whole_number
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike
+from hatsolve.base.numbers import whole_number
 from hatsolve.survey.campaign import Campaign
 from hatsolve.survey.crews import ClusterCrew, Crew, LocalCrew
 from hatsolve.survey.folder import Entry, Folder, file_stem

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hatsolve.check.certificates import Clique, Descent, Leaves, Lift, Lookup, Loss, Players, Ring, Shape, Win
-from hatsolve.game import Game
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 from hatsolve.survey.checking import stored_size
 from hatsolve.survey.graphs import Graph, others
 

@@ -9,8 +9,8 @@ from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from hatsolve.errors import InputError
-from hatsolve.files import read_text, write_text
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import read_text, write_text
 
 TABLE_NAME = "census.csv"
 

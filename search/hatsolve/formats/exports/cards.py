@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hatsolve.base.limits import Limit
 from hatsolve.formats.exports.data import distinct_guesses
-from hatsolve.game import Game
-from hatsolve.limits import Limit
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 
 PRINTED_CELLS = Limit("PRINTED_CELLS", 2**17, "printed guesses")
 LONGEST_PLAIN_LIST = 16

@@ -6,16 +6,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from hatsolve.deals import view_colors
-from hatsolve.files import PathLike, atomic_write
-from hatsolve.formats.container import write_document
+from hatsolve.base.files import PathLike, atomic_write
+from hatsolve.base.limits import Limit
+from hatsolve.check.reading.container import write_document
+from hatsolve.check.reading.games import game_to_data
+from hatsolve.check.reading.strategies import plain_tables
 from hatsolve.formats.exports.text import spreadsheet_text
-from hatsolve.formats.games import game_to_data
 from hatsolve.formats.results import FORMAT
-from hatsolve.formats.strategies import plain_tables
-from hatsolve.game import Game
-from hatsolve.limits import Limit
-from hatsolve.strategy import NO_COLOR, Tables
+from hatsolve.model.deals import view_colors
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import NO_COLOR, Tables
 
 CSV_FIELDS = Limit("CSV_FIELDS", 2**30, "CSV fields")
 MOST_AXES = 32

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.game import Game
+from hatsolve.model.game import Game
 
 MOST_DRAWN = 60
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from hatsolve.files import PathLike, write_text
+from hatsolve.base.files import PathLike, write_text
 from hatsolve.formats.exports.cards import Card, cards
 from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
 from hatsolve.formats.exports.text import latex_text
-from hatsolve.game import Game
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from hatsolve.files import PathLike, write_text
+from hatsolve.base.files import PathLike, write_text
 from hatsolve.formats.exports.text import one_line
-from hatsolve.game import Game
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 
 # Python compiles a longer literal slowly, and in much memory.
 LONGEST_LITERAL = 2**18

@@ -7,13 +7,13 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from hatsolve.files import PathLike, write_text
+from hatsolve.base.files import PathLike, write_text
+from hatsolve.check.reading.games import game_to_data
 from hatsolve.formats.exports.cards import Card, cards
 from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
 from hatsolve.formats.exports.palette import color_paints, color_words
-from hatsolve.formats.games import game_to_data
-from hatsolve.game import Game
-from hatsolve.strategy import Tables
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 
 LONGEST_LABEL = 14
 

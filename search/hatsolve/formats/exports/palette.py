@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from hatsolve.game import Game
+from hatsolve.model.game import Game
 
 # Light enough for black text. Blue is 0 and red is 1.
 PAINTS = {

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.check.certificates import Loss, Lrat, SolverWord
 from hatsolve.check.claim import Claim
 from hatsolve.check.evidence import loss_steps, refuted_formula
+from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.statement import Statement
-from hatsolve.files import PathLike, atomic_write
-from hatsolve.formats.games import game_to_data
-from hatsolve.restrictions import restriction_name
+from hatsolve.model.restrictions import restriction_name
 
 Refutation = tuple[Claim, Lrat]
 # Some checkers read comments into a buffer of fixed size.

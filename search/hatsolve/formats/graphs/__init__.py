@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from hatsolve.errors import InputError, LimitError, unknown_name
-from hatsolve.files import STANDARD_INPUT
+from hatsolve.base.errors import InputError, LimitError, unknown_name
+from hatsolve.base.files import STANDARD_INPUT
 from hatsolve.formats.graphs.building import Graph
 from hatsolve.formats.graphs.graph6 import MARKS, SHAPE, parse_graph6
 from hatsolve.formats.graphs.named import EXAMPLES, named_graph

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from hatsolve import limits
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.formats.spelling import whole
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import (
     Graph,
     Line,

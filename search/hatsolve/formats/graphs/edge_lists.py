@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import (
     Graph,
     fault,

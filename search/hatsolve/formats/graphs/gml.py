@@ -2,8 +2,8 @@
 
 import re
 
-from hatsolve import limits
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import Graph, labeled_graph, require_distinct, require_size
 
 START = re.compile(r"^[ \t]*graph\s*\[", re.MULTILINE)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import Graph, new_graph, require_distinct, require_size
 
 HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")

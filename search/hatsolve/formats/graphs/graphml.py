@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from xml.parsers import expat
 
-from hatsolve import limits
-from hatsolve.errors import InputError
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import (
     Graph,
     fault,

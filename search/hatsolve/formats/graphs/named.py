@@ -2,7 +2,7 @@
 
 import re
 
-from hatsolve.errors import InputError
+from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.building import Graph, require_size
 
 SINGLE_GRAPHS = ("bowtie", "house", "prism", "octahedron", "petersen")

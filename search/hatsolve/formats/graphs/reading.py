@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from hatsolve import limits
-from hatsolve.errors import InputError, LimitError, unknown_name
-from hatsolve.files import located, read_text, source_name
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError, LimitError, unknown_name
+from hatsolve.base.files import located, read_text, source_name
 from hatsolve.formats.graphs import adjacency_lists, dimacs, findstat, gml, graph6
 from hatsolve.formats.graphs.building import Graph, Line, second_graph
 from hatsolve.formats.graphs.cells import Row, split_rows

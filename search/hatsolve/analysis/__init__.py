@@ -1,0 +1,1 @@
+"""Counts, compares and plays strategies."""

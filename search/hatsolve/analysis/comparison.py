@@ -1,0 +1,91 @@
+"""The optimum of Winkler's game beside each construction."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InternalError
+from hatsolve.check.certificates import Counting, Layers, Loss
+from hatsolve.check.ladder import Question
+from hatsolve.check.rules import RULE_DEALS
+from hatsolve.check.statement import Statement, Status
+from hatsolve.check.verifier import Verdict, verify_statement
+from hatsolve.constructions import doerr, majority, pairing, quota
+from hatsolve.constructions.bounds import counting_bound
+from hatsolve.constructions.winkler import WinklerRule, majority_counts
+from hatsolve.engines.flow.layer_flow import solve_layers
+from hatsolve.model.deals import Ints
+from hatsolve.model.families import winkler
+from hatsolve.runtime.pool import Pool
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """`fewest_right` goes by construction and red hats. It is exact, or else what the theorem promises."""
+
+    players: int
+    optimal: int
+    exact: bool
+    fewest_right: dict[str, Ints]
+
+    @property
+    def losses(self) -> dict[str, int]:
+        most = majority_counts(self.players)
+        return {name: int((most - right).max()) for name, right in self.fewest_right.items()}
+
+
+def compare(sizes: Sequence[int], deadline: Deadline) -> Iterator[Row]:
+    """One row for each number of players, until the deadline."""
+    if math.isinf(deadline.at):
+        yield from _rows(sizes)
+        return
+    with Pool(1) as pool:
+        yield from pool.stream(deadline, _rows, sizes)
+
+
+def _rows(sizes: Sequence[int]) -> Iterator[Row]:
+    for players in sizes:
+        exact = RULE_DEALS.allows(2**players)
+        rules = (build(players) for build in (pairing, majority, doerr, quota))
+        right = {rule.name: _played(rule) if exact else rule.promised_right() for rule in rules}
+        yield Row(
+            players, _optimum(players), exact, {name: row.astype(np.int32) for name, row in right.items()}
+        )
+
+
+def _played(rule: WinklerRule) -> Ints:
+    score = _verified(Statement(game=rule.game, strategy=rule)).score
+    if score is None or score.fewest_right_by_red is None:
+        raise InternalError(f"{rule.name} was not played on every deal")
+    return np.array(list(score.fewest_right_by_red.values()))
+
+
+def _optimum(players: int) -> int:
+    """f(n) with both certificates. Layers are enough here, and far quicker than the tables of `solve`."""
+    loss = counting_bound(players)
+    below: Loss = Counting()
+    while not isinstance(found := solve_layers(game := winkler(players, loss=loss)), Layers):
+        loss, below = loss + 1, found
+    _verified(
+        Statement(
+            game=game,
+            question=Question.LEAST_LOSS,
+            status=Status.OPTIMAL,
+            value=loss,
+            lower=loss,
+            upper=loss,
+            win=found,
+            loss=below,
+        )
+    )
+    return loss
+
+
+def _verified(statement: Statement) -> Verdict:
+    verdict = verify_statement(statement)
+    if not verdict.valid:
+        raise InternalError(f"the verifier rejects a row of the comparison: {verdict.reason}")
+    return verdict

@@ -1,0 +1,1 @@
+"""Methods that count and list winning strategies."""

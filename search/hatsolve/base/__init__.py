@@ -1,0 +1,1 @@
+"""Trusted: errors, limits, deadlines, files, numbers and compiling."""

@@ -1,0 +1,63 @@
+"""Size limits. Work past one is refused before it starts; an environment variable raises each."""
+
+import math
+import os
+from dataclasses import dataclass
+
+from hatsolve.base.errors import InputError, LimitError
+
+
+def show_size(number: int) -> str:
+    """Write a count that may have thousands of digits."""
+    if number < 10**15:
+        return f"{number:,}"
+    exponent, fraction = divmod(math.log10(number), 1)
+    leading, _, carry = f"{10**fraction:.1e}".partition("e")
+    return f"about {leading}e{int(exponent) + int(carry)}"
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A largest allowed amount, raised by the environment variable HATSOLVE_MAX_<name>."""
+
+    name: str
+    default: int
+    unit: str
+
+    @property
+    def variable(self) -> str:
+        return f"HATSOLVE_MAX_{self.name}"
+
+    @property
+    def value(self) -> int:
+        text = os.environ.get(self.variable)
+        if text is None:
+            return self.default
+        if not text.strip().isdecimal():
+            raise InputError(f"{self.variable} must be a whole number, not {text!r}")
+        return int(text)
+
+    def allows(self, amount: int) -> bool:
+        return amount <= self.value
+
+    def require(self, amount: int, subject: str) -> None:
+        """Refuse `subject`, such as "this game", if it needs more than the limit."""
+        if not self.allows(amount):
+            raise LimitError(
+                f"{subject} needs {show_size(amount)} {self.unit}, past the limit of "
+                f"{show_size(self.value)}; set {self.variable} to raise it"
+            )
+
+
+PLAYERS = Limit("PLAYERS", 200_000, "players")
+COLORS = Limit("COLORS", 1_000_000, "colors")
+ARCS = Limit("ARCS", 10_000_000, "lines of sight")
+DEALS = Limit("DEALS", 2**26, "deals")
+CELLS = Limit("CELLS", 2**28, "table entries")
+LISTED_DEALS = Limit("LISTED_DEALS", 2**20, "tabulated deals")
+LITERALS = Limit("LITERALS", 20_000_000, "literals")
+FLOW_ARCS = Limit("FLOW_ARCS", 50_000_000, "flow arcs")
+LAYERS = Limit("LAYERS", 250_000, "layers")
+TEXT_BYTES = Limit("TEXT_BYTES", 2**28, "bytes of text")
+UNPACKED_BYTES = Limit("UNPACKED_BYTES", 2**36, "unpacked bytes")
+NESTING = Limit("NESTING", 64, "levels of nesting")

@@ -1,0 +1,1 @@
+"""Every formula that the verifier refutes, and the checkers of refutations."""

@@ -1,0 +1,29 @@
+"""What `solve` returns and a result file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hatsolve.check.score import Score
+from hatsolve.check.statement import Statement, Status
+from hatsolve.crosschecks.running import CrossCheck
+
+__all__ = ["Result", "Status"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Statement):
+    """An answer with its evidence. After `load` it is only the file's word, until `verify` agrees."""
+
+    certified: bool = False
+    engine: str | None = None
+    seed: int | None = None
+    seconds: float | None = None
+    cross_checks: tuple[CrossCheck, ...] = field(default=(), repr=False)
+    # Remarks for people, by topic. The verifier ignores them.
+    notes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    score: Score | None = field(default=None, repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        from hatsolve.report.notebook import result_html
+
+        return result_html(self)

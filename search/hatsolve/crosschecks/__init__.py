@@ -1,0 +1,1 @@
+"""Compares verified claims with the constructions and the known bounds."""

@@ -1,1 +1,0 @@
-"""What the engines share: solver bindings and compiled loops, imported on first use."""

@@ -1,0 +1,1 @@
+"""Bounds and wins that need no search."""

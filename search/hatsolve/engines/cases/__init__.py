@@ -1,0 +1,1 @@
+"""Bounds on a chance: LP duals, covers and branching."""

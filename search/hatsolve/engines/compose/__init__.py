@@ -1,0 +1,1 @@
+"""Settles a game through smaller ones."""

@@ -1,0 +1,172 @@
+"""The split bound: the polynomial bound on a graph of parts, each bounded by a small SAT proof."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import permutations
+
+from hatsolve.check.certificates import Loss, Part, Players, Split
+from hatsolve.check.claim import Claim
+from hatsolve.check.polynomial import shearer_bound
+from hatsolve.check.reductions import part_claim, part_neighbors
+from hatsolve.check.score import right_and_wrong
+from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
+from hatsolve.engines.bounds.counting import by_formula
+from hatsolve.engines.bounds.polynomial import by_polynomial
+from hatsolve.engines.sat.symmetric import broken_search
+from hatsolve.model.deals import all_deals, undigits
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
+from hatsolve.runtime.steps import Steps, first_of
+
+MOST_PLAYERS = 9
+MOST_PLAYERS_IN_A_PART = 5
+MOST_DEALS_IN_A_PART = 4096
+
+
+class Share:
+    """What is known of one kind of part: a strategy wins on `reached` colorings of its boundary."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.total = claim, claim.boundary_colorings
+        self.proofs: dict[int, Loss] = {}
+        most = bisect_left(range(self.total), True, key=lambda m: self._instant_proof(m) is not None)
+        if most < self.total and (proof := self._instant_proof(most)):
+            self.proofs[most] = proof
+        # One player alone does exactly as well as the polynomial allows.
+        self.reached = min(self.proofs, default=self.total) if claim.game.players == 1 else 0
+
+    def _instant_proof(self, most: int) -> Loss | None:
+        return by_formula(self.more_than(most)) or by_polynomial(self.more_than(most))
+
+    def more_than(self, most: int) -> Claim:
+        return replace(self.claim, wins=most + 1)
+
+    @property
+    def most(self) -> int:
+        return min(self.proofs, default=self.total)
+
+    def test(self, most: int, context: Context) -> Steps[None]:
+        evidence = yield from broken_search(self.more_than(most), context)
+        if isinstance(evidence, Tables):
+            block, boundary = all_deals(self.claim.game), list(self.claim.boundary or ())
+            lost = block.hats[boundary][:, right_and_wrong(evidence, block)[0] == 0]
+            colorings = undigits(lost, [self.claim.game.colors[player] for player in boundary])
+            self.reached = max(self.reached, self.total - len(set(colorings.tolist())))
+        elif isinstance(evidence, Loss):
+            self.proofs[most] = evidence
+
+
+# Kept from game to game, so that a census proves each bound once in each worker.
+_share = lru_cache(maxsize=512)(Share)
+
+
+def _require(claim: Claim) -> None:
+    needs(claim.is_classic, "all deals, the goal `someone` and no restriction")
+    needs(claim.game.players <= MOST_PLAYERS, f"at most {MOST_PLAYERS} players")
+    needs(not claim.game.complete_sight, "a graph that is no clique")
+
+
+def _standard_order(game: Game, part: frozenset[int]) -> Players:
+    """Number a part's players so that parts of the same kind give equal claims."""
+
+    def shape(order: Players) -> list[object]:
+        return [
+            (game.seen_by[p] <= part, game.colors[p], game.guesses[p], [o in game.sees[p] for o in order])
+            for p in order
+        ]
+
+    return min(permutations(sorted(part)), key=shape)
+
+
+def _connected_parts(game: Game) -> dict[frozenset[int], Players]:
+    parts = layer = {frozenset([player]) for player in range(game.players)}
+    for _ in range(min(MOST_PLAYERS_IN_A_PART, game.players - 1) - 1):
+        grown = {part | {n} for part in layer for p in part for n in game.neighbors[p] - part}
+        layer = {part for part in grown if game.induced(sorted(part)).deal_space <= MOST_DEALS_IN_A_PART}
+        parts = parts | layer
+    return {part: _standard_order(game, part) for part in sorted(parts, key=sorted)}
+
+
+def _partitions(left: frozenset[int], parts: dict[frozenset[int], Players]) -> Iterator[list[Players]]:
+    if not left:
+        yield []
+    for part, order in parts.items() if left else ():
+        if min(left) in part and part <= left:
+            yield from ([order, *rest] for rest in _partitions(left - part, parts))
+
+
+class Plan:
+    """One partition, with its smallest parts first."""
+
+    def __init__(self, game: Game, parts: list[Players], shares: dict[Players, Share]) -> None:
+        self.parts = sorted(parts, key=len)
+        self.shares = [shares[part] for part in self.parts]
+        self.neighbors = part_neighbors(game, self.parts)
+        self.cost = max(share.claim.game.deal_space * share.total**0.5 for share in self.shares)
+
+    def suffices(self, bounds: Sequence[int]) -> bool:
+        weights = [Fraction(most, share.total) for most, share in zip(bounds, self.shares, strict=True)]
+        return (shearer_bound(self.neighbors, weights, range(len(weights))) or 0) > 0
+
+    def bounds(self) -> list[int] | None:
+        """Bounds that may be true and would do. The largest parts, whose proofs cost most, get the slack."""
+        bounds = [share.reached for share in self.shares]
+        if not self.suffices(bounds):
+            return None
+        growing = [index for index, part in enumerate(self.parts) if len(part) == len(self.parts[-1])]
+        while growing:
+            index = min(growing, key=lambda i: (bounds[i] - self.shares[i].reached) / self.shares[i].total)
+            bounds[index] += 1
+            if bounds[index] > self.shares[index].most or not self.suffices(bounds):
+                bounds[index] -= 1
+                growing.remove(index)
+        return bounds
+
+    def certificate(self) -> Split | None:
+        if not self.suffices([share.most for share in self.shares]):
+            return None
+        return Split(
+            tuple(Part(p, s.most, s.proofs[s.most]) for p, s in zip(self.parts, self.shares, strict=True))
+        )
+
+
+def _search(claim: Claim, context: Context) -> Search:
+    game = claim.game
+    parts = _connected_parts(game)
+    shares = {order: _share(part_claim(game, order, 0)) for order in parts.values()}
+    plans = [Plan(game, split, shares) for split in _partitions(frozenset(range(game.players)), parts)]
+    plans.sort(key=lambda plan: plan.cost)
+    tests: dict[tuple[Share, int], Steps[None]] = {}
+
+    def pursue(plan: Plan) -> Steps[Split | None]:
+        while not (found := plan.certificate()) and (bounds := plan.bounds()):
+            share, most = next(
+                pair for pair in zip(plan.shares, bounds, strict=True) if pair[0].most > pair[1]
+            )
+            # Plans that need the same bound take turns on one search for it.
+            test = tests.setdefault((share, most), share.test(most, context))
+            yield 1e-3 + next(test, 0.0)
+        return found
+
+    try:
+        yield 1e-4 * len(plans)
+        return (yield from first_of((pursue(plan), 1 / plan.cost) for plan in plans))
+    finally:
+        for test in tests.values():
+            test.close()
+
+
+ENGINES = (
+    Engine(
+        name="split",
+        role=Role.RACER,
+        finds=Finds.LOSSES,
+        require=_require,
+        search=_search,
+        rank=25,
+        share=1.5,
+    ),
+)

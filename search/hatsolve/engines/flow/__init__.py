@@ -1,0 +1,1 @@
+"""Maximum flows, for players who see everyone."""

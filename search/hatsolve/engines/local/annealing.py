@@ -1,0 +1,181 @@
+"""Simulated annealing for probability goals, over the set of deals that the players set out to win.
+
+A cell is crowded if the wanted deals show it more colors than it has guesses. A wanted deal is won if none of
+its cells is crowded (`everyone`), or if one at least is not (`ebert`). A move flips a whole orbit of deals
+under a random group of symmetries, which is often the trivial one.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from hatsolve.check.cases import deal_permutation
+from hatsolve.engines.base import Finding, Findings
+from hatsolve.engines.local import independent
+from hatsolve.engines.local.won_deals import strategy_for
+from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
+from hatsolve.model.game import Game
+from hatsolve.model.goals import SOMEONE, Probability
+from hatsolve.runtime.steps import Steps
+from hatsolve.symmetry.orbits import orbit_leaders, random_group
+
+HOTTEST, COLDEST = 0.22, 0.09
+SLICE_SECONDS = 0.05
+# Small games are done before numba has loaded.
+COMPILE_AFTER_SECONDS = 0.5
+# Plain Python is faster on lists than on arrays, but they take several times the memory.
+MOST_LISTED = 2**18
+SECONDS_PER_STEP = {False: 1.2e-7, True: 4e-9}
+FEWEST_SWEEPS = 20
+
+
+def better_strategies(game: Game, seed: int) -> Findings:
+    """Ever better strategies, from runs of all lengths, in about equal time for each length."""
+    block, random = all_deals(game), np.random.default_rng(seed)
+    search, best = _Annealer(block, random), 0
+    start = _sums_to_zero(block) if game.goal == Probability("everyone") else np.zeros(len(block), dtype=bool)
+    exclusive = game.goal == Probability("everyone") and set(game.guesses) == {1}
+    # The symmetries are the same, and under this goal each player's colors are shifted on their own.
+    like = game.replace(goal=SOMEONE)
+    for run in count(1):
+        tables, won = strategy_for(block, start)
+        if won > best:
+            best = won
+            yield Finding(won, tables)
+        if best == len(block):
+            return
+        group = random_group(like, random) if run > 1 and random.random() < 0.7 else []
+        leaders = orbit_leaders(len(block), [deal_permutation(block, symmetry) for symmetry in group])
+        orbit_of, length = np.unique(leaders, return_inverse=True)[1], run & -run
+        if exclusive and independent.fits(block, orbits := int(orbit_of.max()) + 1):
+            start = yield from independent.heavy_independent_set(block, orbit_of, orbits * length, random)
+        else:
+            start = yield from search.run(orbit_of, FEWEST_SWEEPS * length)
+
+
+def _sums_to_zero(block: DealBlock) -> Bools:
+    """Split the players into cliques, and want the deals in which each clique's hats add up to 0."""
+    game, cliques = block.game, list[list[int]]()
+    for player in sorted(range(game.players), key=lambda p: len(game.neighbors[p])):
+        mutual = game.seen_by[player].intersection(game.sees[player])
+        if (home := next((clique for clique in cliques if mutual.issuperset(clique)), None)) is None:
+            cliques.append([player])
+        else:
+            home.append(player)
+    sums = [block.hats[clique].sum(axis=0) % max(game.colors[p] for p in clique) for clique in cliques]
+    return np.asarray(~np.any(sums, axis=0))
+
+
+class _Annealer:
+    def __init__(self, block: DealBlock, random: np.random.Generator) -> None:
+        game = self.game = block.game
+        self.deals, self.random, self.spent = len(block), random, 0.0
+        cells = block.cells.T.ravel()
+        self.layout = (
+            cells,
+            right_choices(block).T.ravel(),
+            per_cell(game, game.guesses),
+            *_grouped(cells, game.cell_count, game.players),
+        )
+        self.most_crowded = 0 if game.goal == Probability("everyone") else game.players - 1
+        self.steps_per_flip = game.players * (6 + cells.size / game.cell_count / 4)
+
+    def run(self, orbit_of: Ints, sweeps: int) -> Steps[Bools]:
+        """Cool once, and return the best set of deals seen."""
+        large = len(self.layout[0]) > MOST_LISTED
+        fast = (large or self.spent > COMPILE_AFTER_SECONDS) and find_spec("numba") is not None
+        sizes = np.bincount(orbit_of)
+
+        def given(array: Ints) -> Any:
+            return np.asarray(array, dtype=np.int64) if fast or large else array.tolist()
+
+        layout = [given(array) for array in (*self.layout, *_grouped(orbit_of, len(sizes), 1))]
+        lengths = (self.deals,) * 3 + (first_choices(self.game)[-1], self.game.cell_count, 2)
+        best, *state = (given(np.zeros(length, dtype=np.int64)) for length in lengths)
+        per_move = SECONDS_PER_STEP[fast] * self.steps_per_flip * sizes.mean()
+        moves = sweeps * len(sizes)
+        kernel: Callable[..., None] = _compiled_walk() if fast else _walk
+        # Without numba's speed, a long run would keep it from being loaded.
+        moves = moves if fast or find_spec("numba") is None else min(moves, int(0.1 / per_move) + 1)
+        for first in range(0, moves, step := int(SLICE_SECONDS / per_move) + 1):
+            progress = np.arange(first, min(first + step, moves)) / moves
+            orbits = self.random.integers(len(sizes), size=len(progress))
+            heat = HOTTEST * (COLDEST / HOTTEST) ** progress * sizes[orbits]
+            allowed = (heat * self.random.exponential(size=len(progress))).astype(np.int64)
+            kernel(*layout, best, *state, given(orbits), given(allowed), self.game.players, self.most_crowded)
+            self.spent += (work := float(per_move * len(progress)) + 1e-3)
+            yield work
+        return np.array(best, dtype=bool)
+
+
+def _grouped(keys: Ints, groups: int, per_deal: int) -> Iterator[Ints]:
+    """Where each group starts, and the deals of all the groups in turn."""
+    yield np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=groups))])
+    yield np.argsort(keys, kind="stable") // per_deal
+
+
+@cache
+def _compiled_walk() -> Callable[..., None]:
+    from hatsolve.base.compiled import compiled
+
+    return compiled(_walk)
+
+
+def _walk(
+    cells: Any,
+    choices: Any,
+    guesses: Any,
+    cell_start: Any,
+    cell_deals: Any,
+    orbit_start: Any,
+    orbit_deals: Any,
+    best: Any,
+    wanted: Any,
+    crowded: Any,
+    uses: Any,
+    shown: Any,
+    scores: Any,
+    orbits: Any,
+    allowed_drops: Any,
+    players: int,
+    most_crowded: int,
+) -> None:
+    """Flip each of the orbits, and flip it back if that loses more deals than allowed.
+
+    `crowded` counts each deal's crowded cells, `uses` each choice's wanted deals, and `shown` each cell's
+    colors. `scores` holds the deals won now, and the most so far. It all runs on lists or on arrays.
+    """
+    won = scores[0]
+    for move in range(len(orbits)):
+        least, orbit = won - allowed_drops[move], orbits[move]
+        for _ in range(2):
+            for member in range(orbit_start[orbit], orbit_start[orbit + 1]):
+                deal = orbit_deals[member]
+                change = 1 - 2 * wanted[deal]
+                wanted[deal] += change
+                if crowded[deal] <= most_crowded:
+                    won += change
+                adding = wanted[deal]
+                for place in range(deal * players, (deal + 1) * players):
+                    uses[choices[place]] += change
+                    if uses[choices[place]] != adding:
+                        continue
+                    cell = cells[place]
+                    shown[cell] += change
+                    if shown[cell] != guesses[cell] + adding:
+                        continue
+                    for index in range(cell_start[cell], cell_start[cell + 1]):
+                        other = cell_deals[index]
+                        crowded[other] += change
+                        if wanted[other] and crowded[other] == most_crowded + adding:
+                            won -= change
+            if won >= least:
+                break
+        if won > scores[1]:
+            scores[1] = won
+            best[:] = wanted
+    scores[0] = won

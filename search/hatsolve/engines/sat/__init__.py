@@ -1,0 +1,1 @@
+"""SAT and CP on the verifier's encoding."""

@@ -1,0 +1,1 @@
+"""Latin and lopsided strategies for the N-suit game."""

@@ -1,0 +1,123 @@
+"""Fills the empty cells of a partial Latin hypercube, with SAT."""
+
+import random
+from collections import defaultdict
+from itertools import product
+
+import numpy as np
+
+from hatsolve.algebra.sampling import random_composition
+from hatsolve.base import limits
+from hatsolve.check.blob import Blob
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.model.deals import Bools, Ints
+from hatsolve.model.lines import EMPTY, line_cells
+from hatsolve.runtime.steps import Steps
+from hatsolve.solvers.cadical import run_cadical
+
+SECONDS_PER_LITERAL = 2e-6
+CHAINS_TRIED = 24
+LARGEST_CHAIN_LITERALS = 4_000_000
+
+
+def _exactly_one(formula: Formula, options: Ints) -> None:
+    """For each row of variables, in which 0 stands for an option that is ruled out."""
+    for row in options.tolist():
+        variables = [variable for variable in row if variable]
+        formula.add(variables)
+        formula.at_most(1, variables)
+
+
+def _add_latin(formula: Formula, holds: Ints) -> None:
+    """`holds[cell..., symbol]` is a variable, and exactly one is true along each of its axes."""
+    for lines in line_cells(len(holds), holds.ndim):
+        _exactly_one(formula, holds.ravel()[lines])
+
+
+def _candidates(partial: Ints) -> Bools:
+    """Which symbols each cell can still hold, if no line repeats one."""
+    given = partial[..., None] == np.arange(len(partial))
+    free = np.broadcast_to(partial[..., None] == EMPTY, given.shape)
+    for axis in range(partial.ndim):
+        free = free & ~given.any(axis=axis, keepdims=True)
+    allowed: Bools = given | free
+    return allowed
+
+
+def literals_needed(partial: Ints) -> int:
+    """A lower bound on the size of `completion_formula`."""
+    entries = partial.size * len(partial)
+    if not limits.CELLS.allows(entries):
+        return entries
+    return int(_candidates(partial).sum()) * (partial.ndim + 1) * min(len(partial), 8)
+
+
+def completion_formula(partial: Ints) -> tuple[Formula, Ints]:
+    """A formula whose models are the completions, and its variable for each cell and symbol."""
+    limits.LITERALS.require(literals_needed(partial), "the CNF formula of this array")
+    allowed = _candidates(partial)
+    holds = allowed.cumsum().reshape(allowed.shape) * allowed
+    formula = Formula(int(allowed.sum()))
+    _add_latin(formula, holds)
+    return formula.close(), holds
+
+
+def _symbols(holds: Ints, values: Bools) -> Ints:
+    symbols: Ints = np.concatenate([[False], values])[holds].argmax(axis=-1)
+    return symbols
+
+
+def complete(partial: Ints, seed: int) -> Steps[Ints | Blob]:
+    """A completion, or a refutation of `completion_formula`."""
+    yield (
+        literals_needed(partial) * SECONDS_PER_LITERAL
+    )  # A rival gets this long before the formula is built.
+    formula, holds = completion_formula(partial)
+    answer = yield from run_cadical(formula, seed)
+    return answer if isinstance(answer, Blob) else _symbols(holds, answer)
+
+
+def fit_composition(partial: Ints, seed: int) -> Steps[Ints | None]:
+    """Look for a completion that is a chain of squares: a small search, if few cells are given."""
+    rng, given = random.Random(seed), int((partial != EMPTY).sum())
+    if not given:
+        return random_composition(len(partial), partial.ndim, rng)
+    if partial.ndim < 3 or (given + 10) * partial.ndim * len(partial) ** 2 * 10 > LARGEST_CHAIN_LITERALS:
+        return None
+    orders = (tuple(rng.sample(range(partial.ndim), partial.ndim)) for _ in range(CHAINS_TRIED))
+    for axes in dict.fromkeys(orders):
+        if (cube := (yield from _fit_chain(partial.transpose(axes), seed))) is not None:
+            return cube.transpose(np.argsort(axes))
+    return None
+
+
+def _fit_chain(partial: Ints, seed: int) -> Steps[Ints | None]:
+    """Find squares with partial[x] = ...squares[1][squares[0][x0, x1], x2]... in every given cell."""
+    order = len(partial)
+    squares = np.arange((partial.ndim - 1) * order**3).reshape(-1, order, order, order) + 1
+    formula = Formula(squares.size)
+    for square in squares:
+        _add_latin(formula, square)
+    # The value of the chain so far, for each beginning of a given cell.
+    values: dict[tuple[int, ...], list[int]] = defaultdict(
+        lambda: [formula.new_variable() for _ in range(order)]
+    )
+    for cell in map(tuple, np.argwhere(partial != EMPTY).tolist()):
+        formula.add([values[cell[:1]][cell[0]]])
+        for length, square in enumerate(squares, start=2):
+            if cell[:length] not in values:
+                before, after, column = values[cell[: length - 1]], values[cell[:length]], cell[length - 1]
+                formula.at_most(1, after)
+                for row, symbol in product(range(order), repeat=2):
+                    entry = int(square[row, column, symbol])
+                    formula.add([-before[row], -entry, after[symbol]])
+                    formula.add([-after[symbol], -entry, before[row]])
+                    formula.add([-before[row], -after[symbol], entry])
+        formula.add([values[cell][partial[cell]]])
+    answer = yield from run_cadical(formula.close(), seed)
+    if isinstance(answer, Blob):
+        return None
+    cube: Ints = np.arange(order)
+    for found in _symbols(squares, answer).astype(partial.dtype):
+        cube = found[cube]
+    return cube

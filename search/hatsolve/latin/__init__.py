@@ -1,0 +1,1 @@
+"""Counts, samples, completes and classifies Latin hypercubes."""

@@ -1,0 +1,76 @@
+"""Completes a partial Latin hypercube in a worker, and checks the completion or the refutation."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hatsolve.algebra.isotopy import reduce
+from hatsolve.algebra.sampling import random_hypercube
+from hatsolve.base import limits
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InternalError
+from hatsolve.base.limits import Limit
+from hatsolve.base.numbers import whole_number
+from hatsolve.check.blob import Blob
+from hatsolve.check.claim import Rejected
+from hatsolve.check.cnf.lrat import check_refutation
+from hatsolve.latin.counting import checked_shape
+from hatsolve.model.deals import Ints
+from hatsolve.model.lines import EMPTY, is_latin
+from hatsolve.runtime.steps import Steps, finish, first_of
+from hatsolve.runtime.timed import in_time, in_worker
+
+SAMPLED_CELLS = Limit("SAMPLED_CELLS", 2**24, "cells")
+SAMPLED_ORDER = Limit("SAMPLED_ORDER", 256, "symbols")
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """With the status `loss`, a checked refutation shows that there is no such array."""
+
+    status: Literal["win", "loss", "unknown"]
+    array: Ints | None = None
+    method: str | None = None
+
+
+def sample_hypercube(order: int, dimension: int, *, reduced: bool, seed: int, deadline: Deadline) -> Found:
+    order, dimension = checked_shape(order, dimension)
+    SAMPLED_CELLS.require(max(order, 2) ** dimension, "this hypercube")
+    if dimension > 1:
+        SAMPLED_ORDER.require(order, "the Markov chain for a square of this order")
+    arguments = order, dimension, reduced, whole_number(seed, "the seed")
+    return in_time(deadline, _sampled, *arguments) or Found("unknown")
+
+
+def _sampled(order: int, dimension: int, reduced: bool, seed: int) -> Found:
+    cube, method = random_hypercube(order, dimension, seed)
+    cube = reduce(cube)[0] if reduced else cube
+    if not is_latin(cube):
+        raise InternalError("the sampled array is not Latin")
+    return Found("win", cube, method)
+
+
+def complete_hypercube(partial: Ints, seed: int, deadline: Deadline) -> Found:
+    """No line of the partial array may repeat a symbol."""
+    return in_worker(deadline, _completed, partial, whole_number(seed, "the seed")) or Found("unknown")
+
+
+def _completed(partial: Ints, seed: int) -> Found:
+    from hatsolve.engines.suits import completion as latin_completion
+
+    literals = latin_completion.literals_needed(partial)
+    searches: list[Steps[Ints | Blob | None]] = [latin_completion.fit_composition(partial, seed)]
+    if limits.LITERALS.allows(literals):
+        searches.append(latin_completion.complete(partial, seed))
+    answer = finish(first_of((search, 1.0) for search in searches))
+    if answer is None:
+        limits.LITERALS.require(literals, "the CNF formula of this array")
+        raise InternalError("the search for a completion ended with no answer")
+    if isinstance(answer, Blob):
+        try:
+            check_refutation(latin_completion.completion_formula(partial)[0].clauses, answer.whole_lines())
+        except Rejected as rejection:
+            raise InternalError(f"the verifier rejects the refutation: {rejection}") from None
+        return Found("loss")
+    if is_latin(answer) and ((partial == answer) | (partial == EMPTY)).all():
+        return Found("win", answer)
+    raise InternalError("the completion is not Latin, or changes a given cell")

@@ -1,0 +1,1 @@
+"""Trusted: games, goals, features, deals, strategies and restrictions."""

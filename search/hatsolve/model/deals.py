@@ -1,0 +1,198 @@
+"""The deals that occur in a game, as arrays, in lexicographic order."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.goals import AtLeast, Demand, Majority
+
+Ints = NDArray[np.signedinteger]
+Bools = NDArray[np.bool_]
+
+BLOCK_SIZE = 2**16
+
+
+def color_type(colors: int) -> type[np.signedinteger]:
+    """The smallest integer type that holds every color, and -1."""
+    return np.int8 if colors < 2**7 else np.int16 if colors < 2**15 else np.int32
+
+
+def strides(radices: Sequence[int]) -> list[int]:
+    """The weight of each digit in a mixed-radix number whose first digit is the most significant."""
+    weights = [1] * len(radices)
+    for place in range(len(radices) - 1, 0, -1):
+        weights[place - 1] = weights[place] * radices[place]
+    return weights
+
+
+def digits(numbers: Ints, radices: Sequence[int]) -> Ints:
+    """Split deal or view numbers into hats: one row for each radix, one column for each number."""
+    rows = np.empty((len(radices), len(numbers)), dtype=color_type(max(radices, default=1)))
+    for place in reversed(range(len(radices))):
+        numbers, rows[place] = np.divmod(numbers, radices[place])
+    return rows
+
+
+def undigits(rows: Ints, radices: Sequence[int]) -> Ints:
+    """The inverse of `digits`."""
+    numbers = np.zeros(rows.shape[1], dtype=np.int64)
+    for row, radix in zip(rows, radices, strict=True):
+        numbers *= radix
+        numbers += row
+    return numbers
+
+
+def view_colors(game: Game, player: int) -> list[int]:
+    return [game.colors[seen] for seen in game.sees[player]]
+
+
+def views_as_deals(game: Game, player: int) -> Ints:
+    """All of a player's views, as `hats[player, view]` in which the unseen hats are 0."""
+    hats = np.zeros((game.players, game.view_count(player)), dtype=np.int64)
+    hats[list(game.sees[player])] = digits(np.arange(hats.shape[1]), view_colors(game, player))
+    return hats
+
+
+def view_numbers(game: Game, hats: Ints) -> Ints:
+    """Each player's row in their table, for deals given as `hats[player, deal]`."""
+    return np.stack([undigits(hats[list(seen)], view_colors(game, p)) for p, seen in enumerate(game.sees)])
+
+
+def color_counts(hats: Ints) -> Iterator[tuple[int, Ints]]:
+    """For each color that is worn, how many wear it in each deal."""
+    for color in range(int(hats.min(initial=0)), int(hats.max(initial=0)) + 1):
+        yield color, (hats == color).sum(axis=0, dtype=np.int32)
+
+
+def commonest_count(hats: Ints) -> Ints:
+    """How many players wear the commonest color, in each deal."""
+    most = np.zeros(hats.shape[1], dtype=np.int32)
+    if hats.max(initial=0) < len(hats):
+        counts = (count for _, count in color_counts(hats))
+    else:
+        counts = ((hats == row).sum(axis=0, dtype=np.int32) for row in hats)
+    for count in counts:
+        np.maximum(most, count, out=most)
+    return most
+
+
+def occurs(game: Game, hats: Ints) -> Bools:
+    """Which of the deals `hats[player, deal]` occur in the game."""
+    allowed = np.ones(hats.shape[1], dtype=bool)
+    if game.deals == "proper":
+        for player, seen in enumerate(game.sees):
+            allowed &= (hats[list(seen)] != hats[player]).all(axis=0)
+    elif isinstance(game.deals, Supply):
+        for color, count in color_counts(hats):
+            allowed &= count <= min(game.deals.hats[color], game.players)
+    elif isinstance(game.deals, Listed):
+        listed = np.array(game.deals.deals, dtype=np.int64).reshape(-1, game.players).T
+        allowed = np.isin(undigits(hats, game.colors), undigits(listed, game.colors))
+    return allowed
+
+
+def demands(game: Game, hats: Ints) -> Ints:
+    """How many right guesses each of the deals needs, under a guarantee."""
+    match game.goal:
+        case AtLeast(correct):
+            return np.full(hats.shape[1], correct, dtype=np.int32)
+        case Majority(int(loss)):
+            return np.maximum(commonest_count(hats) - min(loss, game.players), 0)
+        case Demand(tuple(table)):
+            return np.array([table[deal] for deal in undigits(hats, game.colors).tolist()], dtype=np.int32)
+    raise InputError("this goal sets no demand: it names no loss, or asks for a probability")
+
+
+@dataclass(frozen=True, eq=False)
+class DealBlock:
+    """Deals that occur: each one's lexicographic number, and `hats` and `views` by [player, deal]."""
+
+    game: Game
+    numbers: Ints
+    hats: Ints
+    views: Ints
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def demand(self) -> Ints:
+        return demands(self.game, self.hats)
+
+    @cached_property
+    def cells(self) -> Ints:
+        """Like `views`, but numbered through all the players' tables in turn."""
+        return self.views + first_cells(self.game)[:-1, None]
+
+    def select(self, chosen: Bools) -> "DealBlock":
+        return DealBlock(self.game, self.numbers[chosen], self.hats[:, chosen], self.views[:, chosen])
+
+
+def first_cells(game: Game) -> Ints:
+    """The number of each player's first cell, and last the number of cells."""
+    return np.cumsum([0, *map(game.view_count, range(game.players))])
+
+
+def deal_blocks(game: Game, size: int = BLOCK_SIZE) -> Iterator[DealBlock]:
+    """Every deal that occurs, in blocks of bounded size. Blocks may be empty."""
+    limits.DEALS.require(game.deal_space, "trying every deal of this game")
+    limits.CELLS.require(game.players * min(game.deal_space, size), "trying every deal of this game")
+    if game.complete_sight:
+        limits.ARCS.require(game.players * (game.players - 1), "trying every deal of this game")
+    fixed = game.players - 1
+    while fixed and math.prod(game.colors[fixed - 1 :]) <= size:
+        fixed -= 1
+    # A view number is linear in the hats, so every block is the first one plus a constant.
+    numbers = np.arange(math.prod(game.colors[fixed:]))
+    hats = digits(numbers, game.colors)
+    views = view_numbers(game, hats)
+    for index, leading in enumerate(itertools.product(*map(range, game.colors[:fixed]))):
+        offset = np.zeros((game.players, 1), dtype=hats.dtype)
+        offset[:fixed, 0] = leading
+        block = DealBlock(
+            game, numbers + index * len(numbers), hats + offset, views + view_numbers(game, offset)
+        )
+        yield block if game.deals == "all" else block.select(occurs(game, block.hats))
+
+
+def all_deals(game: Game) -> DealBlock:
+    """Every deal that occurs, in one block."""
+    return next(deal_blocks(game, game.deal_space))
+
+
+def deal_count(game: Game) -> int:
+    """How many deals occur."""
+    if game.deals == "all":
+        return game.deal_space
+    if isinstance(game.deals, Listed):
+        return len(game.deals.deals)
+    return sum(map(len, deal_blocks(game)))
+
+
+def first_choices(game: Game) -> Ints:
+    """A choice is a cell with one color. Give the number of each player's first, and last the total."""
+    return np.cumsum([0, *(game.view_count(p) * game.colors[p] for p in range(game.players))])
+
+
+def right_choices(block: DealBlock) -> Ints:
+    """The choice that makes each player right, by [player, deal]."""
+    colors = np.array(block.game.colors)[:, None]
+    choices: Ints = first_choices(block.game)[:-1, None] + block.views * colors + block.hats
+    return choices
+
+
+def cell_of_choice(game: Game) -> Ints:
+    """The cell that each choice belongs to."""
+    return np.repeat(np.arange(game.cell_count), per_cell(game, game.colors))
+
+
+def per_cell(game: Game, per_player: Sequence[int]) -> Ints:
+    return np.repeat(per_player, np.diff(first_cells(game)))

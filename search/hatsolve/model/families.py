@@ -1,0 +1,66 @@
+"""The well-known games, each a short function that returns a `Game`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
+from hatsolve.model.game import Everyone, Game
+from hatsolve.model.goals import SOMEONE, Goal, Majority, Probability
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def _everyone(players: int) -> Everyone:
+    limits.PLAYERS.require(whole_number(players, "the number of players", least=1), "this game")
+    return Everyone(int(players))
+
+
+def winkler(players: int, *, colors: int = 2, loss: int | None = None) -> Game:
+    """Winkler's game: get nearly as many right as the commonest color has hats. Blue is 0 and red is 1."""
+    return Game(colors=colors, sees=_everyone(players), goal=Majority(loss))
+
+
+def suits(players: int) -> Game:
+    """The N-suit game: N players, N suits, and someone must be right."""
+    return Game(colors=players, sees=_everyone(players))
+
+
+def ebert(players: int, *, colors: int = 2) -> Game:
+    """Ebert's game: players may pass, and win if someone is right and nobody is wrong."""
+    return Game(colors=colors, sees=_everyone(players), goal=Probability("ebert"))
+
+
+def graph_game(
+    graph: "nx.Graph[Any]",
+    *,
+    colors: int | Iterable[int] = 2,
+    guesses: int | Iterable[int] = 1,
+    proper: bool = False,
+    goal: Goal = SOMEONE,
+) -> Game:
+    """The game on a networkx graph or digraph, where an arc from i to j means that i sees j.
+
+    Nodes 0..n-1 keep their numbers. Other nodes become players in the graph's order, named by their labels.
+    """
+    if not hasattr(graph, "adj"):
+        raise InputError(f"expected a networkx graph, not {type(graph).__name__}")
+    numbered = set(graph) == set(range(len(graph)))
+    nodes = sorted(graph) if numbered else list(graph)
+    player = {node: index for index, node in enumerate(nodes)}
+    for node in nodes:
+        if node in graph.adj[node]:
+            raise InputError(f"player {node} sees their own hat")
+    names = [str(node) for node in nodes]
+    if len(set(names)) < len(names) or not all(name.strip() for name in names):
+        names = [repr(node) for node in nodes]
+    return Game(
+        colors=colors,
+        sees=[sorted(player[seen] for seen in graph.adj[node]) for node in nodes],
+        guesses=guesses,
+        deals="proper" if proper else "all",
+        goal=goal,
+        player_names=None if numbered else names,
+    )

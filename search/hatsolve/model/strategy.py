@@ -1,0 +1,210 @@
+"""Strategies: lookup tables, or a rule that computes them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
+from hatsolve.model.deals import Bools, Ints, color_type, digits, first_choices, strides, view_colors
+from hatsolve.model.game import Game
+
+Guess = int | tuple[int, ...] | None
+NO_COLOR = -1
+
+
+@runtime_checkable
+class Rule(Protocol):
+    """Computes a guess from one player's view and nothing else, in a game of complete sight.
+
+    A view is the hats of all the other players, in rising order.
+    """
+
+    @property
+    def colors(self) -> tuple[int, ...]:
+        """How many colors each player has."""
+
+    def guess(self, player: int, view: Sequence[int]) -> Guess:
+        """What the player says."""
+
+    def guesses(self, player: int, views: Ints) -> Ints:
+        """One color for each column of `views[seen, case]`, or -1 for a pass."""
+
+    def explain(self, player: int, view: Sequence[int]) -> str:
+        """What the player computes, in a sentence."""
+
+    def to_data(self) -> dict[str, Any]:
+        """The rule's `name` and parameters, as JSON values."""
+
+
+class Tables:
+    """One guess for each view of each player.
+
+    `tables[i]` follows the views of player i in lexicographic order. A guess is a color, a list of colors,
+    or None for a pass. An integer array with a row for each view also does, with -1 for no color.
+    """
+
+    def __init__(self, game: Game, tables: Iterable[Iterable[Any]]) -> None:
+        given = list(tables)
+        if len(given) != game.players:
+            raise InputError(f"the strategy has {len(given)} tables, but the game has {game.players} players")
+        self.colors = game.colors
+        self.sees = game.sees
+        self.arrays = tuple(_checked_table(game, player, table) for player, table in enumerate(given))
+
+    def guess(self, player: int, view: Sequence[int]) -> Guess:
+        """What the player says on seeing these hats, given in the order of `game.sees[player]`."""
+        radices = [self.colors[seen] for seen in self.sees[checked_player(player, len(self.colors))]]
+        return _as_guess(self.arrays[player][view_number(view, radices)].tolist())
+
+    def to_lists(self) -> list[list[Guess]]:
+        """The tables as plain Python values."""
+        return [
+            array[:, 0].tolist()
+            if array.shape[1] == 1 and array.min() >= 0
+            else [_as_guess(row) for row in array.tolist()]
+            for array in self.arrays
+        ]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tables):
+            return NotImplemented
+        same_shape = (self.colors, self.sees) == (other.colors, other.sees)
+        return same_shape and all(map(np.array_equal, self.arrays, other.arrays))
+
+    def __hash__(self) -> int:
+        return hash(tuple(array.tobytes() for array in self.arrays))
+
+    def __repr__(self) -> str:
+        return f"<Tables: {len(self.arrays)} players, {sum(map(len, self.arrays)):,} cells>"
+
+
+Strategy = Tables | Rule
+
+
+def checked_player(player: int, players: int) -> int:
+    if whole_number(player, "the player") >= players:
+        raise InputError(f"there is no player {player}: the players are 0..{players - 1}")
+    return int(player)
+
+
+def checked_view(view: Sequence[int], radices: Sequence[int]) -> list[int]:
+    hats = [whole_number(hat, "a hat") for hat in view]
+    if len(hats) != len(radices):
+        raise InputError(f"this player sees {len(radices)} hats, not {len(hats)}")
+    for hat, count in zip(hats, radices, strict=True):
+        if hat >= count:
+            raise InputError(f"the view shows color {hat} on a hat whose colors are 0..{count - 1}")
+    return hats
+
+
+def view_number(view: Sequence[int], radices: Sequence[int]) -> int:
+    """The row of a table that holds the guess for this view."""
+    return sum(hat * step for hat, step in zip(checked_view(view, radices), strides(radices), strict=True))
+
+
+def tabulate(game: Game, strategy: Strategy) -> Tables:
+    """The strategy as tables for this game."""
+    if isinstance(strategy, Tables):
+        return strategy
+    limits.CELLS.require(game.cell_count, "a table of this strategy")
+    if not game.complete_sight or strategy.colors != game.colors:
+        raise InputError("this rule is for a game with other players, colors or sight")
+    return Tables(game, (_rule_table(game, strategy, player) for player in range(game.players)))
+
+
+def tables_from_choices(game: Game, made: Bools) -> Tables:
+    """The strategy that makes exactly the marked choices (see `deals.first_choices`)."""
+    arrays = []
+    for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
+        colors = game.colors[player]
+        rows = np.where(marks.reshape(-1, colors), np.arange(colors, dtype=color_type(colors)), NO_COLOR)
+        one_each = np.count_nonzero(marks) == np.count_nonzero(rows.max(axis=1) >= 0)
+        arrays.append(rows.max(axis=1) if one_each else rows)
+    return Tables(game, arrays)
+
+
+def use_up_guesses(game: Game, made: Bools) -> Bools:
+    """Give the cells that no deal needs their lowest free colors, so that nobody passes."""
+    for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
+        rows = marks.reshape(-1, game.colors[player])
+        spare = min(game.guesses[player], game.colors[player]) - rows.sum(axis=1, keepdims=True)
+        rows |= np.cumsum(~rows, axis=1) <= spare
+    return made
+
+
+def choices_made(tables: Tables) -> Bools:
+    """The inverse of `tables_from_choices`."""
+    marks = [
+        (array[:, :, None] == np.arange(colors)).any(axis=1).ravel()
+        for array, colors in zip(tables.arrays, tables.colors, strict=True)
+    ]
+    return np.concatenate(marks)
+
+
+def _rule_table(game: Game, rule: Rule, player: int) -> Ints:
+    rising = np.argsort(game.sees[player])
+    count, step = game.view_count(player), 2**16
+    blocks = (np.arange(start, min(start + step, count)) for start in range(0, count, step))
+    radices = view_colors(game, player)
+    return np.concatenate([rule.guesses(player, digits(block, radices)[rising]) for block in blocks])
+
+
+def _as_guess(row: list[int]) -> Guess:
+    colors = tuple(color for color in row if color != NO_COLOR)
+    return colors if len(colors) > 1 else colors[0] if colors else None
+
+
+def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
+    """A read-only array in one normal form: rows sorted, with -1 first, and no column of -1 alone."""
+    colors, allowed = game.colors[player], game.guesses[player]
+    is_array = isinstance(table, np.ndarray) and table.dtype.kind in "iu" and table.ndim in (1, 2)
+    array: Any = table if is_array else _array_of_guesses(list(table), player, colors, allowed)
+    if len(array) != game.view_count(player):
+        raise InputError(
+            f"the table of player {player} has {len(array):,} guesses, "
+            f"but they have {limits.show_size(game.view_count(player))} views"
+        )
+    array = array.reshape(len(array), -1)
+    if array.min() < NO_COLOR or array.max() >= colors:
+        view, place = np.argwhere((array < NO_COLOR) | (array >= colors))[0]
+        raise _bad_color(player, view, array[view, place], colors)
+    array = array.astype(color_type(colors))
+    if array.shape[1] > 1:
+        array.sort(axis=1)
+        array[:, 1:][array[:, 1:] == array[:, :-1]] = NO_COLOR
+        array.sort(axis=1)
+        named = (array != NO_COLOR).sum(axis=1)
+        if named.max() > allowed:
+            raise _too_many(player, int(named.argmax()), int(named.max()), allowed)
+        array = np.ascontiguousarray(array[:, -max(1, named.max()) :])
+    array.flags.writeable = False
+    checked: Ints = array
+    return checked
+
+
+def _array_of_guesses(guesses: list[Any], player: int, colors: int, allowed: int) -> Ints:
+    if set(map(type, guesses)) == {int} and min(guesses) >= 0 and max(guesses) < colors:
+        return np.array(guesses)
+    rows = []
+    for view, guess in enumerate(guesses):
+        named = [] if guess is None else guess if isinstance(guess, list | tuple | set) else [guess]
+        row = {whole_number(color, f"the guess of player {player} on view {view}") for color in named}
+        if max(row, default=0) >= colors:
+            raise _bad_color(player, view, max(row), colors)
+        if len(row) > allowed:
+            raise _too_many(player, view, len(row), allowed)
+        rows.append(row)
+    width = max([1, *map(len, rows)])
+    limits.CELLS.require(width * len(rows), f"the table of player {player}")
+    return np.array([[*row] + [NO_COLOR] * (width - len(row)) for row in rows], dtype=np.int64)
+
+
+def _bad_color(player: int, view: int, color: int, colors: int) -> InputError:
+    return InputError(f"player {player} guesses {color} on view {view}, but their colors are 0..{colors - 1}")
+
+
+def _too_many(player: int, view: int, named: int, allowed: int) -> InputError:
+    return InputError(f"player {player} names {named} colors on view {view}, but may name only {allowed}")

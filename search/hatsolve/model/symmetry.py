@@ -1,0 +1,65 @@
+"""Relabelings of players and colors, and whether they preserve a game."""
+
+import msgspec
+import numpy as np
+
+from hatsolve.model.deals import (
+    Ints,
+    deal_blocks,
+    demands,
+    first_choices,
+    occurs,
+    undigits,
+    view_colors,
+    views_as_deals,
+)
+from hatsolve.model.game import Game
+from hatsolve.model.goals import AtLeast, Probability
+
+
+class Symmetry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Player i becomes player `players[i]`, and their color c becomes `colors[i][c]`."""
+
+    players: tuple[int, ...]
+    colors: tuple[tuple[int, ...], ...]
+
+
+def flaw(game: Game, symmetry: Symmetry) -> str | None:
+    """Say why this is no symmetry of the game, or return None if it is one."""
+    image = symmetry.players
+    if sorted(image) != list(range(game.players)) or len(symmetry.colors) != game.players:
+        return "it does not permute the players"
+    for player, target in enumerate(image):
+        if sorted(symmetry.colors[player]) != list(range(game.colors[player])):
+            return f"it does not permute the colors of player {player}"
+        if (game.colors[player], game.guesses[player]) != (game.colors[target], game.guesses[target]):
+            return f"players {player} and {target} differ in their colors or guesses"
+        if {image[seen] for seen in game.sees[player]} != set(game.sees[target]):
+            return f"it does not carry the sight of player {player} to that of player {target}"
+    if game.deals == "all" and isinstance(game.goal, AtLeast | Probability):
+        return None
+    for block in deal_blocks(game):
+        moved = deal_images(symmetry, block.hats)
+        if not occurs(game, moved).all():
+            return "it turns a deal that occurs into one that does not"
+        if game.is_guarantee and not np.array_equal(demands(game, moved), block.demand):
+            return "it changes the demand of a deal"
+    return None
+
+
+def deal_images(symmetry: Symmetry, hats: Ints) -> Ints:
+    moved = np.empty_like(hats)
+    for player, target in enumerate(symmetry.players):
+        moved[target] = np.array(symmetry.colors[player])[hats[player]]
+    return moved
+
+
+def choice_images(game: Game, symmetry: Symmetry) -> Ints:
+    """The permutation of choices that a symmetry of the game induces."""
+    first, images = first_choices(game), []
+    for player, target in enumerate(symmetry.players):
+        hats = views_as_deals(game, player)
+        views = undigits(deal_images(symmetry, hats)[list(game.sees[target])], view_colors(game, target))
+        colors = np.array(symmetry.colors[player])
+        images.append((first[target] + views[:, None] * len(colors) + colors).ravel())
+    return np.concatenate(images)

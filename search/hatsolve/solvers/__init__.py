@@ -1,0 +1,1 @@
+"""The only importers of python-sat and OR-Tools."""

@@ -1,0 +1,56 @@
+"""CaDiCaL with an LRAT proof. The tracing calls are private to python-sat, so they stay in this file."""
+
+import errno
+import shutil
+import tempfile
+
+import numpy as np
+import pysolvers
+from pysat.solvers import Cadical195
+
+from hatsolve.check.blob import Blob
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.model.deals import Bools
+from hatsolve.runtime.steps import Steps
+from hatsolve.solvers.trimming import trim
+
+RESERVED_DISK_BYTES = 2**28
+
+
+def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
+    """Return the values of variables 1, 2, ..., or a refutation."""
+    with tempfile.TemporaryFile("w+b") as log, Cadical195() as solver:
+        solver.configure({"lrat": 1, "binary": 0, "seed": seed % 2**30})
+        if seed:
+            solver.configure({"shuffle": 1, "shufflerandom": 1})
+        stream = pysolvers.cadical195_tracepr(solver.cadical, log)
+        try:
+            solver.append_formula(formula.clauses)
+            if seed:
+                signs = np.random.default_rng(seed).choice([-1, 1], formula.variables)
+                solver.set_phases((signs * np.arange(1, formula.variables + 1)).tolist())
+            satisfiable = yield from _search(solver, len(formula.clauses))
+        finally:
+            pysolvers.flushpr(stream)
+        if not satisfiable:
+            return trim(log, len(formula.clauses))
+        values = np.zeros(formula.variables, dtype=bool)
+        values[[literal - 1 for literal in solver.get_model() if literal > 0]] = True
+        return values
+
+
+def _search(solver: Cadical195, clauses: int) -> Steps[bool]:
+    conflicts, spent = 500, 0.0
+    yield clauses * 5e-6
+    while True:
+        solver.conf_budget(conflicts)
+        if (satisfiable := solver.solve_limited()) is not None:
+            return bool(satisfiable)
+        if shutil.disk_usage(tempfile.gettempdir()).free < RESERVED_DISK_BYTES:
+            raise OSError(errno.ENOSPC, "the disk is too full for the proof")
+        counts = solver.accum_stats()
+        work = counts["conflicts"] * 4e-5 + counts["propagations"] * 2e-7 - spent
+        spent += work
+        yield work
+        # Each pause costs the solver its trail and its phase, so they grow rarer.
+        conflicts = max(100, min(4 * conflicts, int(conflicts * max(0.1, spent / 8) / max(work, 1e-6))))

@@ -1,0 +1,52 @@
+"""OR-Tools' simplex method, in floating point. Whoever calls it checks the answer in exact numbers."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from ortools.linear_solver import pywraplp
+
+
+class LinearProgram:
+    """Maximizes over variables between 0 and `most`. A program that is changed resumes from its basis."""
+
+    def __init__(self, variables: Iterable[int], *, most: float = math.inf, resumes: bool = False) -> None:
+        self._solver = pywraplp.Solver.CreateSolver("GLOP")
+        if resumes:
+            self._solver.SetSolverSpecificParametersAsString(
+                "use_preprocessing: false use_dual_simplex: true"
+            )
+        self._variables = {variable: self._solver.NumVar(0, most, "") for variable in variables}
+        self._objective = self._solver.Objective()
+        self._objective.SetMaximization()
+
+    def at_most(self, terms: Mapping[int, float], most: float) -> None:
+        row = self._solver.Constraint(-math.inf, most)
+        for variable, coefficient in terms.items():
+            row.SetCoefficient(self._variables[variable], coefficient)
+
+    def set_worth(self, variable: int, worth: float) -> None:
+        self._objective.SetCoefficient(self._variables[variable], worth)
+
+    def set_most(self, variable: int, most: float) -> None:
+        self._variables[variable].SetUb(most)
+
+    def maximum(self, seconds: float = math.inf) -> float | None:
+        """None if no optimum was found."""
+        if math.isfinite(seconds):
+            self._solver.SetTimeLimit(math.ceil(1000 * min(seconds, 10**6)) + 1)
+        return float(self._objective.Value()) if self._solver.Solve() == self._solver.OPTIMAL else None
+
+    @property
+    def iterations(self) -> int:
+        return int(self._solver.iterations())
+
+    def value(self, variable: int) -> float:
+        return float(self._variables[variable].solution_value())
+
+    def duals(self) -> list[float]:
+        return [row.dual_value() for row in self._solver.constraints()]
+
+    def basis(self) -> set[int]:
+        """The places of the basic ones among the variables and, after them, the rows."""
+        parts = [*self._variables.values(), *self._solver.constraints()]
+        return {place for place, part in enumerate(parts) if part.basis_status() == self._solver.BASIC}

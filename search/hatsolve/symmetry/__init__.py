@@ -1,0 +1,1 @@
+"""Finds and uses the symmetries of games and graphs."""
