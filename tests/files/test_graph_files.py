@@ -3,8 +3,8 @@ import random
 import networkx as nx
 import pytest
 
-from hatsolve import InputError, graph_game
-from hatsolve.formats.graphs import parse_graph6, read_graph
+from hatsolve import InputError, LimitError, graph_game
+from hatsolve.formats.graphs import parse_graph6, read_graph, read_graph_game
 
 PATH = [[1], [0, 2], [1]]
 PATH_AND_LONER = [*PATH, []]
@@ -228,15 +228,51 @@ def test_every_sparse6_padding_is_read():
         ("prism", nx.circular_ladder_graph(3)),
         ("Petersen", nx.petersen_graph()),
         ("Dhc", nx.cycle_graph(5)),
+        ("house", nx.house_graph()),
+        ("octahedron", nx.octahedral_graph()),
+        ("K1,2,2", nx.complete_multipartite_graph(1, 2, 2)),
+        ("K2-e", nx.empty_graph(2)),
+        ("K7-e", nx.complete_multipartite_graph(2, 1, 1, 1, 1, 1)),
+        ("B2,3", nx.Graph([(0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (0, 4), (1, 4)])),
+        ("Wd3,10", nx.windmill_graph(10, 3)),
+        ("wd4,2", nx.windmill_graph(2, 4)),
+        ("theta3,1,2", nx.Graph([(0, 2), (2, 3), (3, 1), (0, 1), (0, 4), (4, 1)])),
+        ("grid3,4", nx.relabel_nodes(nx.grid_2d_graph(3, 4), lambda cell: 4 * cell[0] + cell[1])),
+        ("Q3", nx.Graph((a, b) for a in range(8) for b in range(8) if (a ^ b).bit_count() == 1)),
     ],
 )
 def test_named_graphs_keep_networkx_numbering(name, graph):
-    assert graph_game(read_graph(name)) == graph_game(graph)
+    assert graph_game(read_graph(name)) == read_graph_game(name) == graph_game(graph)
+
+
+@pytest.mark.parametrize(
+    "name", ["Q18", "Q" + "9" * 99, "grid999,999", "B4000,1", "Wd999,99", "theta2,999999", "K9999999999-e"]
+)
+def test_an_oversized_name_is_refused(name):
+    with pytest.raises(LimitError):
+        read_graph(name)
+
+
+def test_a_file_with_the_name_of_a_graph_gets_a_note(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    for name, players in (("Q3", 3), ("K5", 5)):
+        (tmp_path / name).write_text("0 1\n1 2\n")
+        assert len(read_graph(name)) == players
+        assert f"note: {name}" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("petersn", "mean 'petersen'"), ("winkle", "mean 'winkler'"), ("C2", "C3"), ("no.g6", "cannot read")],
+    [
+        ("petersn", "mean 'petersen'"),
+        ("winkle", "mean 'winkler'"),
+        ("C2", "C3"),
+        ("no.g6", "cannot read"),
+        ("B5", "written as B2,5"),
+        ("Wd1,3", "Wd2,1"),
+        ("theta1,1,2", "single edge"),
+        ("K3,0", "at least 1"),
+    ],
 )
 def test_bad_names_get_a_hint(name, message):
     with pytest.raises(InputError, match=message):

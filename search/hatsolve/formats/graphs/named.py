@@ -1,64 +1,159 @@
-"""Graphs by name, numbered as networkx numbers them."""
+"""Graphs by name, as lists of whom each player sees. docs/input.md gives the numbering."""
 
+import itertools
 import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
+from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.formats.graphs.building import Graph, require_size
+from hatsolve.formats.graphs.building import require_size
+from hatsolve.model.game import Everyone, Sight
 
-SINGLE_GRAPHS = ("bowtie", "house", "prism", "octahedron", "petersen")
-EXAMPLES = ("K5", "K3,3", "K5-e", "C7", "P4", "W4", *SINGLE_GRAPHS)
-SIZE = r"[0-9]{1,100}"
-FEWEST = {"k": 1, "k-e": 2, "c": 3, "p": 1, "w": 3}
-
-
-def named_graph(name: str) -> "Graph | None":
-    """Build the graph of this name, in any letter case, or return None if there is none."""
-    word = name.strip().lower()
-    if word in SINGLE_GRAPHS:
-        return _single(word)
-    if re.fullmatch(rf"k{SIZE}(,{SIZE})+", word):
-        return _multipartite([int(part) for part in word[1:].split(",")])
-    if (match := re.fullmatch(rf"([kcpw])({SIZE})(-e|)", word)) and (kind := match[1] + match[3]) in FEWEST:
-        if int(match[2]) < FEWEST[kind]:
-            smallest = f"{match[1].upper()}{FEWEST[kind]}{match[3]}"
-            raise InputError(f"there is no graph {name}: the smallest of its kind is {smallest}")
-        return _sized(kind, int(match[2]))
-    return None
+SINGLE_GRAPHS = {
+    "bowtie": "01 02 12 03 04 34",
+    "house": "01 02 13 23 24 34",
+    "prism": "01 02 12 34 35 45 03 14 25",
+    "octahedron": "01 02 03 04 12 13 15 24 25 34 35 45",
+    "petersen": "01 12 23 34 04 05 16 27 38 49 57 58 68 69 79",
+}
+NAME = re.compile(r"([a-z]+)([0-9]{1,100}(?:,[0-9]{1,100})*)(-e|)")
+# A cube of more dimensions is past every limit, and its size need not be worked out.
+LARGEST_CUBE = 64
 
 
-def _single(name: str) -> Graph:
-    import networkx as nx
-
-    graphs: dict[str, Graph] = {
-        "bowtie": nx.Graph([(0, 1), (0, 2), (1, 2), (0, 3), (0, 4), (3, 4)]),
-        "house": nx.house_graph(),
-        "prism": nx.circular_ladder_graph(3),
-        "octahedron": nx.octahedral_graph(),
-        "petersen": nx.petersen_graph(),
-    }
-    return graphs[name]
+def _joined(players: int, edges: Iterable[tuple[int, int]]) -> Sight:
+    seen: list[list[int]] = [[] for _ in range(players)]
+    for first, second in edges:
+        seen[first].append(second)
+        seen[second].append(first)
+    return tuple(tuple(sorted(row)) for row in seen)
 
 
-def _multipartite(parts: list[int]) -> Graph:
-    if 0 in parts:
-        raise InputError("each part of a complete multipartite graph needs at least one vertex")
+def _multipartite(*parts: int) -> Sight:
+    if len(parts) == 1:
+        require_size(parts[0], parts[0] * (parts[0] - 1))
+        return Everyone(parts[0])
     require_size(sum(parts), sum(parts) ** 2 - sum(part**2 for part in parts))
-    import networkx as nx
+    players = tuple(range(sum(parts)))
+    sight: list[tuple[int, ...]] = []
+    for part in parts:
+        sight += [players[: len(sight)] + players[len(sight) + part :]] * part
+    return tuple(sight)
 
-    graph: Graph = nx.complete_multipartite_graph(*parts)
-    return graph
+
+def _without_an_edge(players: int) -> Sight:
+    require_size(players)
+    return _multipartite(2, *[1] * (players - 2)) if players > 2 else ((), ())
 
 
-def _sized(kind: str, size: int) -> Graph:
-    arcs = {"c": 2 * size, "p": 2 * size - 2, "w": 4 * size}.get(kind, size * (size - 1))
-    require_size(size + (kind == "w"), arcs)
-    import networkx as nx
+def _cycle(players: int) -> Sight:
+    require_size(players, 2 * players)
+    return _joined(players, itertools.pairwise([*range(players), 0]))
 
-    graph: Graph
-    if kind == "w":
-        graph = nx.wheel_graph(size + 1)
-    else:
-        graph = {"c": nx.cycle_graph, "p": nx.path_graph}.get(kind, nx.complete_graph)(size)
-    if kind == "k-e":
-        graph.remove_edge(0, 1)
-    return graph
+
+def _path(players: int) -> Sight:
+    return _grid(1, players)
+
+
+def _wheel(rim: int) -> Sight:
+    require_size(rim + 1, 4 * rim)
+    players = range(1, rim + 1)
+    return _joined(rim + 1, [*itertools.pairwise([*players, 1]), *((0, player) for player in players)])
+
+
+def _book(spine: int, pages: int) -> Sight:
+    require_size(spine + pages)
+    return _multipartite(*[1] * spine, pages)
+
+
+def _windmill(clique: int, cliques: int) -> Sight:
+    players = 1 + cliques * (clique - 1)
+    require_size(players, cliques * clique * (clique - 1))
+    blades = (tuple(range(first, first + clique - 1)) for first in range(1, players, clique - 1))
+    others = ((0, *blade[:at], *blade[at + 1 :]) for blade in blades for at in range(clique - 1))
+    return (tuple(range(1, players)), *others)
+
+
+def _theta(*lengths: int) -> Sight:
+    if len(lengths) < 2:
+        raise InputError("a theta graph needs the length of each path, as in theta4,7,7")
+    if lengths.count(1) > 1:
+        raise InputError("only one path of a theta graph can be a single edge")
+    players = 2 + sum(lengths) - len(lengths)
+    require_size(players, 2 * sum(lengths))
+    inner = iter(range(2, players))
+    paths = ([0, *itertools.islice(inner, length - 1), 1] for length in lengths)
+    return _joined(players, (edge for path in paths for edge in itertools.pairwise(path)))
+
+
+def _grid(rows: int, columns: int) -> Sight:
+    players = rows * columns
+    require_size(players, 2 * (2 * players - rows - columns))
+    across = ((player - 1, player) for player in range(players) if player % columns)
+    down = ((player - columns, player) for player in range(columns, players))
+    return _joined(players, itertools.chain(across, down))
+
+
+def _cube(dimension: int) -> Sight:
+    if dimension > LARGEST_CUBE:
+        limits.PLAYERS.require(2**LARGEST_CUBE, "this graph, at the least,")
+    require_size(2**dimension, dimension * 2**dimension)
+    bits = [1 << place for place in range(dimension)]
+    return tuple(tuple(sorted([player ^ bit for bit in bits])) for player in range(2**dimension))
+
+
+@dataclass(frozen=True)
+class Family:
+    """`least` holds the smallest value of each size. With `any_more`, further sizes may follow."""
+
+    build: Callable[..., Sight]
+    example: str
+    least: tuple[int, ...]
+    any_more: bool = False
+    # Scripts may keep a graph in a file of such a name, and must go on getting that graph.
+    yields_to_a_file: bool = False
+
+    def sight(self, name: str, sizes: list[int]) -> Sight:
+        if len(sizes) < len(self.least) or (len(sizes) > len(self.least) and not self.any_more):
+            raise InputError(f"there is no graph {name:.80}: one of its kind is written as {self.example}")
+        if any(size < least for size, least in itertools.zip_longest(sizes, self.least, fillvalue=1)):
+            smallest = re.sub("[0-9,]+", ",".join(map(str, self.least)), self.example)
+            why = "each size is at least 1" if self.any_more else f"the smallest of its kind is {smallest}"
+            raise InputError(f"there is no graph {name:.80}: {why}")
+        return self.build(*sizes)
+
+
+FAMILIES = {
+    "k": Family(_multipartite, "K5", (1,), any_more=True),
+    "k-e": Family(_without_an_edge, "K5-e", (2,)),
+    "c": Family(_cycle, "C7", (3,)),
+    "p": Family(_path, "P4", (1,)),
+    "w": Family(_wheel, "W4", (3,)),
+    "b": Family(_book, "B2,5", (1, 1), yields_to_a_file=True),
+    "wd": Family(_windmill, "Wd3,10", (2, 1), yields_to_a_file=True),
+    "theta": Family(_theta, "theta4,7,7", (1,), any_more=True, yields_to_a_file=True),
+    "grid": Family(_grid, "grid3,4", (1, 1), yields_to_a_file=True),
+    "q": Family(_cube, "Q3", (0,), yields_to_a_file=True),
+}
+EXAMPLES = ("K3,3", *(family.example for family in FAMILIES.values()), *SINGLE_GRAPHS)
+
+
+def _family_and_sizes(name: str) -> tuple[Family, list[int]] | None:
+    match = NAME.fullmatch(name.strip().lower())
+    if not match or not (family := FAMILIES.get(match[1] + match[3])):
+        return None
+    return family, [int(size) for size in match[2].split(",")]
+
+
+def yields_to_a_file(name: str) -> bool:
+    found = _family_and_sizes(name)
+    return found is not None and (found[0].yields_to_a_file or (len(found[1]) > 1 and not found[0].any_more))
+
+
+def named_sight(name: str) -> Sight | None:
+    """Who sees whom in the graph of this name, in any letter case, or None if there is no such name."""
+    if edges := SINGLE_GRAPHS.get(name.strip().lower()):
+        return _joined(int(max(edges)) + 1, ((int(edge[0]), int(edge[1])) for edge in edges.split()))
+    found = _family_and_sizes(name)
+    return found[0].sight(name, found[1]) if found else None
