@@ -1,14 +1,18 @@
+import os
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from flint import fmpq
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from hatsolve.penney import deck, matchups, mixing, opening, overlaps, replies
+from hatsolve.penney import deck, matchups, mixing, opening, overlaps, replies, walks
 
 EVERY_COMMAND = [
     "odds HHT THH",
     "wait HTH",
+    "points HH HT --flips 4",
     "table",
     "reply HHT",
     "reply --length 3",
@@ -31,6 +35,14 @@ def penney(cli):
         ("odds hht 011", {"odds": {"HHT": "1/4", "THH": "3/4"}, "ties": 0, "length": "13/2"}),
         ("odds HH THH", {"odds": {"HH": "1/4", "THH": 0}, "ties": "3/4", "length": 6}),
         ("wait HH", {"wait": 6, "variance": 22}),
+        ("wait HTH --within 5", {"chance": "11/32", "wait": 10}),
+        ("wait TT --after T", {"wait": 4}),
+        ("wait HH,TT", {"wait": 3, "variance": 2}),
+        ("wait 111 --bias 1,2,3,4,5,6", {"wait": 258, "notices": []}),
+        ("points HH HT --flips 4", {"odds": {"HH": "1/4", "HT": "3/8"}, "ties": "3/8"}),
+        ("odds HT HH --separate", {"odds": {"HT": "65/121", "HH": "39/121"}, "ties": "17/121"}),
+        ("odds HHT THH --after H", {"odds": {"HHT": "1/2", "THH": "1/2"}}),
+        ("odds 13,22,31 11 --bias 1,2,3", {"odds": {"13,22,31": "31/39", "11": "8/39"}}),
         ("reply HHT", {"replies": ["THH"], "odds": "3/4", "rule_of_thumb": {"reply": "THH", "holds": True}}),
         ("first --length 4", {"value": "5/14", "words": ["HTHH", "THTT"]}),
         (
@@ -55,6 +67,9 @@ def test_json(penney, line, keys):
     [
         ("odds HHH THT", "5/12 (0.416667)"),
         ("wait " + "H" * 1100, "e+331)"),
+        ("wait HH,TT --within 1 --after H", "Chance of HH or TT within 1 flip after H: 1/2"),
+        ("points HH HT --flips 100", "(0.485833)"),
+        ("odds HT HH --separate --after H,", "Expected flips of each coin after H,"),
         ("table", "Words that beat nothing: HHH, TTT"),
         ("table", "all 56 cases"),
         ("table --length 6", "a seeded sample, 1,000 of 4,032 cases"),
@@ -84,6 +99,26 @@ def test_a_word_inside_another_gets_a_notice(penney, line):
 
 
 @pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("wait 111", "1 was read as H, and 0 as T; for a die, add --bias 1,2,3,4,5,6"),
+        ("odds 11 10", "1 was read as H"),
+        ("odds HH TT --after 1", "1 was read as H"),
+        ("points 11 10 --flips 3", "1 was read as H"),
+        ("reply 110", "1 was read as H"),
+        ("simulate 11 10 --games 5", "1 was read as H"),
+        ("cards 11 10 --deck R=2,B=2", "1 was read as R"),
+        ("first --bias 0,6", "2 equally likely letters"),
+        ("wait 11 --bias 3,2,1", "3 equally likely letters"),
+        ("odds HH,THH TT", "adds nothing"),
+    ],
+)
+def test_what_could_mean_something_else_gets_one_notice(penney, line, said):
+    ran = penney(line, "--json")
+    assert ran.code == 0 and ran.err.count(said) == 1 and said in ran.json["notices"][0]
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("odds HHT hht", "twice"),
@@ -91,6 +126,28 @@ def test_a_word_inside_another_gets_a_notice(penney, line):
         (["odds", "HHT", ""], "word 2 is empty"),
         (["wait", " "], "empty"),
         ("odds HHT", "at least two"),
+        ("odds HHT,THH", "at least two"),
+        ("odds HHT, THH", "spaces separate players"),
+        ("odds HH,TT TT", "twice"),
+        ("odds HH,HH TT --separate", "twice"),
+        ("odds HH TT --after THHT", "HH appeared on flip 3"),
+        ("odds HH TT --after H,T", "no commas"),
+        ("odds HH TT --separate --after H", "each of the 2 coins"),
+        ("wait HH --bias 1 --after T", "cannot have come"),
+        ("wait HTH HTT", "takes one word"),
+        ("wait 66", "--bias 1,2,3,4,5,6"),
+        ("wait HH --within=-1", "at least 0"),
+        ("wait HH --bias 0.6,0.4", "H=2/3,T=1/3"),
+        (["wait", "HH", "--bias", "16 2/3%"], "not a chance"),
+        ("points HH HT", "--flips"),
+        ("points HH HT TT --flips 4", "two players"),
+        ("reply HH,TT", "several words"),
+        ("cards RR,BB RB", "several words"),
+        ("simulate --tell-apart 1/2 1/3 --games 5", "--games is for a simulation"),
+        ("table -o both.svg --plot both.svg", "both name"),
+        ("wait HH --within 1000000", "PENNEY_DIGITS"),
+        ("points HH HT --flips 100000", "PENNEY_STEPS"),
+        (["odds", "H" * 40, "T" * 40, "--separate"], "PENNEY_STATES"),
         ("odds HHT HXT", "'X'"),
         ("odds HHT THH --bias A,B", "'H'"),
         ("odds HHT THH --bias H=0.6,T=0.5", "sum to 11/10"),
@@ -113,7 +170,7 @@ def test_a_word_inside_another_gets_a_notice(penney, line):
         ("reply HHT -o out.csv", "no words"),
         ("cycles --most 0", "at least 1"),
         ("simulate HHT THH --games 0", "at least 1"),
-        ("simulate HHT THH --seed=-1", "negative"),
+        ("simulate HHT THH --seed=-1", "at least 0"),
         ("simulate HHT THH --confidence 95", "like 0.95"),
         ("simulate --tell-apart 1/2 0.5", "no number of games"),
         ("cards BBB HTT", "'H'"),
@@ -148,6 +205,45 @@ def test_time_limit(penney, line):
     assert (ran.code, ran.json) == (3, {"status": "unknown"})
 
 
+def test_the_time_limit_stops_a_single_solve(penney):
+    ran = penney("odds --separate --bias 0.12345678901234567 --time-limit 1", "HT" * 15, "HHT" * 10)
+    assert ran.code == 3 and "time limit passed" in ran.out
+
+
+def test_a_time_limit_changes_no_answer_and_leaves_no_part_of_a_file(penney):
+    assert penney("table --length 12 -o cut.csv --time-limit 1.5").code == 3
+    assert os.listdir() == []
+    line = "table --bias 2,1 --json -o"
+    assert penney(line, "timed.csv", "--time-limit", 100) == penney(line, "plain.csv")
+    assert Path("timed.csv").read_text() == Path("plain.csv").read_text()
+    assert penney("wait HX --time-limit 100").code == 2
+
+
+TYPED = st.text("HT10,=/. x", max_size=4) | st.sampled_from(
+    ["HH", "HT,TT", "2", "-1", "nan", "1e999", "9" * 30]
+)
+OPTIONS = {
+    "odds": ["--bias", "--after", "--separate --after"],
+    "wait": ["--bias", "--after", "--within"],
+    "points --flips 3": ["--bias", "--after", "--separate --after"],
+    "points": ["--flips"],
+    "reply": ["--bias"],
+    "simulate --games 3": ["--seed", "--confidence", "--power", "--tell-apart 1/2"],
+    "cards --deck R=2,B=2": [],
+    "cycles --length 2": ["--bias", "--most"],
+}
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.sampled_from(list(OPTIONS)), st.lists(st.sampled_from(["HT", "TT,HH"]) | TYPED, max_size=2), st.data()
+)
+def test_whatever_is_typed_gets_an_answer_or_one_message(penney, line, words, data):
+    option = data.draw(st.sampled_from(["", *OPTIONS[line]])).split()
+    ran = penney(line, *words, *option, *([data.draw(TYPED)] if option else []))
+    assert (ran.code, bool(ran.out)) in [(0, True), (2, False)], ran.err
+
+
 @pytest.mark.parametrize("name", ["", *sorted({line.split()[0] for line in EVERY_COMMAND})])
 def test_help_shows_an_example(penney, name):
     assert f"Example: hatsolve penney {name}" in penney(name, "--help").out
@@ -170,7 +266,19 @@ def test_pictures(penney, line):
             lambda bet, other: bet.wait * (other == bet.word),
             ["odds HHT THH", "reply HHT HTT", "simulate HHT THH"],
         ),
-        (overlaps.Bet, "variance", lambda bet: bet.wait, ["wait HTH"]),
+        (overlaps.Bet, "moment", lambda bet, other: bet.wait, ["wait HTH"]),
+        (
+            walks.Pattern,
+            "overlaps",
+            lambda *_: [],
+            ["odds HHH HTH --separate", "points HHH HTH --flips 6"],
+        ),
+        (
+            walks.Automaton,
+            "state_after",
+            lambda *_: 0,
+            ["odds HH TT --after H", "wait HH --after H --within 3"],
+        ),
         (
             matchups,
             "Ratios",

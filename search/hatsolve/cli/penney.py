@@ -1,33 +1,34 @@
 """hatsolve penney: the commands for Penney's game."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, fields
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import wraps
-from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec
+from typing import Annotated, Any, TypeVar
 
 from cyclopts import App, Parameter
 
 from hatsolve import penney
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import require_writable
 from hatsolve.cli.options import Json, Plot, Seed, TimeLimit
-from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.cli.penney_running import Answer, run
 from hatsolve.penney.alphabet import read_chance
-from hatsolve.penney.clock import OutOfTime, within
 from hatsolve.penney.deck import STANDARD_DECK
 from hatsolve.penney.replies import Reply
 from hatsolve.penney.sampling import CONFIDENCE, POWER, require_level
+from hatsolve.penney.simulation import GAMES
 from hatsolve.penney.tables import Table, rows
 from hatsolve.report import penney_plots as plots
 from hatsolve.report import penney_text as text
-from hatsolve.report.figures import require_plottable
 
-P = ParamSpec("P")
+Command = TypeVar("Command", bound=Callable[..., Answer])
 
-Word = Annotated[str, Parameter(help="A word such as HHT, hht or 110.")]
+Players = Annotated[str, Parameter(help="Each player's word, such as HHT, or words, such as HH,TT.")]
+After = Annotated[
+    str | None,
+    Parameter(help="Start from these flips, such as HT; with --separate, those of each coin: HT,TT."),
+]
+Separate = Annotated[bool, Parameter(help="Each player flips a coin of their own.")]
 Words = Annotated[str, Parameter(help="Words such as HHT, hht or 110.")]
 Length = Annotated[int, Parameter(help="The letters in each word.")]
 Csv = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write the table to this CSV file.")]
@@ -43,72 +44,79 @@ command = App(
 )
 
 
-class Answer:
-    """A result of `hatsolve.penney`, whose fields are its JSON keys, and its lines for a person."""
-
-    def __init__(self, result: Any, lines: Iterable[str], **keys: object) -> None:
-        self.lines = lines
-        found = {field.name: getattr(result, field.name) for field in fields(result)} if result else {}
-        # A key set to None here leaves out the field of that name.
-        self.keys: dict[str, Any] = {
-            key: value for key, value in (found | keys).items() if value is not None and key[0] != "_"
-        }
-
-    def show(self, as_json: bool) -> None:
-        for message in self.keys.get("notices", ()):
-            notice(f"notice: {message}")
-        checks = self.keys.get("cross_checks", ())
-        if as_json:
-            print_json(self.keys | {"cross_checks": [asdict(check) | {"ok": True} for check in checks]})
-        else:
-            print("\n".join(chain(self.lines, text.checks(checks))))
-
-
-def _subcommand(function: Callable[P, Answer]) -> Callable[P, int]:
-    """Register a command, and apply the options that are the same in all of them."""
+def _subcommand(function: Command) -> Command:
+    """Register a command. The function keeps its name, by which a worker finds it."""
 
     @wraps(function)
-    def run(*arguments: P.args, **keywords: P.kwargs) -> int:
-        options: Mapping[str, Any] = keywords
-        if options.get("output"):
-            require_writable(options["output"])
-        if options.get("plot"):
-            require_plottable(options["plot"])
-        try:
-            with within(options.get("time_limit")), progress_line(f"penney {function.__name__}"):
-                answer = function(*arguments, **keywords)
-        except OutOfTime:
-            if options.get("json"):
-                print_json({"status": "unknown"})
-            else:
-                print("Unknown: the time limit passed before there was an answer.")
-            return Exit.UNDECIDED
-        answer.show(bool(options.get("json")))
-        return Exit.ANSWERED
+    def registered(*arguments: object, **options: Any) -> int:
+        return run(function, arguments, options)
 
-    command.command(run, sort_key=len(list(command)))
-    return run
+    command.command(registered, sort_key=len(list(command)))
+    return function
 
 
 @_subcommand
-def odds(*words: Words, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False) -> Answer:
-    """Give each word's chance to appear first, and the expected length of the game.
+def odds(
+    *words: Players,
+    bias: Bias = None,
+    separate: Separate = False,
+    after: After = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give each player's chance that a word of theirs appears first, and the expected length of the game.
 
     Example: hatsolve penney odds HHT THH --bias H=2/3,T=1/3
+
+    Example: hatsolve penney odds 13,22,31 11 --bias 1,2,3
     """
-    result = penney.odds(*words, bias=bias)
+    result = penney.odds(*words, bias=bias, separate=separate, after=after)
     tied = [{"words": group, "chance": chance} for group, chance in result.tied.items()]
-    return Answer(result, text.odds(result), tied=tied)
+    return Answer(result, text.odds(result, separate=separate, after=after), tied=tied)
 
 
 @_subcommand
-def wait(word: Word, /, *, bias: Bias = None, time_limit: TimeLimit = None, json: Json = False) -> Answer:
-    """Give the expected flips until one word appears, and their variance.
+def wait(
+    *word: Annotated[str, Parameter(help="A word such as HTH, or HH,TT for whichever comes first.")],
+    bias: Bias = None,
+    within: Annotated[
+        int | None, Parameter(help="Also give the chance that so many flips are enough.")
+    ] = None,
+    after: Annotated[str | None, Parameter(help="Start from these flips, such as HT.")] = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give the expected flips until a word appears, their variance, and its chance within so many.
 
-    Example: hatsolve penney wait HTH
+    Example: hatsolve penney wait HTH --within 5
     """
-    result = penney.wait(word, bias=bias)
-    return Answer(result, text.wait(result))
+    if len(word) != 1:
+        raise InputError(
+            f"wait takes one word, not {len(word)}: run it for each, join them as in HH,TT to wait for "
+            "whichever comes first, or race them with odds"
+        )
+    result = penney.wait(word[0], bias=bias, within=within, after=after)
+    return Answer(result, text.wait(result, after=after))
+
+
+@_subcommand
+def points(
+    *words: Players,
+    flips: Annotated[int, Parameter(help="How many flips to make, beyond those in --after.")],
+    bias: Bias = None,
+    separate: Separate = False,
+    after: After = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> Answer:
+    """Give each of two players' chance that their word appears more often in so many flips.
+
+    Example: hatsolve penney points HH HT --flips 100
+    """
+    if len(words) != 2:
+        raise InputError(f"points takes two players, as in HH HT, not {len(words)}")
+    result = penney.points(words[0], words[1], flips=flips, bias=bias, separate=separate, after=after)
+    return Answer(result, text.points(result, separate=separate, after=after))
 
 
 def _all_chances(result: Table) -> dict[str, dict[str, str]]:
@@ -242,8 +250,8 @@ def _tell_apart(
 
 @_subcommand
 def simulate(
-    *words: Words,
-    games: Annotated[int, Parameter(help="How many games to play.")] = 100_000,
+    *words: Players,
+    games: Annotated[int, Parameter(help="How many games to play.")] = GAMES,
     bias: Bias = None,
     tell_apart: Annotated[
         tuple[str, str] | None,
@@ -267,8 +275,9 @@ def simulate(
     require_level(power, "power")
     line, needed = _tell_apart(tell_apart, confidence, power) if tell_apart else (None, None)
     if line and not words:
-        if plot:
-            raise InputError("--plot draws a simulation: give the words to play")
+        given = {"--plot": plot, "--bias": bias is not None, "--games": games != GAMES, "--seed": seed}
+        if unused := [option for option, value in given.items() if value]:
+            raise InputError(f"{unused[0]} is for a simulation: give the words to play")
         return Answer(None, [line], tell_apart=needed)
     result = penney.simulate(*words, bias=bias, games=games, seed=seed, confidence=confidence)
     chance, fair = next(iter(result.exact.odds.values())), Fraction(1, len(words))

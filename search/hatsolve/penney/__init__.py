@@ -10,6 +10,7 @@ from hatsolve.penney.nontransitive import cycles
 from hatsolve.penney.opening import first
 from hatsolve.penney.replies import reply, reply_table
 from hatsolve.penney.sampling import games_to_tell_apart
+from hatsolve.penney.scoring import points
 from hatsolve.penney.simulation import simulate
 from hatsolve.penney.tables import table
 
@@ -20,6 +21,7 @@ __all__ = [
     "games_to_tell_apart",
     "mix",
     "odds",
+    "points",
     "reply",
     "reply_table",
     "simulate",

@@ -1,8 +1,9 @@
 """Reading what users type: chances, biases and words."""
 
 import math
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +13,7 @@ from flint import fmpq
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.limits import Limit
+from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
 
 Chance = str | float | Fraction
@@ -38,7 +40,8 @@ def as_fmpq(number: Fraction) -> fmpq:
 def read_chance(value: Chance) -> Fraction:
     """Read 3/5, 0.6 or 60% exactly. A float means the decimal that it prints as."""
     if not isinstance(value, Fraction):
-        text = "".join(str(value).split())
+        # Other spaces stay, or 16 2/3% would be 162/3%.
+        text = re.sub(r" ?([/%]) ?", r"\1", " ".join(str(value).split()))
         number = text.removesuffix("%")
         try:
             if not _NUMBER.fullmatch(number):
@@ -47,7 +50,9 @@ def read_chance(value: Chance) -> Fraction:
         except (ValueError, ZeroDivisionError):
             raise InputError(f"{shorten(text)!r} is not a chance: write it like 3/5, 0.6 or 60%") from None
     if not 0 <= value <= 1:
-        raise InputError(f"a chance must lie between 0 and 1, and {shorten(str(value))} does not")
+        raise InputError(
+            f"a chance must lie between 0 and 1, like 0.6 or 60%, and {shorten(str(as_fmpq(value)))} does not"
+        )
     return value
 
 
@@ -75,32 +80,89 @@ def read_letters(letters: Iterable[object], what: str) -> str:
     return alphabet
 
 
-def read_words(typed: Sequence[str], alphabet: str) -> tuple[str, ...]:
-    """Spell each word in the alphabet's own letters, and require them all to differ."""
-    for word in typed:
-        if not isinstance(word, str):
-            raise InputError(f"give each word as a string of its own, not as {type(word).__name__}")
-    limits.WORDS.require(len(typed), "this game")
-    limits.LETTERS.require(sum(map(len, typed)), "this game")
-    spelling = {letter.swapcase(): letter for letter in alphabet} | {letter: letter for letter in alphabet}
+def require_text(word: object) -> None:
+    if not isinstance(word, str):
+        raise InputError(f"give each word as a string of its own, not as {type(word).__name__}")
+
+
+def require_flag(value: object, name: str) -> None:
+    if isinstance(value, Sized) or value not in (True, False, None):
+        raise InputError(f"{name} must be True or False, not {value!r:.60}")
+
+
+def require_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"give the file as a string or a path, not as {type(path).__name__}")
+
+
+def _digit_names(alphabet: str) -> dict[str, str]:
+    """The letters that 1 and 0 stand for, if any."""
+    letters = {letter.upper(): letter for letter in alphabet}
     for one, zero in _BINARY_NAMES:
         if sorted(alphabet.upper()) == sorted(one + zero):
-            spelling |= {"1": spelling[one], "0": spelling[zero]}
+            return {"1": letters[one], "0": letters[zero]}
+    return {}
 
+
+def digit_notices(typed: Sequence[str], alphabet: str, advice: str) -> Iterator[str]:
+    names = _digit_names(alphabet)
+    if any(digit in text for text in typed for digit in names):
+        yield f"1 was read as {names['1']}, and 0 as {names['0']}; {advice}"
+
+
+def spell(text: str, alphabet: str) -> str:
+    """Write what was typed in the alphabet's own letters."""
+    spelling = {letter.swapcase(): letter for letter in alphabet} | {letter: letter for letter in alphabet}
+    names = _digit_names(alphabet)
+    spelling |= names
+    text = text.strip()
+    for letter in text:
+        if letter == ",":
+            raise InputError(
+                f"{shorten(text)!r} has a comma: only in odds, wait, points and simulate can a player "
+                "hold several words"
+            )
+        if letter not in spelling:
+            advice = ""
+            if letter.isalnum() and names.get("1", "").upper() == "H":
+                example = "1,2,3,4,5,6 for a die" if letter.isdigit() else "A,C,G,T"
+                advice = f": name your own with --bias, like --bias {example}"
+            raise InputError(
+                f"the letter {letter!r} in {shorten(text)!r} is not in the alphabet "
+                f"{', '.join(alphabet)}{advice}"
+            )
+    return "".join(spelling[letter] for letter in text)
+
+
+def read_words(typed: Sequence[str], alphabet: str) -> tuple[str, ...]:
+    """Spell each word, and require them all to differ."""
+    for word in typed:
+        require_text(word)
+    limits.WORDS.require(len(typed), "this game")
+    limits.LETTERS.require(sum(map(len, typed)), "this game")
     words: list[str] = []
-    for number, text in enumerate((word.strip() for word in typed), 1):
-        if not text:
+    for number, word in enumerate((spell(text, alphabet) for text in typed), 1):
+        if not word:
             raise InputError(f"word {number} is empty")
-        for letter in text:
-            if letter not in spelling:
-                raise InputError(
-                    f"the letter {letter!r} in {shorten(text)!r} is not in the alphabet {', '.join(alphabet)}"
-                )
-        word = "".join(spelling[letter] for letter in text)
         if word in words:
             raise InputError(f"the same word, {shorten(word)}, is given twice")
         words.append(word)
     return tuple(words)
+
+
+def read_length(length: int) -> int:
+    return whole_number(length, "the length", least=1)
+
+
+def _list_notices(names: Sequence[str]) -> tuple[str, ...]:
+    """Digits that are not the faces of a die in order may be weights, or a number with a decimal comma."""
+    digits = "".join(names)
+    if not digits.isdecimal() or digits == "01" or (len(digits) > 2 and digits in "0123456789"):
+        return ()
+    return (
+        f"the bias {','.join(names)} was read as {len(names)} equally likely letters; "
+        "for chances, write 0.6 or H=2/3,T=1/3",
+    )
 
 
 @dataclass(frozen=True)
@@ -109,10 +171,12 @@ class Coin:
 
     letters: str
     chances: tuple[Fraction, ...]
+    notices: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, bias: Bias) -> "Coin":
         pairs: Iterable[tuple[str, Chance]]
+        notices: tuple[str, ...] = ()
         if isinstance(bias, Mapping):
             pairs = bias.items()
         elif isinstance(bias, str) and "=" in bias:
@@ -120,6 +184,12 @@ class Coin:
         elif isinstance(bias, str) and "," in bias:
             names = [name.strip() for name in bias.split(",")]
             pairs = [(name, Fraction(1, len(names))) for name in names]
+            notices = _list_notices(names)
+            if any(len(name) > 1 and _NUMBER.fullmatch(name.removesuffix("%")) for name in names):
+                raise InputError(
+                    f"the bias {shorten(bias)!r} must list single letters, like A,B,C, "
+                    "or give each its chance, like H=2/3,T=1/3"
+                )
         else:
             heads = Fraction(1, 2) if bias is None else read_chance(bias)
             pairs = [("H", heads), ("T", 1 - heads)]
@@ -127,10 +197,10 @@ class Coin:
         chances = tuple(read_chance(chance) for _, chance in pairs)
         if sum(chances) != 1:
             raise InputError(
-                f"the chances in the bias sum to {shorten(str(sum(chances)))}, not 1: "
+                f"the chances in the bias sum to {shorten(str(as_fmpq(sum(chances, Fraction(0)))))}, not 1: "
                 "name every letter with its exact chance, like H=2/3,T=1/3"
             )
-        return cls(letters, chances)
+        return cls(letters, chances, notices)
 
     @cached_property
     def chance(self) -> dict[str, fmpq]:
@@ -145,7 +215,7 @@ class Coin:
         return self.chance.keys() >= set(word)
 
     def require_digits(self, letters: int, *, words: int = 1) -> None:
-        digits = math.ceil(letters * math.log10(self.denominator))
+        digits = math.ceil(letters * Fraction(math.log10(self.denominator)))
         limits.DIGITS.require(digits, "this game, with its bias,")
         limits.ANSWER.require(digits * words, "this game, with its bias,")
 
@@ -160,8 +230,6 @@ class Coin:
             raise InputError(f"the game can never end: every word needs a letter with chance 0 ({never})")
 
     def count_words(self, length: int) -> int:
-        if not isinstance(length, int) or length < 1:
-            raise InputError(f"the length must be a whole number of at least 1, not {length}")
         limits.LETTERS.require(length, "a word of this length")
         return int(len(self.letters) ** length)
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from hatsolve.base.errors import InputError
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import read_assignments, read_letters, read_words, shorten
+from hatsolve.penney.alphabet import digit_notices, read_assignments, read_letters, read_words, shorten
 from hatsolve.penney.checks import Check, require_agreement
-from hatsolve.penney.exact import nested_words
+from hatsolve.penney.players import nested_words
 from hatsolve.penney.tricks import count_by_automaton, count_by_overlaps
 
 STANDARD_DECK = "R=26,B=26"
@@ -71,6 +71,10 @@ def cards(word: str, opponent: str, *, deck: str | Mapping[str, int] = STANDARD_
         losses=losses,
         draws=draws,
         leads=leads,
-        notices=(*nested_words(words), *(f"the deck has too few cards for {shorten(w)}" for w in too_long)),
+        notices=(
+            *nested_words([(word,) for word in words]),
+            *digit_notices([word, opponent], "".join(counts), "--deck names other cards"),
+            *(f"the deck has too few cards for {shorten(w)}" for w in too_long),
+        ),
         cross_checks=(Check(OVERLAP_COUNT), Check("number of decks")),
     )

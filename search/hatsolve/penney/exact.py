@@ -1,22 +1,25 @@
-"""The odds of given words, and the wait for one."""
+"""The odds of a race between words, and the wait for one."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import permutations
 
 from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.penney import overlaps
-from hatsolve.penney.alphabet import Bias, Coin, as_fraction, shorten
+from hatsolve.penney.alphabet import Bias, Coin, as_fraction
 from hatsolve.penney.chain import Chain
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, require_agreement
+from hatsolve.penney.players import Players, Watch, nested_words
+from hatsolve.penney.separate import endings_on_separate_coins
+from hatsolve.penney.walks import by_automaton, by_overlaps, stop_at_a_word
 
 
 @dataclass(frozen=True)
 class Odds:
-    odds: dict[str, Fraction]  # Each word's chance to win alone.
+    odds: dict[str, Fraction]  # Each player's chance to win alone.
     ties: Fraction
-    tied: dict[tuple[str, ...], Fraction]  # The words that can appear on the same flip.
+    tied: dict[tuple[str, ...], Fraction]  # The players whose words can appear on the same flip.
     length: Fraction
     notices: tuple[str, ...]
     cross_checks: tuple[Check, ...]
@@ -28,63 +31,73 @@ class Wait:
     wait: Fraction
     variance: Fraction
     cross_checks: tuple[Check, ...]
+    within: int | None = None
+    chance: Fraction | None = None  # That the wait is at most `within`.
+    notices: tuple[str, ...] = ()
 
 
-def nested_words(words: Sequence[str]) -> Iterator[str]:
-    """Describe each word that has another inside it, once."""
-    found: dict[str, str] = {}
-    for outer, inner in permutations(words, 2):
-        inside = f"{shorten(inner)} is inside {shorten(outer)}"
-        if inner in outer[:-1]:
-            found[outer] = f"{inside}, which therefore never wins"
-        elif inner in outer:
-            found.setdefault(outer, f"{inside}, at its end, so the longer word can at best tie")
-    yield from found.values()
+def odds(*words: str, bias: Bias = None, separate: bool = False, after: str | None = None) -> Odds:
+    """Each player's chance that a word of theirs appears first, and the expected number of flips.
 
-
-def notices(words: Sequence[str], coin: Coin) -> tuple[str, ...]:
-    impossible = (word for word in words if not coin.can_spell(word))
-    return (
-        *nested_words(words),
-        *(f"{shorten(word)} needs a letter with chance 0, so it never appears" for word in impossible),
-    )
-
-
-def odds(*words: str, bias: Bias = None) -> Odds:
-    """Each word's chance to appear first, and the expected number of flips.
+    "HH,TT" is one player with two words. With `separate`, each flips a coin of their own. `after` holds
+    the flips that have come, which the length leaves out.
 
     >>> odds("HHT", "THH").odds
     {'HHT': Fraction(1, 4), 'THH': Fraction(3, 4)}
     """
-    coin = Coin.read(bias)
-    words = coin.read_words(words)
     if len(words) < 2:
-        raise InputError("a game needs at least two words; wait gives the expected flips for one")
-    coin.require_end(words)
-    endings = overlaps.solve(words, coin)
-    require_agreement(endings, Chain(words, coin).endings(), MARKOV_CHAIN, words)
-    tied = {
-        tuple(word for word in words if word in winners): as_fraction(chance)
-        for winners, chance in endings.chances.items()
-        if len(winners) > 1
-    }
+        raise InputError("a game needs at least two players, given apart as in HHT THH; for one, use wait")
+    players = Players.read(words, bias, after=after, separate=separate)
+    players.require_race()
+    chances: dict[tuple[str, ...], Fraction] = defaultdict(Fraction)
+    if separate:
+        endings = endings_on_separate_coins(players)
+        for winners, chance in endings.chances.items():
+            chances[tuple(name for name in players.held if name in winners)] = as_fraction(chance)
+    else:
+        (watch,), coin = players.watches, players.coin
+        endings = overlaps.solve(watch.words, coin, watch.past)
+        require_agreement(endings, Chain(watch.words, coin, watch.past).endings(), MARKOV_CHAIN, watch.words)
+        for winners, chance in endings.chances.items():
+            chances[players.owners(winners)] += as_fraction(chance)
+    tied = {winners: chance for winners, chance in chances.items() if len(winners) > 1}
     return Odds(
-        odds={word: as_fraction(endings.alone(word)) for word in words},
+        odds={name: chances[name,] for name in players.held},
         ties=sum(tied.values(), Fraction(0)),
         tied=tied,
         length=as_fraction(endings.length),
-        notices=notices(words, coin),
+        notices=(*(() if separate else nested_words(list(players.held.values()))), *players.notices),
         cross_checks=(Check(MARKOV_CHAIN),),
     )
 
 
-def wait(word: str, *, bias: Bias = None) -> Wait:
-    """The mean and the variance of the number of flips until a word appears."""
-    coin = Coin.read(bias)
-    words = coin.read_words([word])
-    coin.require_end(words)
-    coin.require_digits(2 * len(words[0]))  # The variance is twice as long as the mean.
-    bet = overlaps.Bet(words[0], coin)
-    mean, variance = bet.wait, bet.variance()
-    require_agreement((mean, variance), Chain(words, coin).mean_and_variance(), MARKOV_CHAIN, words)
-    return Wait(words[0], as_fraction(mean), as_fraction(variance), (Check(MARKOV_CHAIN),))
+def _chance_within(watch: Watch, coin: Coin, flips: int) -> Fraction:
+    walk = by_overlaps(watch, coin, stop_at_a_word)
+    walk.require_time(flips, coin)
+    without = walk.weight_after(flips)
+    second = by_automaton(watch, coin, stop_at_a_word).weight_after(flips)
+    require_agreement(without, second, MARKOV_CHAIN, watch.words)
+    return 1 - Fraction(int(without[0]), coin.denominator**flips)
+
+
+def wait(word: str, *, bias: Bias = None, within: int | None = None, after: str | None = None) -> Wait:
+    """The mean and the variance of the flips until a word appears, or any of several such as "HH,TT".
+
+    With `within`, also the chance that so many flips are enough. The flips in `after` are not counted.
+
+    >>> wait("HTH", within=5).chance
+    Fraction(11, 32)
+    """
+    players = Players.read([word], bias, after=after)
+    players.require_race()
+    (name,), (watch,), coin = players.held, players.watches, players.coin
+    coin.require_digits(2 * sum(map(len, watch.words)))  # The variance is twice as long as the mean.
+    chance = None
+    if within is not None:
+        within = whole_number(within, "the number of flips")
+        chance = _chance_within(watch, coin, within)
+    moments = overlaps.mean_and_variance(watch.words, coin, watch.past)
+    second = Chain(watch.words, coin, watch.past).mean_and_variance()
+    require_agreement(moments, second, MARKOV_CHAIN, watch.words)
+    mean, variance = map(as_fraction, moments)
+    return Wait(name, mean, variance, (Check(MARKOV_CHAIN),), within, chance, players.notices)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatsolve.penney.alphabet import Coin
-from hatsolve.penney.clock import check_time
 
 Integers = NDArray[Any]  # int64, or Python's own integers where those could overflow.
 
@@ -79,7 +78,6 @@ class Matchups:
     def _correlations(self, ending: Integers, starting: Integers) -> Integers:
         total = np.zeros(len(ending), dtype=self._dtype)
         for size in range(1, self.length + 1):
-            check_time()
             start = starting // self.base ** (self.length - size)
             overlap = ending % self.base**size == start
             total[overlap] += self._stakes[size][start[overlap]]
@@ -94,7 +92,6 @@ class Matchups:
 
     def row(self, word: int) -> Ratios:
         """One word against every word. Those that overlap it by a given size form a slice."""
-        check_time()
         wins = self._waits.copy()
         losses = np.full(self.size, self._waits[word], dtype=self._dtype)
         for size in range(1, self.length):

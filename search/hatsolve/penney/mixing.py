@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat
 
 from hatsolve.base.errors import CrossCheckError
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import Bias, Coin, as_fraction
+from hatsolve.penney.alphabet import Bias, Coin, as_fraction, read_length
 from hatsolve.penney.checks import Check
 from hatsolve.penney.matchups import Matchups
 from hatsolve.penney.simplex import Matrix, exact_optimum, floating_basis
@@ -36,6 +36,7 @@ def guarantee(weights: Mapping[int, fmpq], chances: Matrix) -> fmpq:
 def mix(length: int, *, bias: Bias = None) -> Mix:
     """A way to pick a word at random that no word beats. If both pick the same word, each gets half."""
     coin = Coin.read(bias)
+    length = read_length(length)
     coin.require_all_matchups(length, limits.MIX)
     matchups = Matchups(coin, length)
     rows = [matchups.row(word) for word in range(matchups.size)]

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import Bias, Coin
+from hatsolve.penney.alphabet import Bias, Coin, read_length, require_flag
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, sample
-from hatsolve.penney.clock import check_time
 from hatsolve.penney.matchups import Matchups
 from hatsolve.penney.tables import MOST_CHECKED, check_matchups
 
@@ -51,7 +50,6 @@ def _shortest_cycles(graph: "nx.DiGraph[int]", count: int) -> list[list[int]]:
 
     def search(longest: int | None) -> Iterator[list[int]]:
         for cycle in nx.simple_cycles(graph, length_bound=longest):
-            check_time()
             start = cycle.index(min(cycle))
             yield cycle[start:] + cycle[:start]
 
@@ -70,9 +68,10 @@ def cycles(length: int, *, bias: Bias = None, any_advantage: bool = False, most:
     With `any_advantage`, the next word need only win more often than not.
     """
     coin = Coin.read(bias)
+    length = read_length(length)
     coin.require_all_matchups(length, limits.CYCLES)
-    if most < 1:
-        raise InputError(f"the number of cycles to list must be at least 1, not {most}")
+    require_flag(any_advantage, "any_advantage")
+    most = whole_number(most, "the number of cycles to list", least=1)
     limits.LISTED.require(most, "this request")
     matchups = Matchups(coin, length)
     found = _shortest_cycles(_loses_to(matchups, any_advantage), most + 1)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import Bias, Coin
+from hatsolve.penney.alphabet import Bias, Coin, read_length
 from hatsolve.penney.checks import Check, require_agreement, sample
 from hatsolve.penney.matchups import Matchups, Ratios
 from hatsolve.penney.replies import FULL_SEARCH, Reply, best_reply, check_replies
@@ -57,6 +57,7 @@ def first(length: int, *, bias: Bias = None) -> First:
     bounds, until no bound is left that reaches the best value.
     """
     coin = Coin.read(bias)
+    length = read_length(length)
     coin.require_all_matchups(length, limits.FIRST)
     matchups = Matchups(coin, length)
     bounds = _upper_bounds(matchups)

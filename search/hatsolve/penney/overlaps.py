@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from flint import fmpq, fmpq_mat
 
 from hatsolve.penney.alphabet import Coin
-from hatsolve.penney.clock import check_time
 
 
 @dataclass(frozen=True)
@@ -68,8 +67,9 @@ class Bet(Pattern):
         """Conway's correlation: what the gamblers hold when `other` has just appeared."""
         return self.fortune[self.longest_overlap(other)]
 
-    def variance(self) -> fmpq:
-        return self.wait**2 - sum(((2 * k - 1) * self.stake[k] for k in self.overlaps(self.word)), fmpq(0))
+    def moment(self, other: str) -> fmpq:
+        """The same sum, with each gambler counted once for every flip that they have seen."""
+        return sum((size * self.stake[size] for size in self.overlaps(other)), fmpq(0))
 
 
 def contenders(words: Sequence[str]) -> list[str]:
@@ -77,22 +77,43 @@ def contenders(words: Sequence[str]) -> list[str]:
     return [word for word in words if not any(other in word[:-1] for other in words)]
 
 
-def solve(words: Sequence[str], coin: Coin) -> Endings:
-    """The bets are fair, so the expected fortune on each word at the end equals the expected length.
+def _balance(rows: list[list[fmpq]], offsets: Sequence[fmpq], total: fmpq) -> tuple[list[fmpq], fmpq]:
+    """Solve row * x = level + offset, for every row, and sum(x) = total. Give x and the level."""
+    system = fmpq_mat([*([*row, -1] for row in rows), [1] * len(rows) + [0]])
+    *shares, level = system.solve(fmpq_mat([[value] for value in (*offsets, total)])).entries()
+    return shares, level
+
+
+def solve(words: Sequence[str], coin: Coin, past: str = "") -> Endings:
+    """The bets are fair, so the expected fortune on each word grows by the expected length.
 
     A word's unknown is the chance that it is the longest word to appear on the last flip.
     """
     live = contenders([word for word in words if coin.can_spell(word)])
-    rows = []
+    rows, held = [], []
     for word in live:
-        check_time()
         bet = Bet(word, coin)
         rows.append([bet.after(last) for last in live])
-    per_flip = fmpq_mat(rows).solve(fmpq_mat([[1]] * len(live))).entries()
-    length = 1 / sum(per_flip, fmpq(0))
+        held.append(bet.after(past))
+    shares, length = _balance(rows, held, fmpq(1))
     chances = {
-        frozenset(filter(word.endswith, live)): share * length
-        for word, share in zip(live, per_flip, strict=True)
+        frozenset(filter(word.endswith, live)): share
+        for word, share in zip(live, shares, strict=True)
         if share
     }
     return Endings(chances, length)
+
+
+def mean_and_variance(words: Sequence[str], coin: Coin, past: str) -> tuple[fmpq, fmpq]:
+    """Of the flips T until any word appears. The derivative of the same equations gives E[T(T - 1)/2]."""
+    possible = [word for word in words if coin.can_spell(word)]
+    live = [word for word in possible if not any(other in word for other in possible if other != word)]
+    bets = [Bet(word, coin) for word in live]
+    rows = [[bet.after(last) for last in live] for bet in bets]
+    shares, mean = _balance(rows, [bet.after(past) for bet in bets], fmpq(1))
+    offsets = [
+        sum((share * bet.moment(last) for last, share in zip(live, shares, strict=True)), -bet.moment(past))
+        for bet in bets
+    ]
+    _, pairs = _balance(rows, offsets, mean)
+    return mean, 2 * pairs + mean - mean**2

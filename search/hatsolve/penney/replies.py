@@ -7,10 +7,10 @@ from fractions import Fraction
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, write_text
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import Bias, Coin
+from hatsolve.penney.alphabet import Bias, Coin, read_length, require_path
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, require_agreement, sample
-from hatsolve.penney.exact import notices
 from hatsolve.penney.matchups import Matchups
+from hatsolve.penney.players import nested_words, reading_notices
 from hatsolve.penney.reply_search import by_bounded_search, by_full_search
 from hatsolve.penney.tables import MOST_CHECKED
 
@@ -35,6 +35,7 @@ class ReplyTable:
 
     def write_csv(self, path: PathLike) -> None:
         """Write one line for each word, with its best replies separated by spaces."""
+        require_path(path)
         lines = (
             f"{word},{' '.join(row.replies)},{row.odds},{float(row.odds):.6g}\n"
             for word, row in self.rows.items()
@@ -83,11 +84,10 @@ def reply(*words: str, length: int | None = None, bias: Bias = None) -> Reply:
     ('THH',)
     """
     coin = Coin.read(bias)
-    words = coin.read_words(words)
+    typed, words = words, coin.read_words(words)
     if not words:
         raise InputError("there is no word to reply to")
-    if length is None:
-        length = max(map(len, words))
+    length = max(map(len, words)) if length is None else read_length(length)
     candidates = coin.count_words(length)
     coin.require_digits(length + sum(map(len, words)))
     if candidates == sum(len(word) == length for word in words):
@@ -99,7 +99,8 @@ def reply(*words: str, length: int | None = None, bias: Bias = None) -> Reply:
     else:
         chance, replies = by_full_search(words, length, coin)
     rule = _rule_of_thumb(words[0], coin) if duel else None
-    answer = Reply(words, tuple(replies), chance, rule, notices(words, coin))
+    notices = *nested_words([(word,) for word in words]), *reading_notices(typed, words, coin)
+    answer = Reply(words, tuple(replies), chance, rule, notices)
     if duel and coin.can_spell(coin.letters) and candidates <= MOST_SEARCHED_IN_FULL:
         return replace(answer, cross_checks=check_replies([answer], Matchups(coin, length)))
     return replace(answer, cross_checks=(_check_chances([answer], coin),))
@@ -108,6 +109,7 @@ def reply(*words: str, length: int | None = None, bias: Bias = None) -> Reply:
 def reply_table(length: int, *, bias: Bias = None) -> ReplyTable:
     """The best replies to every word of one length."""
     coin = Coin.read(bias)
+    length = read_length(length)
     coin.require_all_matchups(length, limits.LOOKUP)
     rows = {word: best_reply(word, coin) for word in coin.all_words(length)}
     return ReplyTable(rows, check_replies(list(rows.values()), Matchups(coin, length)))

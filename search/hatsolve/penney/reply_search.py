@@ -8,7 +8,6 @@ from flint import fmpq
 
 from hatsolve.penney import limits, overlaps
 from hatsolve.penney.alphabet import Coin, as_fraction
-from hatsolve.penney.clock import check_time
 from hatsolve.penney.overlaps import Bet
 
 
@@ -67,7 +66,6 @@ def by_bounded_search(word: str, coin: Coin) -> tuple[Fraction, list[str]]:
         for end in ends:
             candidate = end.rjust(length, likeliest)
             if candidate not in tried:
-                check_time()
                 tried.add(candidate)
                 # A long reply costs as much as several short ones.
                 limits.REPLIES.require(len(tried) * (1 + length // 20), "the search for every best reply")

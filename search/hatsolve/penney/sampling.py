@@ -2,18 +2,20 @@
 
 import math
 from fractions import Fraction
+from numbers import Real
 from statistics import NormalDist
+from typing import Any
 
 from hatsolve.base.errors import InputError
-from hatsolve.penney.alphabet import Chance, read_chance
+from hatsolve.penney.alphabet import Chance, as_fmpq, read_chance, shorten
 
 CONFIDENCE = 0.95
 POWER = 0.8
 
 
-def require_level(level: float, name: str) -> None:
-    if not 0.5 <= level < 1:
-        raise InputError(f"the {name} must be at least 0.5 and below 1, like 0.95, not {level}")
+def require_level(level: Any, name: str) -> None:
+    if not isinstance(level, Real) or not 0 < level < 1 or not 0.5 <= float(level) < 1:
+        raise InputError(f"the {name} must be at least 0.5 and below 1, like 0.95, not {level!r:.60}")
 
 
 def critical_value(confidence: float) -> float:
@@ -39,7 +41,7 @@ def games_to_tell_apart(
     p, q = read_chance(one), read_chance(other)
     require_level(power, "power")
     if p == q:
-        raise InputError(f"both chances are {p}: no number of games tells them apart")
+        raise InputError(f"both chances are {shorten(str(as_fmpq(p)))}: no number of games tells them apart")
     # Floats only see ratios near 1, since the chances themselves may be too small for them.
     pooled = (p + q) * (2 - p - q) / 2
     ratio = (p * (1 - p) + q * (1 - q)) / pooled

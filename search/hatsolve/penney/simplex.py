@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from hatsolve.penney.clock import check_time, seconds_left
-
 Matrix = Sequence[Sequence[fmpq]]
 
 
@@ -18,10 +16,9 @@ def floating_basis(matrix: Sequence[Sequence[float]]) -> set[int]:
 
     program = LinearProgram(range(len(matrix)))
     for index, entries in enumerate(matrix):
-        check_time()
         program.at_most(dict(enumerate(entries)), 1)
         program.set_worth(index, 1)
-    return set() if program.maximum(seconds_left()) is None else program.basis()
+    return set() if program.maximum() is None else program.basis()
 
 
 class _Basis:
@@ -68,7 +65,6 @@ def exact_optimum(matrix: Matrix, start: set[int], optimum: int) -> dict[int, fm
     variables = set(start) if len(start) == size else all_slack
     costs = dict.fromkeys(range(size), 1)
     while True:
-        check_time()
         basis = _Basis(matrix, variables)
         try:
             values = basis.values([fmpq(1)] * size)

@@ -1,7 +1,7 @@
 """Seeded Monte Carlo: many games side by side, a few flips at a time."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, product
 from typing import Any
@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.chain import Automaton
-from hatsolve.penney.clock import check_time
 from hatsolve.penney.exact import Odds, odds
+from hatsolve.penney.players import Players
 from hatsolve.penney.sampling import CONFIDENCE, interval, require_level
 
+GAMES = 100_000
 BATCH = 2**15
 MOST_ENTRIES = 2**16
 # A flip of fewer games than this takes about as long as a flip of this many.
@@ -69,16 +70,17 @@ def _runs(automaton: Automaton, stride: int) -> tuple[NDArray[Any], NDArray[Any]
     return targets, used
 
 
-def _play(words: Sequence[str], coin: Coin, games: int, seed: int) -> Iterator[tuple[NDArray[Any], int]]:
-    """For each batch, the winner of every game (`len(words)` for a tie) and the flips that all took."""
-    automaton = Automaton(words, coin.chance)
+def _play(players: Players, games: int, seed: int) -> Iterator[tuple[NDArray[Any], int]]:
+    """For each batch, the winner of every game (one past the last for a tie) and the flips that all took."""
+    coin, names = players.coin, list(players.held)
+    automaton = Automaton(players.watches[0].words, coin.chance)
     stride = _stride(automaton, coin)
     targets, used = _runs(automaton, stride)
     runs = len(coin.chance) ** stride
     # A state's code is its offset in the tables, or if the game is over the complement of its winner.
     codes = [
-        ~(words.index(min(winners)) if len(winners) == 1 else len(words)) if winners else state * runs
-        for state, winners in enumerate(automaton.winners)
+        ~(names.index(winners[0]) if len(winners) == 1 else len(names)) if winners else state * runs
+        for state, winners in enumerate(map(players.owners, automaton.winners))
     ]
     moves = np.take(codes, targets)
     flip = _flipper(coin, stride, seed)
@@ -86,7 +88,6 @@ def _play(words: Sequence[str], coin: Coin, games: int, seed: int) -> Iterator[t
         running = np.arange(min(BATCH, games - played))
         states, outcomes, flips = np.zeros_like(running), np.empty_like(running), 0
         while len(running):
-            check_time()
             entries = states + flip(len(running))
             flips += int(used.take(entries).sum())
             states = moves.take(entries)
@@ -98,16 +99,13 @@ def _play(words: Sequence[str], coin: Coin, games: int, seed: int) -> Iterator[t
 
 
 def simulate(
-    *words: str, bias: Bias = None, games: int = 100_000, seed: int = 0, confidence: float = CONFIDENCE
+    *words: str, bias: Bias = None, games: int = GAMES, seed: int = 0, confidence: float = CONFIDENCE
 ) -> Simulation:
     """Play the game many times, and put a confidence interval beside each exact chance."""
-    if not isinstance(games, int) or games < 1:
-        raise InputError(f"the number of games must be a whole number of at least 1, not {games}")
-    if seed < 0:
-        raise InputError(f"the seed must not be negative, and {seed} is")
+    games = whole_number(games, "the number of games", least=1)
+    seed = whole_number(seed, "the seed")
     require_level(confidence, "confidence")
     exact = odds(*words, bias=bias)
-    words = tuple(exact.odds)
     counted = max(games, SMALLEST_BATCH)
     note = "" if games == counted else f", counted as {counted:,} games,"
     limits.FLIPS.require(math.ceil(exact.length * counted), f"this simulation{note}")
@@ -116,7 +114,7 @@ def simulate(
     totals = np.zeros(len(words) + 1, dtype=np.int64)
     history = {}
     played = total_flips = 0
-    for outcomes, flips in _play(words, Coin.read(bias), games, seed):
+    for outcomes, flips in _play(Players.read(words, bias), games, seed):
         inside = [mark for mark in checkpoints if played < mark <= played + len(outcomes)]
         *parts, rest = np.split(outcomes, [mark - played for mark in inside])
         for mark, part in zip(inside, parts, strict=True):
@@ -125,7 +123,7 @@ def simulate(
         totals += np.bincount(rest, minlength=len(totals))
         played += len(outcomes)
         total_flips += flips
-    wins = dict(zip(words, history[games], strict=True))
+    wins = dict(zip(exact.odds, history[games], strict=True))
     return Simulation(
         exact=exact,
         games=games,

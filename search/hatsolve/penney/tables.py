@@ -8,8 +8,9 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write
+from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
-from hatsolve.penney.alphabet import Bias, Coin
+from hatsolve.penney.alphabet import Bias, Coin, read_length, require_path
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, sample
 from hatsolve.penney.matchups import Matchups, Ratios
 
@@ -36,6 +37,7 @@ class Table:
 
     def write_csv(self, path: PathLike) -> None:
         """Write one line for each ordered pair of different words."""
+        require_path(path)
         with atomic_write(path) as file:
             file.write(b"word,opponent,chance,decimal\n")
             for word, row in rows(self):
@@ -66,7 +68,9 @@ def check_matchups(matchups: Matchups, seed: int = 0) -> Check:
 def table(length: int, *, bias: Bias = None, seed: int = 0) -> Table:
     """Every matchup between words of one length. The seed picks the sample that is cross-checked."""
     coin = Coin.read(bias)
+    length = read_length(length)
     coin.require_all_matchups(length, limits.MATCHUPS, power=2)
+    seed = whole_number(seed, "the seed", least=-(2**63))
     matchups = Matchups(coin, length)
     words = tuple(coin.all_words(length))
     fair_pairs: list[tuple[str, str]] = []

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from flint import fmpz_poly
 
 from hatsolve.penney.chain import Automaton
-from hatsolve.penney.clock import check_time
 from hatsolve.penney.overlaps import Pattern, contenders
 
 Hand = tuple[int, ...]
@@ -48,7 +47,6 @@ def count_by_automaton(words: Sequence[str], deck: Deck) -> dict[int, int]:
     for _ in range(sum(deck.values())):
         following: dict[tuple[Hand, int], fmpz_poly] = defaultdict(fmpz_poly)
         for (hand, state), orders in layer.items():
-            check_time()
             for color, larger in _larger_hands(hand, deck):
                 target = automaton.moves[state][color]
                 if winners := automaton.winners[target]:
@@ -90,7 +88,6 @@ def count_by_overlaps(words: Sequence[str], deck: Deck) -> dict[int, int]:
             for _color, larger in _larger_hands(hand, deck):
                 dealt[larger] += orders[hand]
         for hand, total in dealt.items():
-            check_time()
             for word in live:
                 ending = orders.get(without(hand, cards(word)), zero)
                 # The word's full overlap with itself is the unknown, which is not stored yet.

@@ -13,6 +13,7 @@ from hatsolve.penney.mixing import Mix
 from hatsolve.penney.nontransitive import Cycles
 from hatsolve.penney.opening import First
 from hatsolve.penney.replies import Reply, ReplyTable
+from hatsolve.penney.scoring import Points
 from hatsolve.penney.simulation import Simulation
 from hatsolve.penney.tables import Table, rows
 
@@ -67,14 +68,32 @@ def _chances(odds: dict[str, Fraction], ties: Fraction, tie_name: str) -> Iterat
     yield from _columns([*lines, [tie_name, exact(ties)]] if ties else lines)
 
 
-def odds(answer: Odds) -> Iterator[str]:
+def _more(after: str | None) -> str:
+    return f" after {shorten(after)}" if after else ""
+
+
+def odds(answer: Odds, *, separate: bool, after: str | None) -> Iterator[str]:
     yield from _chances(answer.odds, answer.ties, "a tie")
-    yield f"Expected flips: {exact(answer.length)}"
+    yield f"Expected flips{' of each coin' if separate else ''}{_more(after)}: {exact(answer.length)}"
 
 
-def wait(answer: Wait) -> Iterator[str]:
-    yield f"Expected flips until {shorten(answer.word)}: {exact(answer.wait)}"
+def wait(answer: Wait, *, after: str | None) -> Iterator[str]:
+    word = shorten(answer.word.replace(",", " or "))
+    if answer.chance is not None:
+        yield f"Chance of {word} within {_flips(answer.within or 0)}{_more(after)}: {exact(answer.chance)}"
+    yield f"Expected flips{_more(after)} until {word}: {exact(answer.wait)}"
     yield f"Variance: {exact(answer.variance)}"
+
+
+def _flips(count: int) -> str:
+    return "1 flip" if count == 1 else f"{count:,} flips"
+
+
+def points(answer: Points, *, separate: bool, after: str | None) -> Iterator[str]:
+    yield from _chances(answer.odds, answer.ties, "a tie")
+    counted = f"{_flips(answer.flips)}{' of each coin' if separate else ''}"
+    past = f"{shorten(after)} and then " if after else ""
+    yield f"Most appearances win, overlaps counted, in {past}{counted}."
 
 
 def table(answer: Table, *, grid: bool) -> Iterator[str]:

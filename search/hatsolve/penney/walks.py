@@ -1,0 +1,135 @@
+"""The flips of one coin as a linear map, built in two ways that check each other.
+
+Each flip multiplies the weight of a run by its letter's share of the coin's denominator, and by a gain that
+depends on the words that it completes. A gain of 0 ends a race, and a power of x keeps a score.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from flint import fmpz_mat, fmpz_poly
+
+from hatsolve.penney import limits
+from hatsolve.penney.alphabet import Coin
+from hatsolve.penney.chain import Automaton
+from hatsolve.penney.overlaps import Pattern
+from hatsolve.penney.players import Watch
+
+Gain = Callable[[frozenset[str]], fmpz_poly]
+Form = dict[int, fmpz_poly]  # A linear form in the weights of the states.
+
+
+def stop_at_a_word(completed: frozenset[str]) -> fmpz_poly:
+    return fmpz_poly([0 if completed else 1])
+
+
+@dataclass(frozen=True)
+class Walk:
+    start: list[int]
+    step: list[Form]  # Each state's weight after a flip, from the weights before it.
+    total: list[int]  # The weight of all runs, from those of the states.
+
+    def matrix(self) -> fmpz_mat:
+        """The step, where every gain is a number."""
+        matrix = fmpz_mat(len(self.step), len(self.step))
+        for state, form in enumerate(self.step):
+            for source, factor in form.items():
+                matrix[state, source] = factor[0]
+        return matrix
+
+    def _squaring_pays(self, flips: int) -> bool:
+        numbers = all(factor.degree() < 1 for form in self.step for factor in form.values())
+        return numbers and 40 * len(self.step) ** 2 < flips
+
+    def require_time(self, flips: int, coin: Coin, *, weights: int = 1) -> None:
+        """Refuse too many flips, after which each state holds so many weights."""
+        terms = sum(map(len, self.step))
+        # A step is one machine word of one term. Even a short weight costs some hundreds of them.
+        size = 300 + weights * (10 + flips * (coin.denominator - 1).bit_length() // 64)
+        passes = 40 * len(self.step) ** 2 if self._squaring_pays(flips) else flips
+        limits.STEPS.require(passes * terms * size, "this game, with so many flips,")
+        coin.require_digits(flips)
+
+    def weight_after(self, flips: int) -> fmpz_poly:
+        if self._squaring_pays(flips):
+            ends = fmpz_mat([self.total]) * self.matrix() ** flips * fmpz_mat([self.start]).transpose()
+            return fmpz_poly(ends.entries())
+        weights = [fmpz_poly([weight]) for weight in self.start]
+        for _ in range(flips):
+            weights = [_sum(weights[source] * by for source, by in form.items()) for form in self.step]
+        return _sum(weight * counted for weight, counted in zip(weights, self.total, strict=True))
+
+
+def _sum(terms: Iterable[fmpz_poly]) -> fmpz_poly:
+    rest = iter(terms)
+    return sum(rest, next(rest, fmpz_poly()))
+
+
+def _combine(terms: Iterable[tuple[Form, fmpz_poly | int]]) -> Form:
+    total: Form = defaultdict(fmpz_poly)
+    for form, multiple in terms:
+        for state, factor in form.items():
+            total[state] += factor * multiple
+    return {state: factor for state, factor in total.items() if factor}
+
+
+def _shares(coin: Coin) -> dict[str, int]:
+    return {letter: int((chance * coin.denominator).p) for letter, chance in coin.chance.items()}
+
+
+def by_automaton(watch: Watch, coin: Coin, gain: Gain) -> Walk:
+    """A state holds the runs that lead to it in the prefix automaton."""
+    shares = _shares(coin)
+    automaton = Automaton(list(filter(coin.can_spell, watch.words)), shares, endless=True)
+    gains = list(map(gain, automaton.winners))
+    places = {automaton.state_after(watch.past): 0}
+    reached = list(places)
+    step: list[Form] = [defaultdict(fmpz_poly)]
+    for source, state in enumerate(reached):
+        for target, share in zip(automaton.moves[state], shares.values(), strict=True):
+            if gains[target]:
+                if target not in places:
+                    places[target] = len(reached)
+                    reached.append(target)
+                    step.append(defaultdict(fmpz_poly))
+                step[places[target]][source] += gains[target] * share
+    return Walk([1] + [0] * (len(step) - 1), step, [1] * len(step))
+
+
+def by_overlaps(watch: Watch, coin: Coin, gain: Gain) -> Walk:
+    """State 0 holds all runs, and each proper start of a word has a state for all runs that end with it.
+
+    Those runs gain what the start itself shows, unless they complete a longer word that overlaps it.
+    """
+    shares = _shares(coin)
+    words = sorted(filter(coin.can_spell, watch.words), key=len, reverse=True)
+    starts = [("", 0), *((word, size) for word in words for size in range(1, len(word)))]
+    places = {start: place for place, start in enumerate(starts)}
+
+    def shown(word: str, size: int) -> fmpz_poly:
+        return gain(frozenset(other for other in words if word.endswith(other, 0, size)))
+
+    def arriving(word: str, size: int) -> Form:
+        return {places[word, size - 1] if size > 1 else 0: fmpz_poly([shares[word[size - 1]]])}
+
+    # The runs in which each word is the longest that the flip completes.
+    longest: dict[str, Form] = {}
+    for word in words:
+        longer = [(longest[other], -1) for other in longest if other.endswith(word)]
+        longest[word] = _combine([(arriving(word, len(word)), 1), *longer])
+    gains = {word: shown(word, len(word)) for word in words}
+
+    def next_weight(runs: Form, usual: fmpz_poly, overlapping: Sequence[str]) -> Form:
+        return _combine([(runs, usual), *((longest[word], gains[word] - usual) for word in overlapping)])
+
+    step = [next_weight({0: fmpz_poly([coin.denominator])}, gain(frozenset()), words)]
+    for word in words:
+        pattern, overlapping = Pattern(word), defaultdict(list)
+        for other in words:
+            for size in pattern.overlaps(other):
+                overlapping[size].append(other)
+        for size in range(1, len(word)):
+            step.append(next_weight(arriving(word, size), shown(word, size), overlapping[size]))
+    start = [int(watch.past.endswith(word[:size])) for word, size in starts]
+    return Walk(start, step, [1] + [0] * (len(step) - 1))
