@@ -90,14 +90,21 @@ class Chain(Automaton):
             length -= weight * values[end][0]
         return Endings({winners: chance for winners, chance in chances.items() if chance}, length)
 
-    def _costs_to_come(self, costs: Sequence[fmpq]) -> list[fmpq]:
-        """From each state, the expected sum of the costs until the game ends."""
-        values = self._values(costs)
+    def _solve(self, values: Sequence[fmpq_poly]) -> tuple[list[fmpq], fmpq]:
+        """The unknowns that give every end the value 0, and the value of the start."""
         known = self._at_ends(values).solve(fmpq_mat([[-values[end][0]] for end in self.ends])).entries()
-        return [value[0] for value in self._values(costs, known)]
+        start = values[self.start]
+        return known, sum((start[place] * value for place, value in enumerate(known, 1)), start[0])
 
     def mean_and_variance(self) -> tuple[fmpq, fmpq]:
         """Of the flips until any word appears."""
-        means = self._costs_to_come([fmpq(1)] * len(self.moves))
-        squares = self._costs_to_come([2 * mean - 1 for mean in means])
-        return means[self.start], squares[self.start] - means[self.start] ** 2
+        ones = [fmpq(1)] * len(self.moves)
+        values = self._values(ones)
+        known, mean = self._solve(values)
+        # Each state's mean is state 0's plus an offset, which has far fewer digits.
+        base = known[0]
+        if len(known) > 1:
+            values = self._values(ones, [value - base for value in known])
+        # For the mean square a state costs 2 * (base + offset) - 1. The base's part is 2 * base a flip.
+        _, rest = self._solve(self._values([2 * value[0] - 1 for value in values]))
+        return mean, 2 * base * mean + rest - mean**2

@@ -7,6 +7,7 @@ depends on the words that it completes. A gain of 0 ends a race, and a power of 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from flint import fmpz_mat, fmpz_poly
 
@@ -28,7 +29,7 @@ def stop_at_a_word(completed: frozenset[str]) -> fmpz_poly:
 class Walk:
     start: list[int]
     step: list[Form]  # Each state's weight after a flip, from the weights before it.
-    total: list[int]  # The weight of all runs, from those of the states.
+    total: list[int]  # 1 for the states whose weights add up to that of all runs, else 0.
 
     def matrix(self) -> fmpz_mat:
         """The step, where every gain is a number."""
@@ -57,13 +58,14 @@ class Walk:
             return fmpz_poly(ends.entries())
         weights = [fmpz_poly([weight]) for weight in self.start]
         for _ in range(flips):
-            weights = [_sum(weights[source] * by for source, by in form.items()) for form in self.step]
-        return _sum(weight * counted for weight, counted in zip(weights, self.total, strict=True))
+            weights = [_apply(form, weights) for form in self.step]
+        return sum(compress(weights, self.total), fmpz_poly())
 
 
-def _sum(terms: Iterable[fmpz_poly]) -> fmpz_poly:
-    rest = iter(terms)
-    return sum(rest, next(rest, fmpz_poly()))
+def _apply(form: Form, weights: Sequence[fmpz_poly]) -> fmpz_poly:
+    # Most of the time goes into copying weights, so nothing is multiplied by 1 or added to 0.
+    terms = (weights[source] if factor == 1 else weights[source] * factor for source, factor in form.items())
+    return sum(terms, next(terms, fmpz_poly()))
 
 
 def _combine(terms: Iterable[tuple[Form, fmpz_poly | int]]) -> Form:
