@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import wraps
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from cyclopts import App, Parameter
@@ -11,6 +10,7 @@ from cyclopts import App, Parameter
 from hatsolve import penney
 from hatsolve.base.errors import InputError
 from hatsolve.cli.options import Json, Plot, Seed, TimeLimit
+from hatsolve.cli.penney_options import After, Bias, Csv, Length, Players, Separate, Words
 from hatsolve.cli.penney_running import Answer, run
 from hatsolve.penney.alphabet import read_chance
 from hatsolve.penney.deck import STANDARD_DECK
@@ -22,20 +22,6 @@ from hatsolve.report import penney_plots as plots
 from hatsolve.report import penney_text as text
 
 Command = TypeVar("Command", bound=Callable[..., Answer])
-
-Players = Annotated[str, Parameter(help="Each player's word, such as HHT, or words, such as HH,TT.")]
-After = Annotated[
-    str | None,
-    Parameter(help="Start from these flips, such as HT; with --separate, those of each coin: HT,TT."),
-]
-Separate = Annotated[bool, Parameter(help="Each player flips a coin of their own.")]
-Words = Annotated[str, Parameter(help="Words such as HHT, hht or 110.")]
-Length = Annotated[int, Parameter(help="The letters in each word.")]
-Csv = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write the table to this CSV file.")]
-Bias = Annotated[
-    str | None,
-    Parameter(help="The alphabet and its chances: H=2/3,T=1/3, or 0.6 for heads, or A,C,G,T for equal ones."),
-]
 
 command = App(
     name="penney",

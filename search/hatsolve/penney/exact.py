@@ -73,7 +73,7 @@ def odds(*words: str, bias: Bias = None, separate: bool = False, after: str | No
 
 def _chance_within(watch: Watch, coin: Coin, flips: int) -> Fraction:
     walk = by_overlaps(watch, coin, stop_at_a_word)
-    walk.require_time(flips, coin)
+    walk.require_time(flips)
     without = walk.weight_after(flips)
     second = by_automaton(watch, coin, stop_at_a_word).weight_after(flips)
     require_agreement(without, second, MARKOV_CHAIN, watch.words)

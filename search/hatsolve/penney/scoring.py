@@ -37,7 +37,7 @@ def _leads(watch: Watch, coin: Coin, score: Mapping[str, int], flips: int) -> tu
         return fmpz_poly([1]).left_shift(scored(completed) - lowest)
 
     walk = by_overlaps(watch, coin, gain)
-    walk.require_time(flips, coin, weights=1 + flips * (max(changes) - lowest))
+    walk.require_time(flips, weights=1 + flips * (max(changes) - lowest))
     leads = walk.weight_after(flips)
     require_agreement(leads, by_automaton(watch, coin, gain).weight_after(flips), MARKOV_CHAIN, watch.words)
     # The lookahead finds appearances that overlap.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from flint import fmpz_mat, fmpz_poly
+from flint import fmpz, fmpz_mat, fmpz_poly
 
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Coin
@@ -27,6 +27,7 @@ def stop_at_a_word(completed: frozenset[str]) -> fmpz_poly:
 
 @dataclass(frozen=True)
 class Walk:
+    coin: Coin
     start: list[int]
     step: list[Form]  # Each state's weight after a flip, from the weights before it.
     total: list[int]  # 1 for the states whose weights add up to that of all runs, else 0.
@@ -43,29 +44,48 @@ class Walk:
         numbers = all(factor.degree() < 1 for form in self.step for factor in form.values())
         return numbers and 40 * len(self.step) ** 2 < flips
 
-    def require_time(self, flips: int, coin: Coin, *, weights: int = 1) -> None:
+    def require_time(self, flips: int, *, weights: int = 1) -> None:
         """Refuse too many flips, after which each state holds so many weights."""
         terms = sum(map(len, self.step))
         # A step is one machine word of one term. Even a short weight costs some hundreds of them.
-        size = 300 + weights * (10 + flips * (coin.denominator - 1).bit_length() // 64)
+        size = 300 + weights * (1 + flips * (self.coin.denominator - 1).bit_length() // 64)
         passes = 40 * len(self.step) ** 2 if self._squaring_pays(flips) else flips
         limits.STEPS.require(passes * terms * size, "this game, with so many flips,")
-        coin.require_digits(flips)
+        self.coin.require_digits(flips)
 
     def weight_after(self, flips: int) -> fmpz_poly:
         if self._squaring_pays(flips):
             ends = fmpz_mat([self.total]) * self.matrix() ** flips * fmpz_mat([self.start]).transpose()
             return fmpz_poly(ends.entries())
-        weights = [fmpz_poly([weight]) for weight in self.start]
+        # A polynomial is one integer, with x = 256**width: far quicker than a number for each coefficient.
+        width = (self.coin.denominator**flips).bit_length() // 8 + 1
+        step = [
+            [
+                (source, int(multiple), 8 * width * power)
+                for source, factor in form.items()
+                for power, multiple in enumerate(factor.coeffs())
+                if multiple
+            ]
+            for form in self.step
+        ]
+        weights = list(map(fmpz, self.start))
         for _ in range(flips):
-            weights = [_apply(form, weights) for form in self.step]
-        return sum(compress(weights, self.total), fmpz_poly())
+            weights = [_apply(terms, weights) for terms in step]
+        total = int(sum(compress(weights, self.total)))
+        packed = total.to_bytes(total.bit_length() // 8 + 1, "little")
+        return fmpz_poly(
+            [int.from_bytes(packed[at : at + width], "little") for at in range(0, len(packed), width)]
+        )
 
 
-def _apply(form: Form, weights: Sequence[fmpz_poly]) -> fmpz_poly:
-    # Most of the time goes into copying weights, so nothing is multiplied by 1 or added to 0.
-    terms = (weights[source] if factor == 1 else weights[source] * factor for source, factor in form.items())
-    return sum(terms, next(terms, fmpz_poly()))
+def _apply(terms: Iterable[tuple[int, int, int]], weights: Sequence[fmpz]) -> fmpz:
+    """The time goes into copying weights, so no step is taken that changes nothing."""
+    total = fmpz(0)
+    for source, multiple, shift in terms:
+        term = weights[source] if multiple == 1 else weights[source] * multiple
+        term = term << shift if shift else term
+        total = total + term if total else term
+    return total
 
 
 def _combine(terms: Iterable[tuple[Form, fmpz_poly | int]]) -> Form:
@@ -96,7 +116,7 @@ def by_automaton(watch: Watch, coin: Coin, gain: Gain) -> Walk:
                     reached.append(target)
                     step.append(defaultdict(fmpz_poly))
                 step[places[target]][source] += gains[target] * share
-    return Walk([1] + [0] * (len(step) - 1), step, [1] * len(step))
+    return Walk(coin, [1] + [0] * (len(step) - 1), step, [1] * len(step))
 
 
 def by_overlaps(watch: Watch, coin: Coin, gain: Gain) -> Walk:
@@ -134,4 +154,4 @@ def by_overlaps(watch: Watch, coin: Coin, gain: Gain) -> Walk:
         for size in range(1, len(word)):
             step.append(next_weight(arriving(word, size), shown(word, size), overlapping[size]))
     start = [int(watch.past.endswith(word[:size])) for word, size in starts]
-    return Walk(start, step, [1] + [0] * (len(step) - 1))
+    return Walk(coin, start, step, [1] + [0] * (len(step) - 1))
