@@ -1,65 +1,8 @@
 from fractions import Fraction as F
 
 import pytest
-from flint import fmpq_mat
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from hatsolve import penney
-from hatsolve.penney.alphabet import as_fmpq, as_fraction
-
-BIASES = [
-    {"H": F(1, 2), "T": F(1, 2)},
-    {"H": F(2, 3), "T": F(1, 3)},
-    {"A": F(1, 6), "B": F(1, 3), "C": F(1, 2)},
-    {"A": F(3, 5), "B": F(0), "C": F(2, 5)},
-]
-
-
-@st.composite
-def games(draw):
-    bias = draw(st.sampled_from(BIASES))
-    possible = draw(st.text([letter for letter in bias if bias[letter]], min_size=1, max_size=4))
-    others = draw(
-        st.sets(st.text(list(bias), min_size=1, max_size=4).filter(possible.__ne__), min_size=1, max_size=4)
-    )
-    return draw(st.permutations([possible, *sorted(others)])), bias
-
-
-def by_last_flips(words, bias):
-    """A third method: the plain chain whose state is the last three flips, solved as a dense system."""
-    states, moves = [""], []
-    for state in states:
-        for letter, chance in bias.items():
-            if chance:
-                winners = tuple(word for word in words if (state + letter).endswith(word))
-                target = (state + letter)[-3:]
-                if not winners and target not in states:
-                    states.append(target)
-                moves.append((state, chance, winners, target))
-    system = fmpq_mat([[int(row == column) for column in states] for row in states])
-    for state, chance, winners, target in moves:
-        if not winners:
-            system[states.index(target), states.index(state)] -= as_fmpq(chance)
-    solution = system.solve(fmpq_mat([[int(state == "")] for state in states]))
-    visits = dict(zip(states, map(as_fraction, solution.entries()), strict=True))
-    endings = {}
-    for state, chance, winners, _ in moves:
-        if winners:
-            endings[winners] = endings.get(winners, 0) + visits[state] * chance
-    return endings, sum(visits.values())
-
-
-@settings(max_examples=400)
-@given(games())
-def test_odds_agree_with_a_plain_chain(game):
-    words, bias = game
-    endings, length = by_last_flips(words, bias)
-    answer = penney.odds(*words, bias=bias)
-    assert answer.odds == {word: endings.get((word,), 0) for word in words}
-    assert answer.tied == {winners: chance for winners, chance in endings.items() if len(winners) > 1}
-    assert answer.length == length
-    assert sum(answer.odds.values()) + answer.ties == 1
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,16 @@ import pytest
 from flint import fmpq_mat
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from test_penney_odds import BIASES
 
 from hatsolve import InputError, penney
 from hatsolve.penney.alphabet import as_fmpq, as_fraction
+
+BIASES = [
+    {"H": F(1, 2), "T": F(1, 2)},
+    {"H": F(2, 3), "T": F(1, 3)},
+    {"A": F(1, 6), "B": F(1, 3), "C": F(1, 2)},
+    {"A": F(3, 5), "B": F(0), "C": F(2, 5)},
+]
 
 
 @st.composite
@@ -81,8 +87,8 @@ def check_odds(bias, held, pasts, separate):
     assert (answer.length, answer.ties) == (mean, 1 - sum(answer.odds.values()))
 
 
-@settings(max_examples=120)
-@given(games(2) | games(3))
+@settings(max_examples=400)
+@given(st.integers(2, 5).flatmap(games))
 def test_odds_of_several_words_after_some_flips(game):
     check_odds(*game, separate=False)
 
