@@ -128,8 +128,8 @@ def test_file_is_read_however_it_is_saved(read, name, text, sees, names):
         ("a.txt", "0 1\n-1 2\n", "line 2: vertices count from"),
         ("a.txt", "4 2\n0 1\n1 2\n", "line 1: .*size of the graph.*--format edges"),
         ("a.txt", "0 1 2\n1 2 3\n", "ambiguous.*--format edges.*--format lists"),
-        ("a.txt", "a -> b\nb -> c\n", "found 3 cells"),
-        ("a.txt", "0-1\n1-2\n", "found no edge"),
+        ("a.txt", "a and b\nb and c\n", "found 3 cells"),
+        ("a.txt", "0+1\n1+2\n", "found no edge"),
         ("a.txt", "0 1\n1 99999999\n", "limit.*named-edges"),
         ("a.csv", "0,1\n1,2\nTotal,2\n", "line 3: words stand among"),
         ("a.csv", "Pupil,Friend\nAnn,Bo\nBo,Cy\n", "line 1: .*header.*--format edges"),
@@ -156,7 +156,7 @@ def test_file_is_read_however_it_is_saved(read, name, text, sees, names):
         ("a.gml", "graph [ node [ id 0 ] edge [ source 0 target 1 ] ]", "undefined target"),
         ("a.gml", "graph [ node [ id 0 ] edge [ source 0 target 0 ] ]", "loop"),
         ("a.gml", "graph [ node 3 ]", "not valid GML"),
-        ("a.dot", "digraph G {\na -> b\n}", "Graphviz"),
+        ("a.net", "*Vertices 2\n*Edges\n1 2\n", "Pajek"),
     ],
 )
 def test_bad_or_ambiguous_file_is_refused_by_name(read, name, text, message):

@@ -1,6 +1,8 @@
 """What every graph reader shares: the limits, the ban on loops, and how labels become players."""
 
 import logging
+import re
+import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -65,6 +67,7 @@ def labeled_graph(labels: Sequence[str], edges: Collection[tuple[int, int]], *, 
     numbers = [number for number in map(whole, labels) if number is not None]
     first = min(numbers, default=0)
     if first > 1 or set(numbers) != set(range(first, first + len(labels))):
+        _note_lookalikes(labels)
         return new_graph(labels, ((labels[i], labels[j]) for i, j in edges), directed=directed)
     if numbers != sorted(numbers):
         notice("note: the players follow the numbers of the vertices, not their order in the file")
@@ -72,6 +75,20 @@ def labeled_graph(labels: Sequence[str], edges: Collection[tuple[int, int]], *, 
     return new_graph(range(len(labels)), renumbered, directed=directed)
 
 
-def is_symmetric(arcs: Collection[tuple[int, int]]) -> bool:
+def _note_lookalikes(labels: Sequence[str]) -> None:
+    spellings: dict[str, str] = {}
+    for label in labels:
+        letters = unicodedata.normalize("NFKD", label.casefold())
+        # Accents, spaces and invisible marks, and the quotes or punctuation around a name.
+        plain = "".join(sign for sign in letters if unicodedata.category(sign) not in ("Mn", "Zs", "Cf"))
+        key = re.sub(r"^(['\"])(.*)\1$", r"\2", plain).rstrip(".,;:")
+        if (other := spellings.setdefault(key, label)) != label:
+            how = "case" if other.casefold() == label.casefold() else "accents, spaces or punctuation"
+            notice(
+                f"note: {other[:40]!r} and {label[:40]!r} differ only in {how}, and are read as two players"
+            )
+
+
+def is_symmetric(arcs: Collection[tuple[Hashable, Hashable]]) -> bool:
     present = set(arcs)
     return all((seen, watcher) in present for watcher, seen in present)

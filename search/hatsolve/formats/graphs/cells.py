@@ -17,12 +17,12 @@ NESTED_LISTS = re.compile(r"[\[({][\s0-9.,;\[\](){}]*")
 INNER_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-def split_rows(lines: Sequence[Line]) -> list[Row]:
+def split_rows(lines: Sequence[Line]) -> list[CellRow]:
     """Leave out empty rows, empty cells at the end of a row, and an empty first column."""
     if NESTED_LISTS.fullmatch("".join(line.text for line in lines).strip()):
         return _bracketed(lines)
@@ -37,9 +37,9 @@ def split_rows(lines: Sequence[Line]) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells and not text.startswith("sep="):
-            rows.append(Row(line.number, cells))
+            rows.append(CellRow(line.number, cells))
     margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.line, row.cells[margin:]) for row in rows] if margin else rows
+    return [CellRow(row.line, row.cells[margin:]) for row in rows] if margin else rows
 
 
 def _delimiter(texts: Sequence[str]) -> str | None:
@@ -62,7 +62,7 @@ def _cells(line: int, text: str, delimiter: str | None) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _bracketed(lines: Sequence[Line]) -> list[Row]:
+def _bracketed(lines: Sequence[Line]) -> list[CellRow]:
     """Lists as Python, Sage or Mathematica print them."""
     rows, depth = [], 0
     for number, text in lines:
@@ -70,7 +70,7 @@ def _bracketed(lines: Sequence[Line]) -> list[Row]:
         if re.search("[0-9]", INNER_LIST.sub("", text)):
             raise fault(number, "a number stands outside the brackets of an edge or a row")
         groups = (part for group in INNER_LIST.findall(text) for part in group.split(";"))
-        rows += [Row(number, cells) for group in groups if (cells := group.replace(",", " ").split())]
+        rows += [CellRow(number, cells) for group in groups if (cells := group.replace(",", " ").split())]
     if depth:
         raise fault(lines[-1].number, "the brackets do not match")
     return rows

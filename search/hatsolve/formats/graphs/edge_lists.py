@@ -13,24 +13,30 @@ from hatsolve.formats.graphs.building import (
     require_distinct,
     require_size,
 )
-from hatsolve.formats.graphs.cells import Row
+from hatsolve.formats.graphs.cells import CellRow
 from hatsolve.formats.spelling import whole
 
 _THING = r"(?:node|vertex|player|person|name|id|v|n)"
 SOURCE = re.compile(rf"(?:source|src|from|tail|start|watcher|who|u|i){_THING}?|{_THING}[1a]?")
 TARGET = re.compile(rf"(?:target|dst|dest|destination|to|head|end|seen|sees|whom|v|j){_THING}?|{_THING}[2b]")
+BROKEN_BRACKET = re.compile(r"[\[({][^\])}]*|[^\[({]*[\])}]")
 MOST_TITLE_ROWS = 10
 MOST_TITLES = 50
 DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
-def read_edges(rows: Sequence[Row], *, directed: bool, certain: bool, names: bool = False) -> Graph:
+def read_edges(rows: Sequence[CellRow], *, directed: bool, certain: bool, names: bool = False) -> Graph:
     """`certain` settles each doubt in favor of an edge. With `names`, numbers are mere labels."""
     rows = _edge_rows(rows, directed=directed, certain=certain)
     if not rows or not (certain or any(len(row.cells) == 2 for row in rows)):
         raise InputError(
             "found no edge: expected two vertices on a line, split by a space, comma or semicolon"
         )
+    return graph_of_rows(rows, directed=directed, names=names, certain=certain)
+
+
+def graph_of_rows(rows: Sequence[CellRow], *, directed: bool, names: bool, certain: bool = True) -> Graph:
+    """Each row holds the two ends of an edge, or one vertex."""
     labels = list(dict.fromkeys(cell for row in rows for cell in row.cells))
     numbers = {label: number for label in labels if (number := whole(label)) is not None}
     if not certain:
@@ -45,7 +51,7 @@ def read_edges(rows: Sequence[Row], *, directed: bool, certain: bool, names: boo
 
 
 def _edges(
-    rows: Sequence[Row], places: dict[str, int], labels: list[str], *, directed: bool
+    rows: Sequence[CellRow], places: dict[str, int], labels: list[str], *, directed: bool
 ) -> list[tuple[int, int]]:
     edges: dict[tuple[int, int], None] = {}
     joined: set[int] = set()
@@ -78,11 +84,13 @@ def _numbered_vertices(used: set[int], *, names: bool) -> Sequence[int]:
     return range(first, last + 1)
 
 
-def _edge_rows(rows: Sequence[Row], *, directed: bool, certain: bool) -> list[Row]:
+def _edge_rows(rows: Sequence[CellRow], *, directed: bool, certain: bool) -> list[CellRow]:
     """The rows below any header, cut down to their one or two vertices."""
     start, source, target = _header(rows)
     titles = [cell.casefold() for cell in rows[start - 1].cells] if start else []
     explained = bool(titles) and SOURCE.fullmatch(_plain(titles[source])) is not None
+    if explained and not directed and _plain(titles[target]) in ("seen", "sees", "whom"):
+        notice("note: each row is read as two players who see each other; for one way only, add --directed")
     kept = []
     for line, cells in rows[start:]:
         if titles and [cell.casefold() for cell in cells] == titles:
@@ -94,7 +102,7 @@ def _edge_rows(rows: Sequence[Row], *, directed: bool, certain: bool) -> list[Ro
             raise fault(line, "the first vertex of the edge is missing")
         if negative := [end for end in ends if re.fullmatch("-[0-9]+", end)]:
             raise fault(line, f"vertices count from 0 or 1, so {negative[0]:.40} is not one")
-        kept.append(Row(line, ends if ends[-1] else ends[:1]))
+        kept.append(CellRow(line, ends if ends[-1] else ends[:1]))
     return kept
 
 
@@ -128,7 +136,7 @@ def _plain(title: str) -> str:
     return re.sub(r"[\s_.#:-]", "", title).casefold()
 
 
-def _header(rows: Sequence[Row]) -> tuple[int, int, int]:
+def _header(rows: Sequence[CellRow]) -> tuple[int, int, int]:
     """The place of the first row of edges, and the columns of their two ends."""
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         titles = list(map(_plain, cells[:MOST_TITLES]))
@@ -150,7 +158,7 @@ def _header(rows: Sequence[Row]) -> tuple[int, int, int]:
     return 0, 0, 1
 
 
-def _refuse_doubts(rows: Sequence[Row], numbers: dict[str, int], *, all_numbers: bool) -> None:
+def _refuse_doubts(rows: Sequence[CellRow], numbers: dict[str, int], *, all_numbers: bool) -> None:
     (line, first), rest = rows[0], rows[1:]
     uses = Counter(cell for row in rest for cell in row.cells)
     remedy = "delete the line, or use --format edges to keep it"
@@ -160,6 +168,9 @@ def _refuse_doubts(rows: Sequence[Row], numbers: dict[str, int], *, all_numbers:
         if fits and sizes[1:] in ([], [len(rest)]) and all(len(row.cells) == 2 for row in rest):
             raise fault(line, f"{' '.join(first)} may give the size of the graph, or be part of it: {remedy}")
         return
+    for row in rows:
+        if broken := [cell for cell in row.cells if BROKEN_BRACKET.fullmatch(cell)]:
+            raise fault(row.line, f"{broken[0][:40]!r} has half a pair of brackets: {remedy}")
     worded = [row for row in rows if not all(cell in numbers for cell in row.cells)]
     if len(worded) < len(rows) and len({cell for row in worded for cell in row.cells} - set(numbers)) >= len(
         worded

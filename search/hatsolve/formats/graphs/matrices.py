@@ -9,10 +9,11 @@ from hatsolve.formats.graphs.building import (
     fault,
     is_symmetric,
     labeled_graph,
+    notice,
     require_distinct,
     require_size,
 )
-from hatsolve.formats.graphs.cells import Row
+from hatsolve.formats.graphs.cells import CellRow
 from hatsolve.formats.spelling import whole
 
 
@@ -21,7 +22,7 @@ def bit(cell: str) -> int | None:
     return value if value in (0, 1) else None
 
 
-def read_matrix(rows: Sequence[Row], *, directed: bool) -> Graph:
+def read_matrix(rows: Sequence[CellRow], *, directed: bool) -> Graph:
     if not rows:
         raise InputError("the matrix has no rows")
     header, body = _header_and_body(_spread(rows))
@@ -44,25 +45,29 @@ def read_matrix(rows: Sequence[Row], *, directed: bool) -> Graph:
                 require_distinct(labels[watcher], labels[seen], line)
                 arcs.append((watcher, seen))
         require_size(size, len(arcs))
+    if header and not named:
+        notice(f"note: line {header.line} is read as the names of the players")
+    if arcs and not directed and len({watcher < seen for watcher, seen in arcs}) == 1:
+        notice("note: only one triangle of the matrix is filled in, so nobody sees a player who sees them")
     if directed or not is_symmetric(arcs):
         return labeled_graph(labels, arcs, directed=True)
     return labeled_graph(labels, [(i, j) for i, j in arcs if i < j], directed=False)
 
 
-def _spread(rows: Sequence[Row]) -> Sequence[Row]:
+def _spread(rows: Sequence[CellRow]) -> Sequence[CellRow]:
     """Split rows that are written with no spaces, such as 0110."""
     width = len(rows[-1].cells[0])
     if len(rows[-1].cells) > 1:
         return rows
     packed = re.compile(f"[01]{{{width}}}")
-    return [Row(line, list(c[0]) if len(c) == 1 and packed.fullmatch(c[0]) else c) for line, c in rows]
+    return [CellRow(line, list(c[0]) if len(c) == 1 and packed.fullmatch(c[0]) else c) for line, c in rows]
 
 
-def _has_row_names(body: Sequence[Row]) -> bool:
+def _has_row_names(body: Sequence[CellRow]) -> bool:
     return len(body) > 1 and all(whole(row.cells[0]) is None and bit(row.cells[0]) is None for row in body)
 
 
-def _header_and_body(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
+def _header_and_body(rows: Sequence[CellRow]) -> tuple[CellRow | None, Sequence[CellRow]]:
     start = 0
     while len(rows[start].cells) == 1 < len(rows[-1].cells):  # A title, or the number of vertices.
         start += 1
@@ -78,7 +83,7 @@ def _header_and_body(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     return None, rows[start:]
 
 
-def _labels(header: Row | None, names: list[str] | None, size: int) -> tuple[list[str], Sequence[int]]:
+def _labels(header: CellRow | None, names: list[str] | None, size: int) -> tuple[list[str], Sequence[int]]:
     """The vertices' labels, and the vertex of each column."""
     titles = header.cells[-size:] if header else None
     for given in filter(None, (titles, names)):
