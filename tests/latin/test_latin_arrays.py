@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from hatsolve.base.errors import InputError
-from hatsolve.formats.arrays import parse_array, read_array, read_latin, write_array
+from hatsolve.formats.arrays import parse_array, read_array, write_array
+from hatsolve.formats.latin_arrays import Expected, parse_latin, read_latin
 
 SQUARE = [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
 PARTIAL = [[0, -1, 2], [-1, -1, -1], [2, 0, -1]]
@@ -36,6 +37,7 @@ PARTIAL = [[0, -1, 2], [-1, -1, -1], [2, 0, -1]]
 )
 def test_forms_of_a_square(text):
     assert parse_array(text, "f").array.tolist() == SQUARE
+    assert parse_latin(text, "f", Expected()).array.tolist() == SQUARE
 
 
 @pytest.mark.parametrize(
@@ -51,6 +53,7 @@ def test_forms_of_a_square(text):
 )
 def test_forms_of_empty_cells(text):
     assert parse_array(text, "f").array.tolist() == PARTIAL
+    assert parse_latin(text, "f", Expected()).array.tolist() == PARTIAL
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "a.npy"])
@@ -95,3 +98,121 @@ def test_bad_npy_files(tmp_path, array):
     np.save(tmp_path / "a.npy", array)
     with pytest.raises(InputError, match=r"a\.npy"):
         read_array(tmp_path / "a.npy")
+
+
+def as_written(text, **expected):
+    written = parse_latin(text, "f", Expected(**expected))
+    symbols = [*(written.words or map(str, range(written.base, written.base + len(written.array)))), "."]
+    rows = written.array.reshape(-1, len(written.array))
+    return "".join(symbols[:-1]), " ".join("".join(symbols[s] for s in row) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols", "rows"),
+    [
+        ("[ 1 -1 -1]\n[-1  2 -1]\n[-1 -1 -1]\n", "012", "1.. .2. ..."),
+        ("sage: L\n[0 1|2]\n[---+-]\n[1 2|0]\n[2 0|1]", "012", "012 120 201"),
+        ("LatinSquare(matrix(ZZ, [[0, 1], [1, -1]]))", "01", "01 1."),
+        ("L := [ [ 1, , 3 ], [ , 3, fail ], [ 3, , ] ];;", "123", "1.3 .3. 3.."),
+        ("gap> L;\n[ [ 1, 2, 0 ],\n  [ 0, 0, 0 ],\n  [ 0, 0, 2 ] ]", "123", "12. ... ..2"),
+        ("{{1, Null, 3}, {_, _, _}, {3, 1, _}}", "123", "1.3 ... 31."),
+        ("     [,1] [,2] [,3]\n[1,]    1   NA    3\n[2,]   NA   NA   NA\n[3,] 3 1 NA", "123", "1.3 ... 31."),
+        ('     [,1] [,2]\n[1,] "a"  NA\n[2,] "b"  "a"', "ab", "a. ba"),
+        ('"","V1","V2","V3"\n"1",1,2,3\n"2",NA,NA,NA\n"3",NA,NA,NA\n', "123", "123 ... ..."),
+        ('"","V1","V2","V3"\n"1","A","B","C"\n"2","B",NA,NA\n"3",NA,NA,NA\n', "ABC", "ABC B.. ..."),
+        ("  V1 V2 V3\n1 A B C\n2 B <NA> A\n3 C A B", "ABC", "ABC B.A CAB"),
+        ("   0  1  2\n0  1  2  3\n1  2  3  1\n2  3  1  2", "123", "123 231 312"),
+        ("0,1,2\n1,2,3\n2,3,1\n3,1,2", "123", "123 231 312"),
+        ("1 & 2 & 3 \\\\\n2 &  &  \\\\\n3 &  &  \\\\\n", "123", "123 2.. 3.."),
+        (
+            "\\[ L = \\begin{array}{|c|c|c|}\\hline\n\\mathbf{1} & \\cdot & $3$ \\\\ \\hline % top\n"
+            " & & \\\\ \\hline 3 & 1 \\\\ \\hline \\end{array} \\]",
+            "123",
+            "1.3 ... 31.",
+        ),
+        ("\\begin{tabular}{c|cc} $\\circ$ & e & a \\\\ e & e & a \\\\ a & a & \\end{tabular}", "ea", "ea a."),
+        ("| 1 |   | 3 |\n|---|---|---|\n|   |   |   |\n| 3 | 1 |   |", "123", "1.3 ... 31."),
+        ("*  a b c\n +------\na| a b c\nb| b c a\nc| c a b", "abc", "abc bca cab"),
+        ("+ | 0 1 2\n--+------\n0 | 0 1 2\n1 | 1 . .\n2 | . . .", "012", "012 1.. ..."),
+        (",1,2,3\n1,2,3,\n2,3,,\n3,,,\n", "123", "23. 3.. ..."),
+        (". 1 2 3\n1 2 3 .\n2 3 . .\n3 . . .", "1234", ".123 123. 23.. 3..."),
+        (",A,B,C\nA,1,2,3\nB,,,\nC,3,,\n", "123", "123 ... 3.."),
+        ("A B C\nB . .\nC . .\n", "ABC", "ABC B.. C.."),
+        ("My own partial square\n\nA . .\n. C .\n. . .\n", "ABC", "A.. .C. ..."),
+        ("Plots of land,,\nA,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
+        ("A,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
+        ("XY. ... ..Y", "XYZ", "XY. ... ..Y"),
+        ("red tan\ntan .", "redtan", "redtan tan."),
+        ("[['♠', '♥'], [None, None]]", "♠♥", "♠♥ .."),
+        ("1 i j\ni . .\nj . .", "1ij", "1ij i.. j.."),
+        ("1 x x\nx x x\nx x 3", "123", "1.. ... ..3"),
+        ("1 2 .\n. . .\n. . .\n", "123", "12. ... ..."),
+        ("012120201", "012", "012 120 201"),
+        ("2 4 1 3\n", "1234", "2413 .... .... ...."),
+        ("[[3, 1, 4, 2], [1, 2, 3, 4]]", "1234", "3142 1234 .... ...."),
+        ("1 2 3 4\n2 1 4 3\n3 4 1 2", "1234", "1234 2143 3412 ...."),
+        ("0 1 2 3\n1 . . .\n2 . . .", "0123", "0123 1... 2... ...."),
+        ("1,2,3,4\n,,,\n2,,,", "1234", "1234 .... 2... ...."),
+        ("1 2\n2 1\n3 4\n4 3", "1234", "12.. 21.. 34.. 43.."),
+        ("01 10\n10 01", "01", "01 10 10 01"),
+        ("0123456789AB\nB0123456789A", "0123456789AB", "0123456789AB B0123456789A" + " ............" * 10),
+    ],
+)
+def test_partial_arrays_as_people_write_them(text, symbols, rows):
+    assert as_written(text) == (symbols, rows)
+
+
+def test_order_and_dimension_settle_the_reading():
+    assert as_written(",1,2\n1,,\n2,,", order=3)[1] == ".12 1.. 2.."
+    assert as_written(". 1 2\n1 2 .\n2 . .", order=2)[1] == "2. .."
+    assert as_written("1 2\n2 3", order=3)[1] == "12. 23. ..."
+    assert as_written("2 . 1", dimension=1)[1] == "2.1"
+    assert as_written("0 1", dimension=3)[1] == "01 .. .. .."
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "0123 1032 2301 3210\n0123 1032 2310 3201\n0123 1230 2301 3012\n0123 1302 2031 3210",
+            "4 Latin squares",
+        ),
+        ("012120201\n021210102", "2 Latin squares"),
+        ("A B C\nB B .\n. . .", "line 2: not Latin: the symbol B"),
+        ("A B C\nb . .\n. . .", "order 3, but 4 symbols"),
+        ("A B\nB . .\nC . .", "ragged"),
+        ("A,B\n=1+1,A", "line 2: '=1.1' is not a symbol"),
+        ("0 1 2\n1 2 0\n2 0 0", "line 3: .*write . for an empty cell"),
+        ("0 1 2\n1 2 0\n2 0 3", "out of range"),
+        ("1,,\nl,,\n,,", "ragged"),
+        ("012 120 201 120 201", "ragged"),
+        ("  [,1]\n[1,] 1\n[2,] 2\n  [,2]\n[1,] 2\n[2,] 1", "several blocks"),
+    ],
+)
+def test_doubtful_partial_arrays_are_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        as_written(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("2 4 1 3", "first row of a Latin square of order 4"),
+        (",1,2,3\n1,2,3,\n2,3,,\n3,,,", "read as labels; if they are cells, add --order 4"),
+        (". 1 2\n1 . .\n2 . .", "read as cells"),
+        ("1 2 0\n0 0 0\n0 0 2", "0 is read as an empty cell"),
+        ("12. ... ...", "count from 1"),
+        ("AB. ... ...", "the others are named C"),
+    ],
+)
+def test_a_choice_of_reading_gets_a_note(caplog, text, words):
+    as_written(text)
+    assert words in caplog.text
+
+
+def test_the_answer_is_in_the_users_symbols(cli):
+    assert cli("latin", "complete", "AB. ... ..B", "--json").json["array"] == [[*"ABC"], [*"BCA"], [*"CAB"]]
+    assert "words" in cli("latin", "complete", "AB ..", "-o", "a.npy").err
+    for name in ("a.txt", "a.csv", "a.json"):
+        assert cli("latin", "complete", "AB. ... ..B", "-o", name).code == 0
+        assert read_latin(name).tolist() == SQUARE

@@ -15,8 +15,8 @@ from hatsolve.analysis.counting import tally
 from hatsolve.analysis.counting.model_count import StrategyCounter, table_bits
 from hatsolve.analysis.counting.model_list import sat_strategies
 from hatsolve.base.deadline import Deadline
-from hatsolve.latin.counting import count_hypercubes
-from hatsolve.model.lines import is_latin
+from hatsolve.latin.counting import count_completions, count_hypercubes
+from hatsolve.model.lines import first_repeat, is_latin
 
 THREE = hatsolve.suits(3)
 
@@ -206,9 +206,9 @@ def test_random_hypercubes(cli, order, dimension, uniform):
 
 def test_completion(cli):
     assert cli("latin", "complete", "12. ... ..2", "--json").json["array"] == [
-        [1, 2, 0],
-        [2, 0, 1],
-        [0, 1, 2],
+        [1, 2, 3],
+        [2, 3, 1],
+        [3, 1, 2],
     ]
     assert cli("latin", "complete", "13. ... ..3", "--json").json["array"] == [
         [1, 3, 2],
@@ -220,3 +220,46 @@ def test_completion(cli):
     ran = cli("latin", "complete", "0.0 ... ...")
     assert ran.code == 2
     assert "the symbol 0 is repeated in the row (0, *)" in ran.err
+
+
+def every_hypercube(order, dimension):
+    cubes = reduced_hypercubes(order, dimension)
+    relabelings = np.array(list(itertools.permutations(range(order))), dtype=np.int8)
+    for axis in range(2, dimension + 1):
+        cubes = np.concatenate([cubes.take(places, axis=axis) for places in relabelings if places[0] == 0])
+    return relabelings[:, cubes].reshape(-1, *cubes.shape[1:])
+
+
+@pytest.mark.parametrize(
+    ("order", "dimension"), [(1, 2), (4, 1), (2, 3), (3, 2), (3, 3), (4, 2), (4, 3), (5, 2)]
+)
+def test_completions_agree_with_a_list_of_all_hypercubes(order, dimension):
+    cubes, generator = every_hypercube(order, dimension), random.Random(order + dimension)
+    flat = cubes.reshape(len(cubes), -1)
+    lines = (
+        np.moveaxis(cubes, axis, -1).reshape(len(cubes), -1)[:, :order] for axis in range(1, dimension + 1)
+    )
+    is_reduced = np.all([(line == np.arange(order)).all(axis=1) for line in lines], axis=0)
+    for _ in range(60):
+        partial = np.full(cubes.shape[1:], -1, dtype=np.int8)
+        for _ in range(generator.randrange(3 * order)):
+            partial.flat[cell := generator.randrange(partial.size)] = generator.randrange(order)
+            if first_repeat(partial):
+                partial.flat[cell] = -1
+        given = np.flatnonzero(partial != -1)
+        fits = (flat[:, given] == partial.flat[given]).all(axis=1)
+        for reduced, expected in ((False, fits), (True, fits & is_reduced)):
+            found = count_completions(partial, reduced=reduced, deadline=Deadline.after(None))
+            assert found.count == expected.sum(), partial
+
+
+def test_counting_completions_on_the_command_line(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("1,2,3,4\n2,,,\n3,,,\n4,,,\n")
+    assert cli("latin", "count", "--order", 4, "--fix", "a.csv", "--json").json["count"] == 4
+    assert cli("latin", "count", "--fix", "A B C D E F", "--json").json["count"] == 812_851_200 // 720
+    assert cli("latin", "count", "--fix", "0. .1", "--json").json["count"] == 0
+    assert "--order is 3" in cli("latin", "count", "--order", 3, "--fix", "a.csv").err
+    assert "--up-to" in cli("latin", "count", "--fix", "a.csv", "--up-to", "isotopy").err
+    assert "needs --order" in cli("latin", "count").err
+    ran = cli("latin", "count", "--order", 11, "--fix", "12 21", "--time-limit", 0.2, "--json")
+    assert (ran.code, ran.json["status"]) == (3, "unknown")

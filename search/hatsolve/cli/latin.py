@@ -2,23 +2,32 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
 from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
 from hatsolve.base.files import require_writable
 from hatsolve.cli.count import answer_count
 from hatsolve.cli.options import Json, Seed, TimeLimit
-from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.cli.output import Exit, print_json, progress_line
 
 if TYPE_CHECKING:
+    from hatsolve.formats.arrays import WrittenArray
     from hatsolve.latin.completing import Found
 
 Order = Annotated[int, Parameter(name="--order", help="How many symbols there are.")]
 Dimension = Annotated[int, Parameter(name="--dimension", help="How many indices there are: a square has 2.")]
+ArrayOrder = Annotated[
+    int | None, Parameter(name="--order", help="How many symbols there are; a partial array shows it.")
+]
+ArrayDimension = Annotated[
+    int | None,
+    Parameter(name="--dimension", help="How many indices there are: 2, unless a partial array has more."),
+]
 ArrayOutput = Annotated[
     Path | None,
     Parameter(name=["--output", "-o"], help="Write the array to this .npy, .json, .csv or text file."),
@@ -41,8 +50,15 @@ command = App(
 @command.command
 def count(
     *,
-    order: Order,
-    dimension: Dimension = 2,
+    order: ArrayOrder = None,
+    dimension: ArrayDimension = None,
+    fix: Annotated[
+        str | None,
+        Parameter(
+            allow_leading_hyphen=True,
+            help="Count the completions of this partial array, as complete reads it.",
+        ),
+    ] = None,
     reduced: Annotated[
         bool, Parameter(help="Count those whose lines through the first cell are in order.")
     ] = False,
@@ -50,14 +66,25 @@ def count(
     time_limit: TimeLimit = None,
     json: Json = False,
 ) -> Exit:
-    """Count Latin hypercubes or their classes.
+    """Count Latin hypercubes, their classes, or the completions of a partial one.
 
     Example: hatsolve latin count --order 4 --dimension 3 --up-to isotopy
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.latin.counting import count_hypercubes
+    from hatsolve.latin.counting import count_completions, count_hypercubes
     from hatsolve.model.lines import hypercubes_in_words
 
+    if fix is not None:
+        if up_to is not None:
+            raise InputError("--up-to does not apply to the completions that --fix counts")
+        partial = _partial_array(fix, order, dimension).array
+        with progress_line("counting"):
+            found = count_completions(partial, reduced=reduced, deadline=deadline)
+        whole = hypercubes_in_words(len(partial), partial.ndim, plural=False)
+        return answer_count(found, f"completions to a {'reduced ' * reduced}{whole}", json)
+    if order is None:
+        raise InputError("latin count needs --order, or a partial array with --fix")
+    dimension = 2 if dimension is None else dimension
     with progress_line("counting"):
         found = count_hypercubes(order, dimension, reduced=reduced, up_to=up_to, deadline=deadline)
     which = f"{up_to} classes of " if up_to else "reduced " if reduced else ""
@@ -102,6 +129,8 @@ def complete(
     ],
     /,
     *,
+    order: ArrayOrder = None,
+    dimension: ArrayDimension = None,
     seed: Seed = 0,
     output: ArrayOutput = None,
     time_limit: TimeLimit = None,
@@ -112,34 +141,53 @@ def complete(
     Example: hatsolve latin complete "01. ... ..1"
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.formats.arrays import parse_array, read_array
     from hatsolve.latin.completing import complete_hypercube
 
     if output:
         require_writable(output)
-    inline = INLINE_ARRAY.fullmatch(array) and not os.path.exists(array)
-    written = parse_array(array, "the array") if inline else read_array(array)
-    written.require_no_repeat()
-    if written.base_is_assumed:
-        notice(f"{written.source} holds neither 0 nor {len(written.array)}, so its symbols count from 0")
+    written = _partial_array(array, order, dimension)
+    if written.words and output and output.suffix.lower() == ".npy":
+        raise InputError("a .npy file holds numbers, and these symbols are words: write .csv, .json or text")
     with progress_line("searching"):
         found = complete_hypercube(written.array, seed, deadline)
     verdict = (
         "Completed." if found.status == "win" else "Impossible: a checked proof rules out every completion."
     )
     keys = {"certified": found.status != "unknown"}
-    return _answer(found, verdict, keys, base=written.base, output=output, json=json)
+    return _answer(found, verdict, keys, base=written.base, words=written.words, output=output, json=json)
+
+
+def _partial_array(given: str, order: int | None, dimension: int | None) -> "WrittenArray":
+    """Read a file, or the array itself."""
+    from hatsolve.formats.latin_arrays import Expected, parse_latin, read_partial_latin
+    from hatsolve.latin.counting import checked_shape
+
+    checked_shape(1 if order is None else order, 1 if dimension is None else dimension)
+    expected = Expected(order=order, dimension=dimension)
+    # Rows of letters, unlike the words in the name of a file, are all equally long.
+    words = re.split(r"[\s,;/]+", given.strip())
+    is_lettered = re.search(r"[\s,;]", given) and len(set(map(len, words))) == 1
+    if (INLINE_ARRAY.fullmatch(given) or is_lettered) and not os.path.exists(given):
+        return parse_latin(given, "the array", expected)
+    return read_partial_latin(given, expected)
 
 
 def _answer(
-    found: "Found", verdict: str, keys: Mapping[str, object], *, base: int, output: Path | None, json: bool
+    found: "Found",
+    verdict: str,
+    keys: Mapping[str, object],
+    *,
+    base: int,
+    words: Sequence[str] = (),
+    output: Path | None,
+    json: bool,
 ) -> Exit:
-    from hatsolve.formats.arrays import array_text, write_array
+    from hatsolve.formats.arrays import array_lists, array_text, write_array
 
     if output and found.array is not None:
-        write_array(output, found.array, base=base)
+        write_array(output, found.array, base=base, words=words)
     if json:
-        array = None if found.array is None else (found.array + base).tolist()
+        array = None if found.array is None else array_lists(found.array, base=base, words=words)
         print_json({"status": found.status, **keys, "array": array})
     elif found.array is None:
         print("Unknown: no answer was found in time." if found.status == "unknown" else verdict)
@@ -148,6 +196,6 @@ def _answer(
         print(
             f"{verdict}\nSaved to {output}."
             if output
-            else f"# {verdict}\n{array_text(found.array, base=base)}"
+            else f"# {verdict}\n{array_text(found.array, base=base, words=words)}"
         )
     return Exit.UNDECIDED if found.status == "unknown" else Exit.ANSWERED

@@ -1,43 +1,31 @@
-"""Latin hypercubes and winner arrays, as people write them. docs/latin.md lists the forms."""
+"""Hypercubes of numbers in files. docs/latin.md lists the forms."""
 
-import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write, read_bytes, read_text, source_name
+from hatsolve.formats.array_labels import drop_labels
+from hatsolve.formats.array_rows import NUMBER, ArrayRow, Layout, axes_of, is_blank, split_array
 from hatsolve.model.deals import Ints, color_type
 from hatsolve.model.lines import EMPTY, cell_name, first_repeat
-
-BLANKS = {"", ".", "_", "*", "?", "-", "·", "null", "none", "nan", "na", "n/a"}
-NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,]0*)?|[-+]?[0-9](\.[0-9]+)?[eE][-+]0[0-9]")
-DIGIT_ROW = re.compile(r"[0-9._*?·]{2,}")
-DECIMAL = re.compile(r"[0-9]+\.0+")
-RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
-OPENING = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(\s*(?=\[))?(?=[\[({])")
-MOST_AXES = 32
-
-
-@dataclass(frozen=True)
-class Row:
-    line: int
-    entries: list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class WrittenArray:
-    """`array` counts from 0, with -1 for an empty cell. The file counted from `base`."""
+    """`array` counts from 0, with -1 for an empty cell. The file counted from `base`, or had `words`."""
 
     array: Ints
     base: int
     source: str
     row_lines: Sequence[int] = ()
+    words: Sequence[str] = ()
 
     @property
     def base_is_assumed(self) -> bool:
@@ -49,7 +37,7 @@ class WrittenArray:
         if not self.row_lines:
             return self.source
         row = int(np.ravel_multi_index(tuple(cell), self.array.shape)) // len(self.array)
-        return f"{self.source}, line {self.row_lines[row]}"
+        return f"{self.source}, line {self.row_lines[row]}" if row < len(self.row_lines) else self.source
 
     def require_full(self) -> None:
         if len(empty := np.argwhere(self.array == EMPTY)):
@@ -59,67 +47,75 @@ class WrittenArray:
     def require_no_repeat(self) -> None:
         if repeat := first_repeat(self.array):
             kind = ("column", "row")[repeat.axis] if self.array.ndim == 2 else "line"
+            symbol = self.words[repeat.symbol] if self.words else repeat.symbol + self.base
+            hint = "; write . for an empty cell" if symbol == 0 else ""
             raise InputError(
-                f"{self.place(repeat.cell)}: not Latin: the symbol {repeat.symbol + self.base} "
-                f"is repeated in the {kind} {repeat.line}"
+                f"{self.place(repeat.cell)}: not Latin: the symbol {symbol} "
+                f"is repeated in the {kind} {repeat.line}{hint}"
             )
-
-
-def read_latin(path: PathLike) -> Ints:
-    """Read a whole Latin hypercube of any dimension, with its symbols counted from 0."""
-    written = read_array(path)
-    written.require_full()
-    written.require_no_repeat()
-    return written.array
 
 
 def read_array(path: PathLike) -> WrittenArray:
     """Read a hypercube that may have empty cells and repeats."""
     if Path(path).suffix.lower() == ".npy":
-        return _checked(_read_npy(path), str(path))
+        return counted_from_zero(read_npy(path), str(path))
     return parse_array(read_text(path), source_name(path))
 
 
 def parse_array(text: str, source: str) -> WrittenArray:
-    text = re.sub(r"#(?![A-Z/0-9]+[!?]|N/A).*|```.*", "", text.replace("−", "-"))
-    opening = OPENING.match(text)
-    rows, axes = _nested_rows(text, opening.end(), source) if opening else (_plain_rows(text, source), None)
-    if not rows or not rows[0].entries:
-        raise InputError(f"{source} holds no array: expected rows of whole numbers, such as 012 120 201")
-    order = len(rows[0].entries)
-    for row in rows:
-        if len(row.entries) != order:
-            raise InputError(
-                f"{source}, line {row.line}: the array is ragged: the row {' '.join(row.entries)[:40]!r} "
-                f"has {len(row.entries)} entries, but the first has {order}"
-            )
-    if axes is None and not (axes := _axes(len(rows), order)):
+    layout = split_array(text, source)
+    drop_labels(layout)
+    require_even_rows(layout)
+    numbers = numbers_of(layout).reshape(whole_shape(layout))
+    return counted_from_zero(numbers, source, [row.line for row in layout.rows])
+
+
+def require_even_rows(layout: Layout) -> None:
+    if not layout.rows or not (width := len(layout.rows[0].entries)):
         raise InputError(
-            f"{source}, line {rows[-1].line}: the array is ragged: it has {len(rows)} rows of {order} "
-            f"entries, but a square needs {order} rows and a cube {order**2}"
+            f"{layout.source} holds no array: expected rows of whole numbers, such as 012 120 201"
         )
-    numbers = np.array([[_symbol(entry, row, source) for entry in row.entries] for row in rows])
-    return _checked(numbers.reshape((order,) * axes), source, [row.line for row in rows])
+    for row in layout.rows:
+        if len(row.entries) != width:
+            raise layout.fault(
+                row,
+                f"the array is ragged: the row {' '.join(row.entries)[:40]!r} "
+                f"has {len(row.entries)} entries, but the first has {width}",
+            )
 
 
-def _axes(rows: int, order: int) -> int | None:
-    if order == 1:
-        return 2 if rows == 1 else None
-    return next((axes for axes in range(1, MOST_AXES) if order ** (axes - 1) == rows), None)
+def whole_shape(layout: Layout) -> tuple[int, ...]:
+    """The shape of the hypercube that has these rows and no others."""
+    rows, order = len(layout.rows), len(layout.rows[0].entries)
+    axes = layout.axes or axes_of(rows, order)
+    if not axes or order ** (axes - 1) != rows:
+        raise layout.fault(
+            layout.rows[-1],
+            f"the array is ragged: it has {rows} rows of {order} entries, "
+            f"but a square needs {order} rows and a cube {order**2}",
+        )
+    return (order,) * axes
 
 
-def _symbol(entry: str, row: Row, source: str) -> int:
-    if entry.lower() in BLANKS:
+def numbers_of(layout: Layout) -> Ints:
+    return np.array([[_number(entry, row, layout) for entry in row.entries] for row in layout.rows])
+
+
+def _number(entry: str, row: ArrayRow, layout: Layout) -> int:
+    if is_blank(entry):
         return EMPTY
     if not NUMBER.fullmatch(entry) or not (number := float(entry.replace(",", "."))).is_integer():
-        raise InputError(f"{source}, line {row.line}: {entry[:40]!r} is not a whole number or an empty cell")
+        raise layout.fault(row, f"{entry[:40]!r} is not a whole number or an empty cell")
     return int(number)
 
 
-def _checked(numbers: Ints, source: str, row_lines: Sequence[int] = ()) -> WrittenArray:
+def counted_from_zero(
+    numbers: Ints, source: str, row_lines: Sequence[int] = (), *, base: int | None = None
+) -> WrittenArray:
     order = len(numbers)
-    # Of a file that has both 0 and the order, the rarer one is the slip.
-    base = int((numbers == order).sum() > (numbers == 0).sum())
+    if base is None:
+        # Of a file that has both 0 and the order, the rarer one is the slip.
+        base = int((numbers == order).sum() > (numbers == 0).sum())
     wrong = (numbers != EMPTY) & ((numbers < base) | (numbers >= order + base))
     if wrong.any():
         cell = np.argwhere(wrong)[0].tolist()
@@ -132,7 +128,7 @@ def _checked(numbers: Ints, source: str, row_lines: Sequence[int] = ()) -> Writt
     return WrittenArray(array, base, source, row_lines)
 
 
-def _read_npy(path: PathLike) -> Ints:
+def read_npy(path: PathLike) -> Ints:
     data = read_bytes(path)
     try:
         array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
@@ -151,153 +147,34 @@ def _read_npy(path: PathLike) -> Ints:
     return values.astype(np.int64)
 
 
-def _nested_rows(text: str, start: int, source: str) -> tuple[list[Row], int]:
-    """The innermost lists, and how deep they lie."""
-    rows: list[Row] = []
-    lengths: list[tuple[int, int]] = []
-    open_lists: list[int] = []
-    line, axes, inner = text.count("\n", 0, start) + 1, 0, False
-    for piece in re.finditer(r"([\[\](){}])([^\[\](){}]*)", text[start:]):
-        bracket, between = piece.groups()
-        if bracket in "[({":
-            if open_lists:
-                open_lists[-1] += 1
-            open_lists.append(0)
-            inner = text[start + piece.end() : start + piece.end() + 1] not in ("[", "(", "{")
-        elif (length := open_lists.pop()) > 0:
-            lengths.append((line, length))
-        if bracket in "[({" and inner:
-            axes = axes or len(open_lists)
-            if len(open_lists) != axes or axes > MOST_AXES:
-                raise InputError(f"{source}, line {line}: the array is ragged: its lists differ in depth")
-            rows.append(Row(line, _listed_entries(between)))
-        elif not open_lists:
-            if not re.fullmatch(r"[\s;,]*(dtype=[\w.]+)?[\s);]*", text[start + piece.start() + 1 :]):
-                raise InputError(f"{source}, line {line}: the array ends here, but more text follows")
-            break
-        elif stray := between.strip(", \t\n"):
-            raise InputError(
-                f"{source}, line {line}: the array is ragged: {stray[:40]!r} is outside the rows"
-            )
-        line += between.count("\n")
-    if open_lists:
-        raise InputError(f"{source}, line {line}: a bracket is never closed")
-    if _are_digit_rows(rows):
-        lengths += [(row.line, len(row.entries)) for row in rows]
-        rows, axes = _split_digits(rows), axes + 1
-    for line, length in lengths:
-        if length != len(rows[0].entries):
-            raise InputError(
-                f"{source}, line {line}: the array is ragged: a list has {length} parts, "
-                f"but the first row has {len(rows[0].entries)} entries"
-            )
-    return rows, axes
+def array_lists(array: Ints, *, base: int = 0, words: Sequence[str] = ()) -> Any:
+    """Nested lists of the symbols as they are written."""
+    return (np.array(words)[array] if words else array.astype(np.int64) + base).tolist()
 
 
-def _listed_entries(text: str) -> list[str]:
-    entries = text.strip().removesuffix(",").split(",") if "," in text else text.split()
-    return [entry.strip().strip("\"'") for entry in entries]
-
-
-def _plain_rows(text: str, source: str) -> list[Row]:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if not _is_caption(line)]
-    body = "\n".join(line for _, line in lines)
-    # In "0 1 2; 1 2 0; 2 0 1" the delimiter parts the rows.
-    spaced = re.search(r"[0-9.] +[-0-9.]", body)
-    delimiter = None if spaced else next((mark for mark in "\t;," if mark in body), None)
-    if delimiter:
-        rows = [Row(number, _fields(line, delimiter, source)) for number, line in lines if line.strip(" ")]
-    else:
-        parts = ((number, part) for number, line in lines for part in re.split("[;,/]", line))
-        rows = [Row(number, entries) for number, part in parts if (entries := part.replace("|", " ").split())]
-        rows = [Row(row.line, [entry.strip("\"'") for entry in row.entries]) for row in rows]
-    return _split_digits(rows) if _are_digit_rows(rows) else _without_margins(rows)
-
-
-def _is_caption(line: str) -> bool:
-    """Whether the line is a title, a header, a ruled line or the label of a slice."""
-    first = re.match(r"[\s\"',;|]*([^\W\d_]\w*)", line)
-    if not first:
-        return bool(RULE.fullmatch(line))
-    # One word before several numbers is a row with a slip in it.
-    others = re.split(r"[\s,;|]+", line.strip())[1:]
-    is_row = len(others) > 1 and all(NUMBER.fullmatch(entry) or entry in BLANKS for entry in others)
-    return first[1].lower() not in BLANKS and not (is_row and any(map(str.isdecimal, others)))
-
-
-def _fields(line: str, delimiter: str, source: str) -> list[str]:
-    try:
-        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"{source}: {error}") from None
-    return [field.strip() for field in fields]
-
-
-def _are_digit_rows(rows: Sequence[Row]) -> bool:
-    """Whether most entries are whole rows such as 012, and not numbers such as 12."""
-
-    def is_row(entry: str, width: int) -> bool:
-        padded = len(entry) == 2 and width > 8
-        if entry.isdecimal() and len(entry) < 9 and (entry[0] != "0" or padded):
-            return int(entry) > width
-        return bool(DIGIT_ROW.fullmatch(entry))
-
-    entries = [(entry, len(row.entries)) for row in rows for entry in row.entries if entry]
-    if all(DECIMAL.fullmatch(entry.removeprefix("-")) or entry.lower() in BLANKS for entry, _ in entries):
-        return False
-    return 2 * sum(is_row(*entry) for entry in entries) > len(entries)
-
-
-def _split_digits(rows: Sequence[Row]) -> list[Row]:
-    return [Row(row.line, list(entry)) for row in rows for entry in row.entries if entry]
-
-
-def _has_labels(rows: Sequence[Row]) -> bool:
-    """Whether this is a square with an empty corner, under and beside the numbers 0, 1, ... or 1, 2, ...
-
-    A partial square of one more row could look the same, so the labels must head a full body.
-    """
-    if len(rows) < 3 or any(len(row.entries) != len(rows) or not all(row.entries[1:]) for row in rows):
-        return False
-    labels = [["", *map(str, range(base, base + len(rows) - 1))] for base in (0, 1)]
-    symbols = {entry for row in rows[1:] for entry in row.entries[1:]}
-    in_order = rows[0].entries in labels and [row.entries[0] for row in rows] == rows[0].entries
-    return in_order and len(symbols) < len(rows) and all(map(str.isdecimal, symbols))
-
-
-def _without_margins(rows: list[Row]) -> list[Row]:
-    """Drop a spreadsheet's empty rows and outer columns, unless the array needs them as empty cells."""
-    filled = [row for row in rows if any(row.entries)]
-    if _has_labels(filled):
-        return [Row(row.line, row.entries[1:]) for row in filled[1:]]
-    if not filled:
-        return rows
-    first = min(next(place for place, entry in enumerate(row.entries) if entry) for row in filled)
-    stop = max(place + 1 for row in filled for place, entry in enumerate(row.entries) if entry)
-    for columns in (slice(None), slice(stop), slice(first, None), slice(first, stop)):
-        for kept in (rows, filled):
-            if (_axes(len(kept), len(kept[0].entries[columns])) or 0) > 1:
-                return [Row(row.line, row.entries[columns]) for row in kept]
-    return filled
-
-
-def array_text(array: Ints, *, base: int = 0, delimiter: str = " ") -> str:
+def array_text(array: Ints, *, base: int = 0, words: Sequence[str] = (), delimiter: str = " ") -> str:
     """One row to a line, and an empty line between squares."""
     order = len(array)
-    width = len(str(order - 1 + base)) if delimiter == " " else 0
-    rows = [delimiter.join(f"{s + base:{width}}" for s in row) for row in array.reshape(-1, order).tolist()]
+    width = max(map(len, words or [str(order - 1 + base)])) if delimiter == " " else 0
+    lists = array_lists(array.reshape(-1, order), base=base, words=words)
+    rows = [delimiter.join(f"{symbol:>{width}}" for symbol in row) for row in lists]
     return "\n\n".join("\n".join(rows[start : start + order]) for start in range(0, len(rows), order))
 
 
-def write_array(path: PathLike, array: Ints, *, base: int = 0) -> None:
-    """Write .npy, .json, .csv, or plain rows under any other name."""
+def write_array(path: PathLike, array: Ints, *, base: int = 0, words: Sequence[str] = ()) -> None:
+    """Write .npy, .json, .csv, or plain rows under any other name. A .npy file holds no words."""
     suffix = Path(path).suffix.lower()
     with atomic_write(path) as file:
         if suffix == ".npy":
             np.save(file, array + base)
         elif suffix == ".json":
-            file.write(f"{json.dumps((array + base).tolist())}\n".encode())
+            file.write(f"{json.dumps(array_lists(array, base=base, words=words))}\n".encode())
         else:
-            file.write(
-                f"{array_text(array, base=base, delimiter=',' if suffix == '.csv' else ' ')}\n".encode()
-            )
+            text = array_text(array, base=base, words=words, delimiter="," if suffix == ".csv" else " ")
+            file.write(f"{text}\n".encode())
+
+
+def read_latin(path: PathLike) -> Ints:
+    from hatsolve.formats.latin_arrays import read_latin
+
+    return read_latin(path)

@@ -11,6 +11,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import unknown_name
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
+from hatsolve.model.deals import Ints
 from hatsolve.runtime.pool import Pool
 
 LATIN_ORDER = Limit("LATIN_ORDER", 10_000, "symbols")
@@ -57,6 +58,19 @@ def count_latin(order: int, dimension: int, up_to: str | None, *, reduced: bool,
             finished = False
             break
     return Count.of(total if reduced else total * per_reduced(order, dimension), finished=finished)
+
+
+def count_completions(partial: Ints, *, reduced: bool, deadline: Deadline) -> Count:
+    """No line of the partial array may repeat a symbol. With `reduced`, only reduced completions count."""
+    from hatsolve.latin.completions import completion_counts, with_reduced_lines
+
+    start = with_reduced_lines(partial) if reduced else partial
+    total = 0
+    for part in () if start is None else completion_counts(start):
+        total += part
+        if deadline.passed:
+            return Count.of(total, finished=False)
+    return Count.of(total)
 
 
 def _count_classes(order: int, dimension: int, up_to: str, deadline: Deadline) -> Count:
