@@ -4,7 +4,7 @@ import pytest
 
 import hatsolve
 from hatsolve import Game, InputError, Probability
-from hatsolve.formats.strategy_csv import read_cells, read_strategy
+from hatsolve.formats.strategy_csv import UnseenHat, read_cells, read_strategy
 from hatsolve.report.exporting import export
 
 CLEAN = "player,hat_0,hat_1,guess\n0,,0,0\n0,,1,1\n1,0,,1\n1,1,,0\n"
@@ -109,3 +109,70 @@ def test_a_partial_table_leaves_cells_open(table):
     assert read_cells(path, PAIR) == {(0, (0,)): (1,), (1, (1,)): ()}
     assert read_cells(path, PAIR.replace(goal=Probability("ebert")))[1, (0,)] == ()
     assert read_cells(table("player,hat_0,hat_1,guess\n"), PAIR) == {}
+
+
+NAMED = PAIR.replace(player_names=["A", "B"], color_names=["1", "2"])
+DEALS = "0,0,0,1\n0,1,1,1\n1,0,0,0\n1,1,1,0\n"
+FROM_ONE = DEALS.replace("1", "2").replace("0", "1")
+
+
+@pytest.mark.parametrize("game", [None, PAIR, NAMED])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hat_0,hat_1,guess_0,guess_1\n" + DEALS,
+        "Hat 1,Hat 2,Guess 1,Guess 2\n" + FROM_ONE,
+        "A hat,B hat,A guess,B guess\n" + FROM_ONE,
+        "A's hat;B's hat;A says;B says;win?\n" + DEALS.replace(",", ";").replace("\n", ";yes\n"),
+        "Our guesses for each deal\nA,B,guess of a,guess of b\n" + DEALS,
+        "Hats,,Guesses,\nA,B,A,B\n" + DEALS,
+        "hatA  hatB  guessA  guessB\n" + DEALS.replace(",", "    "),
+        "|hat A|hat B|guess A|guess B|\n|---|---|---|---|\n|0|0|0|1|\n|0|1|1|1|\n|1|0|0|0|\n|1|1|1|0|\n",
+        "hat_1,guess_1,guess_0,hat_0\n0,1,0,0\n1,1,1,0\n0,0,0,1\n1,0,1,1\n",
+        "player,hat_A,hat_B,guess\nA,,0,0\nA,,1,1\nB,0,,1\nB,1,,0\n",
+        "player,A,B,guess\nA,,1,1\nA,,2,2\nB,1,,2\nB,2,,1\n",
+        "player,hat_1,hat_2,guess\n1,,1,1\n1,,2,2\n2,1,,2\n2,2,,1\n",
+    ],
+)
+def test_truth_tables_and_named_columns(table, text, game):
+    assert read_strategy(table(text), game)[1].to_lists() == [[0, 1], [1, 0]]
+
+
+def test_columns_follow_the_names_in_the_game(table):
+    text = "B hat,A hat,B guess,A guess\n" + DEALS
+    assert read_strategy(table(text), NAMED)[1].to_lists() == [[1, 0], [0, 1]]
+    with pytest.raises(InputError, match="'C' fits no player"):
+        read_strategy(table(text.replace("B", "C")), NAMED)
+    with pytest.raises(InputError, match="no column for the guess of C"):
+        read_strategy(table("C hat," + text))
+
+
+def test_a_table_with_no_game_brings_its_names(table):
+    game, _ = read_strategy(
+        table("Bo hat,Al hat,Bo guess,Al guess\n" + DEALS.replace("0", "B").replace("1", "W"))
+    )
+    assert (game.player_names, game.color_names) == (("Bo", "Al"), ("B", "W"))
+
+
+def test_names_that_are_numerals(table, caplog):
+    game = PAIR.replace(player_names=["1", "2"], color_names=["1", "2"])
+    for text in (CLEAN, "player,hat_0,hat_1,guess\n1,,1,1\n1,,2,2\n2,1,,2\n2,2,,1\n"):
+        assert read_strategy(table(text), game)[1].to_lists() == [[0, 1], [1, 0]]
+    assert not caplog.text
+    read_strategy(table(CLEAN), PAIR.replace(color_names=["1", "0"]))
+    assert "not as their names" in caplog.text
+
+
+def test_a_guess_may_not_depend_on_an_unseen_hat(table):
+    header = "A hat,B hat,A guess,B guess\n"
+    with pytest.raises(UnseenHat, match=r"player B depends .* line 4 and line 5 .*their own"):
+        read_strategy(table(header + DEALS.replace("1,1,1,0", "1,1,1,1")))
+    with pytest.raises(UnseenHat, match=r"player B depends .* line 2 and line 4 .*that of player A"):
+        read_strategy(table(header + DEALS), NAMED.replace(sees=[[1], []]))
+
+
+def test_a_partial_truth_table(table):
+    assert read_cells(table("hat_0,hat_1,guess_0,guess_1\n0,1,1,?\n1,1,,0\n"), PAIR) == {
+        (0, (1,)): (1,),
+        (1, (1,)): (0,),
+    }

@@ -1,140 +1,251 @@
 """The rows of a strategy table, found in whatever a spreadsheet has made of it."""
 
 import csv
+import logging
 import re
+import unicodedata
 from array import array
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import TypeVar
 
 import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.formats.spelling import is_comment, whole
+from hatsolve.formats.table_header import NO_HEADER, Header, find_header, plain_titles
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
 
+T = TypeVar("T")
+
 EMPTY = -1
 UNDECIDED = "?"
-NOTHING = {"", "-", "na", "n/a", "nan", "null", "none"}
+NOTHING = {"", "-", "–", "—", "na", "n/a", "nan", "null", "none"}
 LARGEST = 2**31 - 2
-HAT_COLUMN = re.compile(r"hat[ _.-]*([0-9]{1,9})")
-NO_HEADER = "found no header with the columns player, hat_0, hat_1, ... and guess"
+TWO_COLORS = ("blue", "red")
+RULE = re.compile(r"[-|: ]*---[-|: ]*")
+
+notice = logging.getLogger("hatsolve").warning
 
 
-@dataclass(frozen=True)
-class Rows:
-    """For each row: its line, player, `hats[row, wearer]`, and `said[row]`, an index into `texts`."""
+class Numbers:
+    """Turns the word for a player or a color into its number. Numerals count from `first`."""
 
-    lines: Ints
-    players: Ints
-    hats: Ints
-    said: Ints
-    texts: list[str]
-
-
-class Numbers(dict[str, int]):
-    """Reads each distinct spelling of a player or a color once. A number comes before a name."""
-
-    def __init__(self, what: str, names: Sequence[str] | None) -> None:
-        self.what = what
-        self.exact = {name: index for index, name in enumerate(names or ())}
-        self.folded = {name.strip().casefold(): index for name, index in self.exact.items()}
+    def __init__(self, what: str, names: Sequence[str] | None, *, first: int = 0) -> None:
+        self.what, self.names, self.first = what, names, first
+        self.names_first = False
+        self.exact = {_word(name): index for index, name in enumerate(names or ())}
+        self.folded = {name.casefold(): index for name, index in self.exact.items()}
         if len(self.folded) < len(self.exact):
             self.folded = {}
 
-    def __missing__(self, cell: str) -> int:
-        word = cell.strip().removeprefix("'")
-        if (number := whole(re.sub(",0+$", "", word))) is not None:
-            if number > LARGEST:
-                raise InputError(f"{word[:40]} is too large for a {self.what}")
-        elif word in self.exact or word.casefold() in self.folded:
-            number = self.exact[word] if word in self.exact else self.folded[word.casefold()]
-        elif word.casefold() in NOTHING:
-            number = EMPTY
-        else:
-            raise InputError(f"{word[:40]!r} is not a {self.what}: expected a whole number, counting from 0")
-        self[cell] = number
-        return number
+    def named(self, word: str) -> int | None:
+        return self.exact.get(word, self.folded.get(word.casefold(), self.exact.get(str(_numeral(word)))))
+
+    def settle(self, words: Collection[str], count: int) -> None:
+        """Where names are numerals too, the words of a table say which are meant, or else get a note."""
+        numerals = {word: number for word in words if (number := _numeral(word)) is not None}
+        if not all(self.named(word) is not None for word in numerals):
+            return
+        if any(number >= count for number in numerals.values()):
+            self.names_first = True
+        elif any(self.named(word) != number for word, number in numerals.items()):
+            notice(f"note: the {self.what}s in the table are read as numbers from 0, and not as their names")
+
+    def __call__(self, cell: str) -> int:
+        word = _word(cell)
+        number, named = _numeral(word), self.named(word)
+        if named is not None and (number is None or self.names_first):
+            return named
+        if number is not None and number > LARGEST:
+            raise InputError(f"{word[:40]} is too large for a {self.what}")
+        if number is not None and number >= self.first:
+            return number - self.first
+        if word.casefold() in NOTHING:
+            return EMPTY
+        names = f", or one of {', '.join(self.names)[:200]!r}" if self.names else ""
+        raise InputError(
+            f"{word[:40]!r} is not a {self.what}: expected a whole number, counting from {self.first}{names}"
+        )
 
     def several(self, cell: str) -> tuple[int, ...]:
         """Read a guess: colors separated by spaces, or none for a pass."""
-        word = cell.strip()
+        word = _word(cell)
         if re.fullmatch(r"[0-9]+(,[0-9])+", word):
             raise InputError(f"the guess {word[:40]!r} is ambiguous: separate several colors by spaces")
-        if word.casefold() in self.folded or word in self.exact:
-            return (self[word],)
+        if self.named(word) is not None:
+            return (self(word),)
         if word.casefold() == "pass":
             return ()
-        return tuple(sorted({self[part] for part in word.split()} - {EMPTY}))
+        return tuple(sorted({self(part) for part in word.split()} - {EMPTY}))
 
 
-def color_numbers(game: Game | None) -> Numbers:
-    return Numbers("color", game.color_names if game and game.color_names else ("blue", "red"))
+@dataclass(frozen=True)
+class TableRows:
+    """For each row: its line, `hats[row, wearer]`, and `said[row, guesser]`, an index into `texts`.
+
+    A row for a cell has one guesser, in `players`. In a row for a deal all guess, and `players` is None.
+    `player_names` and `color_names` are those that a table with no game brings along.
+    """
+
+    lines: Ints
+    players: Ints | None
+    hats: Ints
+    said: Ints
+    texts: list[str]
+    colors: Numbers
+    player_names: Sequence[str] | None
+    color_names: Sequence[str] | None
 
 
-def read_rows(text: str, game: Game | None) -> Rows:
+class _Spellings(dict[str, int]):
+    """Numbers the distinct texts of some cells, so that each is read once."""
+
+    def __missing__(self, cell: str) -> int:
+        self[cell] = len(self)
+        return self[cell]
+
+    def words(self) -> list[str]:
+        return [word for word in map(_word, self) if word.casefold() not in NOTHING]
+
+
+def _word(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.strip().removeprefix("'"))
+
+
+def _numeral(word: str) -> int | None:
+    return whole(re.sub(",0+$", "", word))
+
+
+def read_rows(text: str, game: Game | None, *, whole_table: bool = True) -> TableRows:
     lines = text.split("\n")
-    skipped, delimiter, header = _find_header(lines)
-    player_column, hat_columns, guess_column = _columns(header)
-    width = max(player_column, guess_column, *hat_columns) + 1
-    # Two columns keep the getter's value a tuple when there is one player.
-    hat_cells = itemgetter(*hat_columns, hat_columns[0])
-    color = color_numbers(game).__getitem__
-    player = Numbers("player", game.player_names if game else None)
-    texts: dict[str, int] = {}
-    facts, hats, most = array("i"), array("i"), limits.CELLS.value
-    for line, row in _records(lines, skipped, delimiter):
+    header = find_header(lines, game.player_names if game else None)
+    who, worn, said = _Spellings(), _Spellings(), _Spellings()
+    numbers, players, hats, guesses = _cells(lines, header, who, worn, said)
+    player = _player_numbers(header, who.words(), game)
+    places = np.argsort([player(wearer) for wearer in header.wearers])
+    colors = _color_numbers(worn.words(), said.words(), game, whole_table=whole_table)
+    hats = np.array(read_each(colors, list(worn), hats, numbers), dtype=np.intc)[hats[:, places]]
+    names = (None, None) if game else (player.names, None if colors.names == TWO_COLORS else colors.names)
+    if header.player is None:
+        return TableRows(numbers, None, hats, guesses[:, places], list(said), colors, *names)
+    players = np.array(read_each(player, list(who), players, numbers), dtype=np.intc)[players[:, 0]]
+    if len(nobody := np.flatnonzero(players == EMPTY)):
+        raise InputError(f"line {numbers[nobody[0]]}: the row names no player")
+    return TableRows(numbers, players, hats, guesses, list(said), colors, *names)
+
+
+def read_each(read: Callable[[str], T], texts: Sequence[str], cells: Ints, lines: Ints) -> list[T]:
+    """Read each text once. `cells[row]` holds indices of texts, and shows where a bad one stands."""
+    meanings = []
+    for index, text in enumerate(texts):
         try:
-            if len(row) != len(header):
-                row = _fitted(row, len(header), cut_off=line == len(lines) and len(row) < width)
-            who, seen = player[row[player_column]], list(map(color, hat_cells(row)))
-            if who == EMPTY:
-                raise InputError("the row names no player")
+            meanings.append(read(text))
         except InputError as error:
-            if _titles(row)[:width] == header[:width]:
-                continue
-            raise InputError(f"line {line}: {error}") from None
-        facts.extend((line, who, texts.setdefault(row[guess_column], len(texts))))
-        hats.extend(seen)
-        if len(hats) > most:
-            limits.CELLS.require(len(hats), "this table, at the least,")
-    numbers, players, said = np.frombuffer(facts, dtype=np.intc).reshape(-1, 3).T
-    grid = np.frombuffer(hats, dtype=np.intc).reshape(-1, len(hat_columns) + 1)[:, :-1]
-    return Rows(numbers, players, grid, said, list(texts))
+            raise InputError(f"line {lines[np.argwhere(cells == index)[0, 0]]}: {error}") from None
+    return meanings
 
 
-def _titles(row: Sequence[str]) -> list[str]:
-    return [cell.strip().strip("'\"").casefold() for cell in row]
+def _player_numbers(header: Header, guessers: Sequence[str], game: Game | None) -> Numbers:
+    """Match the hat columns with the players: by number from 0, by name, by number from 1, or in order."""
+    wearers = list(map(_word, header.wearers))
+    numerals = [number for number in map(_numeral, wearers) if number is not None]
+    numbers = Numbers("player", game.player_names if game else None)
+    if sorted(numerals) == list(range(len(wearers))):
+        numbers.settle(guessers, len(wearers))
+        return numbers
+    if len({numbers.named(wearer) for wearer in wearers} - {None}) == len(wearers):
+        numbers.names_first = True
+        return numbers
+    if sorted(numerals) == list(range(1, len(wearers) + 1)) and 0 not in map(_numeral, guessers):
+        notice("note: the table counts the players from 1, and the answer counts them from 0")
+        return Numbers("player", numbers.names, first=1)
+    if len(numerals) == len(wearers):
+        missing = min(set(range(len(wearers))) - set(numerals))
+        raise InputError(f"the header has no columns named hat_{missing}, and needs one")
+    if numbers.names:
+        stranger = next((wearer for wearer in wearers if numbers.named(wearer) is None), wearers[0])
+        raise InputError(
+            f"line {header.line}: the column for {stranger[:40]!r} fits no player of its own: "
+            f"the players are {', '.join(numbers.names)[:200]!r}"
+        )
+    if len(set(wearers) - {""}) < len(wearers):
+        raise InputError(NO_HEADER)
+    if game:
+        notice(f"note: the game names no players, so {', '.join(wearers)[:200]!r} play in this order")
+    numbers = Numbers("player", wearers)
+    numbers.names_first = True
+    return numbers
 
 
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines, start=1):
-        if "guess" in line.casefold():
-            for delimiter in ",;\t|":
-                titles = _titles(line.split(delimiter))
-                if "player" in titles and "guess" in titles:
-                    return number, delimiter, _titles(next(_records([line], 0, delimiter), (0, []))[1])
-    raise InputError(NO_HEADER)
+def _color_numbers(
+    hats: Sequence[str], guesses: Sequence[str], game: Game | None, *, whole_table: bool
+) -> Numbers:
+    colors = Numbers("color", game.color_names if game and game.color_names else TWO_COLORS)
+    count = max(game.colors) if game else LARGEST
+    words = {*hats, *(part for guess in guesses for part in guess.split())}
+    colors.settle(words, count)
+    numerals = set(map(_numeral, hats))
+    if colors.names_first or not hats:
+        return colors
+    if (
+        numerals == {None}
+        and not (game and game.color_names)
+        and any(colors.named(hat) is None for hat in hats)
+    ):
+        names = sorted({hat.casefold(): hat for hat in reversed(hats)}.values())
+        if game is None or (whole_table and len(names) == count):
+            if game:
+                notice(f"note: the game names no colors, so {', '.join(names)[:200]!r} count from 0")
+            return Numbers("color", names)
+    from_one = numerals == set(range(1, len(numerals) + 1)) and 0 not in map(_numeral, words)
+    if from_one and whole_table and (game is None or len(numerals) == count):
+        notice("note: the table counts the colors from 1, and the answer counts them from 0")
+        return Numbers("color", colors.names, first=1)
+    return colors
 
 
-def _columns(header: list[str]) -> tuple[int, list[int], int]:
-    titles = [f"hat_{int(hat[1])}" if (hat := HAT_COLUMN.fullmatch(title)) else title for title in header]
-    place, uses = {title: column for column, title in enumerate(titles)}, Counter(titles)
-    players = max(1, sum(1 for title in place if HAT_COLUMN.fullmatch(title)))
-    limits.PLAYERS.require(players, "this table")
-    needed = ["player", *(f"hat_{player}" for player in range(players)), "guess"]
-    for title in needed:
-        if uses[title] != 1:
-            raise InputError(f"the header has {uses[title] or 'no'} columns named {title}, and needs one")
-    return place["player"], [place[title] for title in needed[1:-1]], place["guess"]
+def _cells(
+    lines: list[str], header: Header, who: _Spellings, worn: _Spellings, said: _Spellings
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """The line of each row, and its cells of players, hats and guesses as numbers of spellings."""
+    groups = [[] if header.player is None else [header.player], header.hats, header.guesses]
+    needed = max(column for group in groups for column in group) + 1
+    titles = [title.casefold() for title in header.titles[:needed]]
+    numbers, stores = array("i"), [array("i") for _ in groups]
+    # A column more keeps the getter's value a tuple when a group has only one.
+    readers = [
+        (store.extend, spellings.__getitem__, itemgetter(*group, group[0]))
+        for store, spellings, group in zip(stores, (who, worn, said), groups, strict=True)
+        if group
+    ]
+    most, key = limits.CELLS.value, header.guesses[0]
+    for line, row in _records(lines, header.line, header.delimiter):
+        if len(row) != len(header.titles):
+            row = _fitted(row, len(header.titles), line, cut_off=line == len(lines) and len(row) < needed)
+        if row[key] not in said and [title.casefold() for title in plain_titles(row[:needed])] == titles:
+            continue
+        numbers.append(line)
+        for extend, spelling, cells in readers:
+            extend(map(spelling, cells(row)))
+        if len(stores[1]) > most:
+            limits.CELLS.require(len(stores[1]), "this table, at the least,")
+    players, hats, guesses = (
+        np.frombuffer(store, dtype=np.intc).reshape(-1, len(group) + 1)[:, :-1]
+        for store, group in zip(stores, groups, strict=True)
+    )
+    return np.frombuffer(numbers, dtype=np.intc), players, hats, guesses
 
 
 def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything but a comment, with their line numbers."""
-    kept = ("" if is_comment(line) else line for line in lines[skipped:])
+    """The rows that hold anything but a comment or a rule, with their line numbers."""
+    kept = (
+        "" if is_comment(line) or ("---" in line and RULE.fullmatch(line)) else line
+        for line in lines[skipped:]
+    )
     reader = csv.reader(kept, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
@@ -144,10 +255,10 @@ def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[i
         raise InputError(f"line {skipped + reader.line_num}: {error}; is a quote left open?") from None
 
 
-def _fitted(row: list[str], width: int, *, cut_off: bool) -> list[str]:
+def _fitted(row: list[str], width: int, line: int, *, cut_off: bool) -> list[str]:
     """Some programs drop a row's last empty cells, and others add more."""
     if cut_off:
-        raise InputError("the file is cut off in this row")
+        raise InputError(f"line {line}: the file is cut off in this row")
     if any(map(str.strip, row[width:])):
-        raise InputError(f"the row has {len(row)} cells, but the header has {width}")
+        raise InputError(f"line {line}: the row has {len(row)} cells, but the header has {width}")
     return row[:width] + [""] * (width - len(row))

@@ -16,6 +16,7 @@ from hatsolve.check.result import Result
 from hatsolve.formats.arrays import WrittenArray, parse_array, read_array
 from hatsolve.formats.results import load
 from hatsolve.formats.strategy_csv import read_cells, read_strategy
+from hatsolve.formats.table_header import has_header
 from hatsolve.model.deals import view_colors
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
@@ -26,7 +27,6 @@ from hatsolve.model.strategy import tabulate
 from hatsolve.model.winners import strategy_from_winners, winner_flaw
 
 OPEN = (-1, "?", ".", "")
-CSV_HEADER = re.compile(r"player.*guess|guess.*player", re.IGNORECASE)
 JSON_OBJECT = re.compile(r'^ *\{\s*["}]', re.MULTILINE)
 WHOLE = re.compile(r"[0-9]{1,9}(\.0+)?")
 Cells = dict[Cell, Any]
@@ -37,14 +37,10 @@ def _sniffed(path: PathLike) -> tuple[str, str]:
     if (suffix := Path(path).suffix.lower()) in (".gz", ".npy"):
         return "json" if suffix == ".gz" else "array", ""
     text = read_text(path)
-    form = "json" if JSON_OBJECT.search(text) else "csv" if _has_header(text) else "array"
+    form = "json" if JSON_OBJECT.search(text) else "csv" if has_header(text) else "array"
     if form != "array" and not Path(path).is_file():
         raise InputError(f"cannot read a {form.upper()} strategy from a pipe here: save it as a file")
     return form, text
-
-
-def _has_header(text: str) -> bool:
-    return any(CSV_HEADER.search(line) and "hat" in line.lower() for line in text.split("\n", 100)[:100])
 
 
 def _array(path: PathLike, text: str) -> WrittenArray:

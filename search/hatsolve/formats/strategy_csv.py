@@ -1,13 +1,14 @@
-"""Strategies from CSV tables: one row for each cell, with the columns player, hat_J and guess."""
+"""Strategies from CSV tables: a row for each cell, or a row for each deal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, located, read_text, source_name
-from hatsolve.formats.csv_rows import EMPTY, UNDECIDED, Rows, color_numbers, read_rows
+from hatsolve.formats.csv_rows import EMPTY, UNDECIDED, TableRows, read_each, read_rows
 from hatsolve.model.deals import Bools, Ints, color_type, deal_blocks, digits, undigits, view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Probability
@@ -17,12 +18,25 @@ from hatsolve.model.strategy import NO_COLOR, Tables
 Said = list[tuple[int, ...]]
 
 
+class UnseenHat(InputError):
+    """A well-formed table that is no strategy: a guess in it depends on a hat that the player cannot see."""
+
+
+@dataclass(frozen=True)
+class PlayerRows:
+    """The rows in which one player guesses: their lines, their hats, and the index of each guess."""
+
+    lines: Ints
+    hats: Ints
+    said: Ints
+
+
 def read_strategy(path: PathLike, game: Game | None = None) -> tuple[Game, Tables]:
     """Read whole tables. With no game, the hat columns give sight and colors, and someone must be right."""
     text = read_text(path)
     with located(source_name(path)):
         rows = read_rows(text, game)
-        said = _guesses(rows, game)
+        said = read_each(rows.colors.several, rows.texts, rows.said, rows.lines)
         game = game or _implied_game(rows, said)
         return game, _tables(game, rows, said)
 
@@ -30,108 +44,140 @@ def read_strategy(path: PathLike, game: Game | None = None) -> tuple[Game, Table
 def read_cells(path: PathLike, game: Game) -> dict[Cell, tuple[int, ...]]:
     """Read part of a table, as `Fixed` takes it.
 
-    A cell stays open if it has no row, or its guess is "?" or empty. Only in Ebert's game is empty a pass.
+    A cell stays open if it has no row, or its guess is "?" or empty. Where players may pass, empty is a pass.
     """
     text = read_text(path)
     open_words = {UNDECIDED} if game.goal == Probability("ebert") else {UNDECIDED, ""}
     with located(source_name(path)):
-        rows = read_rows(text, game)
-        kept = np.array([word.strip() not in open_words for word in rows.texts], dtype=bool)[rows.said]
-        rows = Rows(rows.lines[kept], rows.players[kept], rows.hats[kept], rows.said[kept], rows.texts)
-        said = _guesses(rows, game)
+        rows = read_rows(text, game, whole_table=False)
+        is_open = np.array([word.strip() in open_words for word in rows.texts], dtype=bool)
+        texts = ["" if word.strip() in open_words else word for word in rows.texts]
+        said = read_each(rows.colors.several, texts, rows.said, rows.lines)
         return {
-            (player, tuple(rows.hats[row, list(game.sees[player])].tolist())): said[rows.said[row]]
-            for player, own, _ in _filled_cells(game, rows, said)
-            for row in own
+            (player, tuple(view)): said[index]
+            for player, own, _ in _filled_cells(game, rows, said, is_open)
+            for view, index in zip(own.hats[:, list(game.sees[player])].tolist(), own.said, strict=True)
         }
 
 
-def _guesses(rows: Rows, game: Game | None) -> Said:
-    """The colors that each distinct text in the guess column names."""
-    colors = color_numbers(game)
-    said: Said = [()] * len(rows.texts)
-    for index, row in zip(*np.unique(rows.said, return_index=True), strict=True):
-        with located(f"line {rows.lines[row]}"):
-            said[index] = colors.several(rows.texts[index])
-    return said
-
-
-def _rows_by_player(rows: Rows) -> list[Ints]:
+def _rows_by_player(rows: TableRows) -> Iterator[PlayerRows]:
     players = rows.hats.shape[1]
+    if rows.players is None:
+        yield from (PlayerRows(rows.lines, rows.hats, said) for said in rows.said.T)
+        return
     if len(strangers := np.flatnonzero(rows.players >= players)):
         line, player = rows.lines[strangers[0]], rows.players[strangers[0]]
         raise InputError(f"line {line}: there is no player {player}: the players are 0..{players - 1}")
     order = np.argsort(rows.players, kind="stable")
-    return np.split(order, np.searchsorted(rows.players[order], np.arange(1, players)))
+    for own in np.split(order, np.searchsorted(rows.players[order], np.arange(1, players))):
+        yield PlayerRows(rows.lines[own], rows.hats[own], rows.said[own, 0])
 
 
-def _implied_game(rows: Rows, said: Said) -> Game:
+def _chosen(own: PlayerRows, which: Ints | Bools) -> PlayerRows:
+    return PlayerRows(own.lines[which], own.hats[which], own.said[which])
+
+
+def _implied_game(rows: TableRows, said: Said) -> Game:
     sizes = np.array(list(map(len, said)))
     sees, guesses = [], []
     for player, own in enumerate(_rows_by_player(rows)):
-        if not len(own):
-            raise InputError(f"player {player} has no rows")
+        if not len(own.lines):
+            raise InputError(
+                f"player {rows.player_names[player] if rows.player_names else player} has no rows"
+            )
         # Going by most rows puts the blame for a stray cell on its own line.
-        usual = 2 * (rows.hats[own] != EMPTY).sum(axis=0) >= len(own)
+        usual = 2 * (own.hats != EMPTY).sum(axis=0) >= len(own.lines)
         sees.append([seen for seen in np.flatnonzero(usual).tolist() if seen != player])
-        guesses.append(max(1, int(sizes[rows.said[own]].max())))
+        guesses.append(max(1, int(sizes[own.said].max())))
     if unseen := set(range(len(sees))).difference(*sees):
         raise InputError(
             f"nobody sees player {min(unseen)}, so the table does not show how many colors they have: "
             "name the game with --game"
         )
-    return Game(colors=(rows.hats.max(axis=0) + 1).tolist(), sees=sees, guesses=guesses)
+    colors = (rows.hats.max(axis=0) + 1).tolist()
+    return Game(
+        colors=colors,
+        sees=sees,
+        guesses=guesses,
+        player_names=rows.player_names,
+        color_names=rows.color_names,
+    )
 
 
-def _filled_cells(game: Game, rows: Rows, said: Said) -> Iterator[tuple[int, Ints, Ints]]:
+def _filled_cells(
+    game: Game, rows: TableRows, said: Said, is_open: Bools | None = None
+) -> Iterator[tuple[int, PlayerRows, Ints]]:
     """Check the rows against the game. Give each player, a row for each view that has one, and the views."""
     if rows.hats.shape[1] != game.players:
         raise InputError(f"the table has {rows.hats.shape[1]} hat columns, but {game.players} play the game")
     limits.CELLS.require(game.cell_count, "a table for this game")
     distinct: dict[tuple[int, ...], int] = {}
     meaning = np.array([distinct.setdefault(colors, len(distinct)) for colors in said], dtype=np.int64)
-    for player, own in enumerate(_rows_by_player(rows)):
-        _check_hats(game, player, rows.hats[own], rows.lines[own])
-        for index, first in zip(*np.unique(rows.said[own], return_index=True), strict=True):
-            with located(f"line {rows.lines[own[first]]}"):
+    for player, listed in enumerate(_rows_by_player(rows)):
+        own = listed if is_open is None else _chosen(listed, ~is_open[listed.said])
+        _check_hats(game, player, own, whole_deals=rows.players is None)
+        for index, first in zip(*np.unique(own.said, return_index=True), strict=True):
+            with located(f"line {own.lines[first]}"):
                 _check_guess(game, player, said[index])
-        numbers = undigits(rows.hats[own][:, list(game.sees[player])].T, view_colors(game, player))
+        numbers = undigits(own.hats[:, list(game.sees[player])].T, view_colors(game, player))
         views, firsts, view_of_row = np.unique(numbers, return_index=True, return_inverse=True)
-        earlier = own[firsts[view_of_row]]
-        if len(clashes := np.flatnonzero(meaning[rows.said[own]] != meaning[rows.said[earlier]])):
-            at = clashes[0]
-            raise InputError(
-                f"line {rows.lines[own[at]]}: this row contradicts line {rows.lines[earlier[at]]}, "
-                f"which has another guess for {_cell_in_words(game, player, int(numbers[at]))}"
-            )
-        yield player, own[firsts], views
+        earlier = firsts[view_of_row]
+        if len(clashes := np.flatnonzero(meaning[own.said] != meaning[own.said[earlier]])):
+            pair = _chosen(own, np.array([earlier[clashes[0]], clashes[0]]))
+            raise _clash(game, player, pair, int(numbers[clashes[0]]), rows.texts)
+        yield player, _chosen(own, firsts), views
 
 
-def _check_hats(game: Game, player: int, hats: Ints, lines: Ints) -> None:
+def _clash(game: Game, player: int, pair: PlayerRows, view: int, texts: Sequence[str]) -> InputError:
+    """Two rows give this player two guesses for one view."""
+    first, second = pair.lines
+    if not (hidden := np.flatnonzero(pair.hats[0] != pair.hats[1]).tolist()):
+        cell = _cell_in_words(game, player, view)
+        return InputError(
+            f"line {second}: this row contradicts line {first}, which has another guess for {cell}"
+        )
+    guesses = " and ".join(repr(texts[index].strip()[:40] or "pass") for index in pair.said)
+    hats = ", ".join(
+        "their own" if wearer == player else f"that of {_player(game, wearer)}" for wearer in hidden[:5]
+    )
+    return UnseenHat(
+        f"the guess of {_player(game, player)} depends on a hat that they cannot see: line {first} and "
+        f"line {second} look the same to them, yet they guess {guesses} (the hats that differ: {hats})"
+    )
+
+
+def _player(game: Game, player: int) -> str:
+    name = game.player_name(player)
+    return f"player {name if name.isprintable() else repr(name):.60}"
+
+
+def _check_hats(game: Game, player: int, own: PlayerRows, *, whole_deals: bool) -> None:
     visible = np.zeros(game.players, dtype=bool)
     visible[list(game.sees[player])] = True
-    faults = np.argwhere(((hats != EMPTY) != visible) | (hats >= np.array(game.colors)))
-    if len(faults):
+    filled = own.hats != EMPTY
+    misplaced = visible & ~filled if whole_deals else filled != visible
+    if len(faults := np.argwhere(misplaced | (own.hats >= np.array(game.colors)))):
         row, wearer = faults[0]
-        if not visible[wearer]:
-            fault = f"is filled in, but player {player} does not see it"
-        elif hats[row, wearer] == EMPTY:
-            fault = f"is empty, but player {player} sees it"
+        if not misplaced[row, wearer]:
+            fault = f"is {own.hats[row, wearer]}, but its colors are 0..{game.colors[wearer] - 1}"
+        elif visible[wearer]:
+            fault = f"is empty, but {_player(game, player)} sees it"
         else:
-            fault = f"is {hats[row, wearer]}, but its colors are 0..{game.colors[wearer] - 1}"
-        raise InputError(f"line {lines[row]}: hat_{wearer} {fault}")
+            fault = f"is filled in, but {_player(game, player)} does not see it"
+        whose = f" (of {_player(game, wearer)})" if game.player_names else ""
+        raise InputError(f"line {own.lines[row]}: hat_{wearer}{whose} {fault}")
 
 
 def _check_guess(game: Game, player: int, colors: Sequence[int]) -> None:
     if colors and colors[-1] >= game.colors[player]:
         last = game.colors[player] - 1
-        raise InputError(f"player {player} guesses {colors[-1]}, but their colors are 0..{last}")
+        raise InputError(f"{_player(game, player)} guesses {colors[-1]}, but their colors are 0..{last}")
     if len(colors) > game.guesses[player]:
         allowed = game.guesses[player]
-        raise InputError(f"player {player} names {len(colors)} colors, but may name only {allowed}")
+        raise InputError(f"{_player(game, player)} names {len(colors)} colors, but may name only {allowed}")
 
 
-def _tables(game: Game, rows: Rows, said: Said) -> Tables:
+def _tables(game: Game, rows: TableRows, said: Said) -> Tables:
     filled = list(_filled_cells(game, rows, said))
     if sum(len(views) for _, _, views in filled) < game.cell_count:
         for (player, _, views), needed in zip(filled, _views_that_occur(game), strict=True):
@@ -146,7 +192,7 @@ def _tables(game: Game, rows: Rows, said: Said) -> Tables:
     padded = np.array([colors + (NO_COLOR,) * (width - len(colors)) for colors in said], dtype=kind)
     arrays = [np.full((game.view_count(p), width), NO_COLOR, dtype=kind) for p in range(game.players)]
     for player, own, views in filled:
-        arrays[player][views] = padded.reshape(-1, width)[rows.said[own]]
+        arrays[player][views] = padded.reshape(-1, width)[own.said]
     return Tables(game, arrays)
 
 
@@ -161,5 +207,6 @@ def _views_that_occur(game: Game) -> list[Bools]:
 
 def _cell_in_words(game: Game, player: int, view: int) -> str:
     hats = digits(np.array([view]), view_colors(game, player))[:, 0].tolist()
-    shown = ", ".join(f"hat_{seen}={hat}" for seen, hat in sorted(zip(game.sees[player], hats, strict=True)))
-    return f"player {player} with {shown or 'no hat in view'}"
+    view_in_order = sorted(zip(game.sees[player], hats, strict=True))
+    shown = ", ".join(f"hat_{game.player_name(seen)}={game.color_name(hat)}" for seen, hat in view_in_order)
+    return f"{_player(game, player)} with {shown or 'no hat in view'}"
