@@ -15,12 +15,12 @@ from hatsolve.base.errors import InputError
 from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.survey.audit import audit_folder
 from hatsolve.survey.folder import RESULT_NAME
-from hatsolve.survey.table import TABLE_NAME, Row, read_table, write_table
+from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table, write_table
 
 LEAST_SECONDS = 600
 
 
-def regenerating_command(row: Row) -> str:
+def regenerating_command(row: CensusRow) -> str:
     options = " --proper" * (row.deals == "proper") + f" --guesses {row.guesses}" * (row.guesses > 1)
     if not row.closed:
         options += f" --time-limit {max(LEAST_SECONDS, round(row.seconds))}"
@@ -28,7 +28,7 @@ def regenerating_command(row: Row) -> str:
     return f"hatsolve number '{row.graph6}'{options} -o {row.file}"
 
 
-def checked_rows(source: Path) -> list[Row]:
+def checked_rows(source: Path) -> list[CensusRow]:
     rows = list(read_table(source / TABLE_NAME)[0].values())
     audit = audit_folder(source)
     if problems := audit.malformed + audit.rejected + audit.unproved:
@@ -46,7 +46,7 @@ def copy_zipped(source: Path, folder: Path) -> str:
     return f"{source.name}.gz"
 
 
-def fill(stage: Path, source: Path, rows: list[Row], budget: float) -> list[Row]:
+def fill(stage: Path, source: Path, rows: list[CensusRow], budget: float) -> list[CensusRow]:
     """Write the published folder, leaving out the largest certificates until it fits."""
     rows = [replace(row, file=copy_zipped(source / row.file, stage)) for row in rows]
     stored = sorted(range(len(rows)), key=lambda index: (stage / rows[index].file).stat().st_size)

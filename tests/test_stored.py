@@ -4,12 +4,11 @@ import csv
 import gzip
 import re
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 import hatsolve
-from hatsolve.check.certificates import Loss, Win
+from hatsolve.check.certificate import kind_names
 
 STORED = Path(__file__).parent / "stored"
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
@@ -26,7 +25,7 @@ def test_a_stored_result_verifies_and_survives_saving(file, tmp_path):
 def test_every_kind_of_certificate_is_stored():
     text = b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in RESULTS)
     found = set(re.findall(r'"kind":"([a-z-]+)"', text.decode()))
-    assert {kind.__struct_config__.tag for kind in get_args(Win | Loss)} <= found
+    assert set(kind_names()) <= found
 
 
 def test_a_stored_solver_word_stays_unproved(cli):

@@ -10,7 +10,7 @@ _HOMES = {
     "base.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
     "model.families": "ebert graph_game suits winkler",
     "formats.models": "read_model",
-    "formats.results": "load save",
+    "formats.results": "save",
     "verifying": "verify",
     "model.game": "Game Supply",
     "model.goals": "AtLeast Demand Majority Probability",
@@ -19,7 +19,9 @@ _HOMES = {
     "solving": "hat_number solve",
     "report.exporting": "export",
     "model.restrictions": "Fixed Irreducible Latin Lopsided Symmetric",
-    "check.result": "Result Status",
+    "check.reading.results": "load",
+    "check.result": "Result",
+    "check.statement": "Status",
     "model.strategy": "Rule Tables",
     "survey.running": "census",
     "model.symmetry": "Symmetry",
@@ -33,10 +35,10 @@ if TYPE_CHECKING:
     from hatsolve.base.errors import InputError as InputError
     from hatsolve.base.errors import InternalError as InternalError
     from hatsolve.base.errors import LimitError as LimitError
+    from hatsolve.check.reading.results import load as load
     from hatsolve.check.result import Result as Result
     from hatsolve.check.statement import Status as Status
     from hatsolve.formats.models import read_model as read_model
-    from hatsolve.formats.results import load as load
     from hatsolve.formats.results import save as save
     from hatsolve.latin.classifying import classify as classify
     from hatsolve.latin.classifying import winners_of as winners_of

@@ -2,29 +2,35 @@
 
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
-from hatsolve.check.certificates import Counting, Win
-from hatsolve.check.ladder import BestChance, Decide, Ladder, LeastLoss, MostColors
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.claim import Claim
+from hatsolve.check.ladder import LADDERS, Ladder, MostColors
 from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
+from hatsolve.check.subgames import MONOTONE
 from hatsolve.constructions.tabulating import tables_of
-from hatsolve.engines.base import Finding
 from hatsolve.model.families import graph_game
-from hatsolve.model.game import Game
-from hatsolve.model.goals import SOMEONE, Majority
+from hatsolve.model.game import Game, PerPlayer
+from hatsolve.model.occurring import has_deals
 from hatsolve.model.restrictions import Restriction, require_applicable
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.levels import levels_to_search
+from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.certifying import Certifier, certified, finished
+from hatsolve.portfolio.levels import counting_bound, levels_to_search
+from hatsolve.portfolio.own_engine import OwnEngine, imported_engine, name_of, run_own_engine
+from hatsolve.portfolio.planning import Plan
 from hatsolve.portfolio.race import Race
 from hatsolve.portfolio.remarks import remarks
-from hatsolve.portfolio.selection import AUTO
-from hatsolve.portfolio.tasks import Checked, check
-from hatsolve.runtime.pool import Pool
+from hatsolve.portfolio.schedule import AUTO, slots_named
+from hatsolve.portfolio.tasks import try_bounds
+from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS, Pool, worker_count
+from hatsolve.runtime.timed import in_time
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -34,7 +40,7 @@ def solve(
     game: Game,
     *,
     restriction: Restriction | Iterable[Restriction] | None = None,
-    engine: str = AUTO,
+    engine: str | OwnEngine = AUTO,
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
@@ -42,10 +48,11 @@ def solve(
     """Find the best strategy, or prove that none wins.
 
     A `Majority` goal with no loss asks for the least loss, and a `Probability` goal for the best chance.
+    `engine` may be your own `function(game, seed=..., time_limit=...)`, which returns a strategy or None.
     """
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
-    given = restriction if isinstance(restriction, Iterable) else [restriction] if restriction else []
+    given = [] if restriction is None else restriction if isinstance(restriction, Iterable) else [restriction]
     ladder = natural_ladder(game, tuple(given))
     return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
 
@@ -53,80 +60,88 @@ def solve(
 def hat_number(
     graph: "nx.Graph[Any] | Game",
     *,
-    guesses: int | Iterable[int] | None = None,
+    guesses: PerPlayer | None = None,
     proper: bool = False,
-    engine: str = AUTO,
+    engine: str | OwnEngine = AUTO,
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
 ) -> Result:
     """Find the most colors with which someone is always right. Of a `Game`, the colors are ignored."""
-    game = graph if isinstance(graph, Game) else graph_game(graph)
-    game = game.replace(
-        guesses=game.guesses if guesses is None else guesses, deals="proper" if proper else game.deals
-    )
+    if not isinstance(graph, Game):
+        game = graph_game(graph, guesses=1 if guesses is None else guesses, proper=proper)
+    elif proper and graph.deals not in ("all", "proper"):
+        raise InputError("proper=True does not apply to a game that restricts its deals in another way")
+    else:
+        deals = "proper" if proper else graph.deals
+        game = graph.replace(guesses=graph.guesses if guesses is None else guesses, deals=deals)
     ladder = colors_ladder(game)
     return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
 
 
 def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
     """The question that a game's goal asks."""
-    kind = LeastLoss if game.goal == Majority(None) else Decide if game.is_guarantee else BestChance
-    return kind(game, restrictions)
+    return LADDERS[game.goal.question](game, restrictions)
 
 
 def colors_ladder(game: Game) -> Ladder:
-    if game.goal != SOMEONE or game.deals not in ("all", "proper"):
+    if game.features not in MONOTONE:
         raise InputError(
             "the hat guessing number is for the goal `someone`, with all deals or the proper ones"
         )
     return MostColors(game)
 
 
-def counting_bound(game: Game) -> Checked:
-    """The upper bound on the colors that every graph has, however little time it gets."""
-    ladder = colors_ladder(game)
-    return check(ladder, Finding(levels_to_search(ladder)[-1], Counting()), "counting")
-
-
 def settle(
     ladder: Ladder,
     *,
     deadline: Deadline,
-    engine: str = AUTO,
-    workers: int | Pool | None = None,
+    engine: str | OwnEngine = AUTO,
+    workers: int | None = None,
     seed: int = 0,
-    known: Iterable[Checked] = (),
+    levels: range | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Result:
-    """Answer any question. `known` is checked evidence to start from, and a given pool stays open."""
+    """Answer any question. With `levels`, only those are searched."""
     start = time.perf_counter()
-    seed = whole_number(seed, "the seed")
+    VERIFIERS.prepare(VERIFIER_MODULE)
+    seed, workers = whole_number(seed, "the seed"), worker_count(workers)
+    if not callable(engine) and not isinstance(engine, str):
+        raise InputError(f"the engine is a name or a function, not {engine!r:.60}")
+    engine = imported_engine(engine) if isinstance(engine, str) and ":" in engine else engine
+    slots = slots_named(engine) if isinstance(engine, str) else []
     require_applicable(ladder.game, ladder.restrictions)
-    bounds = Bounds(ladder, levels_to_search(ladder))
-    for found in known:
-        bounds.add(found)
+    bounds = Bounds(ladder, levels or levels_to_search(ladder))
+    certifier = Certifier(bounds)
     if isinstance(ladder, MostColors):
-        bounds.add(counting_bound(ladder.game))
-    with ExitStack() as stack:
-        pool = workers if isinstance(workers, Pool) else stack.enter_context(Pool(workers))
-        race = Race(bounds, pool, engine=engine, seed=seed, deadline=deadline, progress=progress)
-        race.run()
-    result = _with_tables(bounds)
-    faults = {"faults": "; ".join(race.notices)} if race.notices else {}
+        bounds = certifier.accept(bounds.improved(counting_bound(ladder)), Deadline()) or bounds
+    if callable(engine):
+        bounds = run_own_engine(engine, bounds, certifier, seed, deadline)
+        reason, faults = "out of time" if deadline.passed else f"{name_of(engine)} found no more", []
+        if bounds.win and bounds.open_levels:  # Where a bound needs no search, it may show an optimum.
+            claim = ladder.claim(level := bounds.open_levels[0])
+            if isinstance(loss := in_time(deadline, try_bounds, seed, deadline, claim), Refutation):
+                bounds = certifier.accept(bounds.improved(Finding(level, loss, "bounds")), deadline) or bounds
+    else:
+        with Pool(workers) as pool:
+            plan = Plan(slots, engine != AUTO, seed, workers, deadline)
+            race = Race(bounds, pool, plan, accept=certifier.accept, progress=progress)
+            race.run()
+        reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
+    result = finished(_with_tables(certifier.result, deadline))
     return replace(
         result,
-        notes=remarks(result, deadline) | faults,
-        engine=bounds.latest.engine if engine == AUTO and bounds.latest else engine,
+        notes=remarks(result, deadline) | ({"faults": "; ".join(faults)} if faults else {}),
+        engine=name_of(engine) if callable(engine) else (engine == AUTO and result.engine) or engine,
+        reason=reason if result.status is Status.UNKNOWN else None,
         seed=seed,
         seconds=round(time.perf_counter() - start, 3),
     )
 
 
-def _with_tables(bounds: Bounds) -> Result:
+def _with_tables(result: Result, deadline: Deadline) -> Result:
     """The result, with a certificate of a win also spelled out as tables where they fit."""
-    won, ladder = bounds.win, bounds.ladder
-    if won and isinstance(won.evidence, Win) and (tables := tables_of(ladder.claim(won.level), won.evidence)):
-        bounds.win = check(ladder, Finding(won.level, tables), won.engine)
-        return replace(bounds.result(), win=won.evidence)
-    return bounds.result()
+    if result.win and has_deals(result.game) and (tables := tables_of(Claim(result.game), result.win)):
+        soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
+        return certified(replace(result, strategy=tables), soon) or result
+    return result

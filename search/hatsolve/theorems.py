@@ -1,24 +1,28 @@
-"""Certifies a rule by the theorem of its construction. docs/constructions.md states and proves each.
+"""Rebuilds a stored rule, and certifies it by its theorem. docs/constructions.md states and proves each.
 
 Seeded deals test that the code does what the theorem says. They can refute a claim, but never prove one.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
+import msgspec
 import numpy as np
 
-from hatsolve.base.errors import InternalError
+from hatsolve.base.errors import InputError, InternalError, unknown_name
 from hatsolve.check.claim import Rejected, Unproved
+from hatsolve.check.layers import LAYERED
 from hatsolve.check.score import Score
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
 from hatsolve.constructions.quotas import Quota
-from hatsolve.constructions.suits import FormulaRule
+from hatsolve.constructions.suits import FormulaRule, formula_rule
 from hatsolve.constructions.winkler import MajorityVote, Pairing, WinklerRule, majority_counts
 from hatsolve.model.deals import Ints
+from hatsolve.model.features import Feature, refusal
 from hatsolve.model.game import Game
-from hatsolve.model.goals import AtLeast, Majority, Probability
+from hatsolve.model.goals import EBERT
 from hatsolve.model.strategy import NO_COLOR, Rule
 
 SAMPLES = 16
@@ -26,15 +30,16 @@ SEED = 0
 MOST_HATS_SHOWN = 200
 # A subclass could guess otherwise, so a theorem covers exactly these types.
 PROVED = (Pairing, MajorityVote, Partial, Doerr, Quota, FormulaRule, Hamming)
+ALLOWS = LAYERED | Feature.EBERT_GOAL
 
 
 def score_by_theorem(game: Game, rule: Rule) -> Score | None:
     """None if no theorem speaks of this rule with these deals and this kind of goal."""
-    fits = game.complete_sight and game.deals == "all" and rule.colors == game.colors
+    fits = game.complete_sight and rule.colors == game.colors and not refusal(game.features, ALLOWS)
     if not fits or type(rule) not in PROVED:
         return None
     if isinstance(rule, Hamming):
-        return _hamming(game, rule) if game.goal == Probability("ebert") else None
+        return _hamming(game, rule) if game.goal == EBERT else None
     if isinstance(rule, WinklerRule):
         demands = _demands(game, majority_counts(game.players))
         return None if demands is None else _winkler(game, rule, demands)
@@ -45,12 +50,9 @@ def score_by_theorem(game: Game, rule: Rule) -> Score | None:
 
 
 def _demands(game: Game, commonest_counts: Ints) -> Ints | None:
-    match game.goal:
-        case AtLeast(correct):
-            return np.full(len(commonest_counts), correct)
-        case Majority(int(loss)):
-            return commonest_counts - min(loss, game.players)
-    return None
+    if not game.is_guarantee:
+        return None
+    return np.array([game.goal.demand_by_count(count, game.players) for count in commonest_counts.tolist()])
 
 
 def _winkler(game: Game, rule: WinklerRule, demands: Ints) -> Score:
@@ -127,3 +129,54 @@ def _confirm(rule: Construction, as_proved: object) -> None:
 def _lost(deal: Ints, kind: str, right: int, demand: int) -> Rejected:
     hats = f": {','.join(map(str, deal.tolist()))}" if len(deal) <= MOST_HATS_SHOWN else ""
     return Rejected(f"the rule gets {right:,} right, but needs {demand:,}, on a deal {kind}{hats}")
+
+
+class _Sized(msgspec.Struct, forbid_unknown_fields=True):
+    players: int
+
+
+class _Partial(_Sized):
+    a: int
+    b: int
+    block: list[int] | None = None
+
+
+class _Doerr(_Sized):
+    k: int | None = None
+
+
+class _Quota(_Sized):
+    loss: int | None = None
+
+
+class _Formula(msgspec.Struct, forbid_unknown_fields=True):
+    formula: str
+    tables: dict[str, list[Any]] = {}
+
+
+_RULES: dict[str, tuple[type[msgspec.Struct], Any]] = {
+    "pairing": (_Sized, Pairing),
+    "majority": (_Sized, MajorityVote),
+    "partial": (_Partial, Partial),
+    "doerr": (_Doerr, Doerr),
+    "quota": (_Quota, Quota),
+    "formula": (_Formula, formula_rule),
+    "hamming": (_Sized, Hamming),
+}
+
+
+def rule_from_data(data: dict[str, Any]) -> Rule:
+    """The inverse of `Rule.to_data`."""
+    parameters = dict(data)
+    name = parameters.pop("name", None)
+    if not isinstance(name, str):
+        raise InputError('strategy: a rule needs a "name"')
+    if name not in _RULES:
+        raise unknown_name("rule", name, _RULES)
+    record, make = _RULES[name]
+    try:
+        checked = msgspec.convert(parameters, record)
+    except msgspec.ValidationError as error:
+        raise InputError(f"the rule {name}: {error}") from None
+    rule: Rule = make(**msgspec.structs.asdict(checked))
+    return rule

@@ -1,90 +1,100 @@
-"""`verify`: a result or a strategy, from memory or from a file."""
+"""`verify`: has the verifier check a result or a strategy, and then cross-checks it."""
 
-import io
+import logging
+import math
 import os
-import re
 import sys
-from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+import msgspec
+
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT, PathLike
-from hatsolve.check.claim import Claim
-from hatsolve.check.evidence import score
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.copies import verify_copy
 from hatsolve.check.result import Result
+from hatsolve.check.rules import require_fit, rule_tables
+from hatsolve.check.statement import Statement, Status
+from hatsolve.check.strategies import score
 from hatsolve.check.verifier import Verdict, verify_statement
-from hatsolve.formats.results import load
-from hatsolve.formats.strategy_csv import read_strategy
+from hatsolve.crosschecks.running import cross_checks
+from hatsolve.formats.results import statement_to_data
+from hatsolve.formats.sniffing import load_json_or_csv
+from hatsolve.model.functions import as_strategy
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Majority
-from hatsolve.model.strategy import Rule, Strategy, Tables
-
-# Gzip, or JSON in any of the encodings of Unicode.
-START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
-START_OF_TABLE = re.compile(rb"""(^|[,;\t|\xbf\xfe\xff])["' ]*hat[ _.-]?0["' ]*([,;\t|\r]|$)""", re.I | re.M)
-RESULT_SUFFIXES = (".json", ".json.gz")
+from hatsolve.model.goals import Majority, Question
+from hatsolve.model.strategy import Strategy, Tables
+from hatsolve.runtime.pool import VERIFIERS
+from hatsolve.runtime.timed import in_worker
 
 
-def verify(
-    subject: Result | Strategy | PathLike, *, game: Game | None = None, plain: bool = False
-) -> Verdict:
-    """Check all that a result claims or, given a `game`, that its strategy meets that game's goal.
+def verify(subject: Any, *, game: Game | None = None, plain: bool = False) -> Verdict:
+    """Check all that a result or a file claims or, given a `game`, that a strategy meets that game's goal.
 
-    With `plain`, even long LRAT proofs go through the plain Python checker.
+    A strategy may be `function(player, view)`. With `plain`, even long LRAT proofs go through the plain
+    Python checker.
     """
-    return verify_statement(statement_of(subject, game), plain=plain)
+    return verify_in_time(statement_of(subject, game), Deadline(), plain=plain)
 
 
-def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
-    """Read a result file or a CSV table, unchecked. A table claims to meet the goal of its game."""
-    if not _is_csv(path):
-        return load(path, game=game)
-    game, tables = read_strategy(path, game)
-    return Result(game=game, strategy=tables)
+def verify_in_time(statement: Statement, deadline: Deadline, *, plain: bool = False) -> Verdict:
+    if (verdict := verdict_on(statement, deadline, plain=plain)) is None:
+        reason = "time ran out before the check was done" if deadline.passed else "the check stopped"
+        return Verdict(valid=False, reason=reason)
+    return replace(verdict, cross_checks=cross_checks(statement, verdict.score)) if verdict.valid else verdict
 
 
-def holds_strategy(path: PathLike) -> bool:
-    """Whether this is a result or a CSV table, rather than a game."""
-    start, name = _start_of(path), str(path).lower()
-    if start is None or not start.strip() or name.endswith(".toml"):
-        return name.endswith(RESULT_SUFFIXES)
-    return not _is_csv(path) or START_OF_TABLE.search(start.replace(b"\0", b"")) is not None
+def verdict_on(statement: Statement, deadline: Deadline, *, plain: bool = False) -> Verdict | None:
+    """None if the check was not finished. No verdict comes from a process that has loaded an engine."""
+    if math.isinf(deadline.at) and "hatsolve.engines" not in sys.modules:
+        return verify_statement(statement, plain=plain)
+    (fields, blobs), strategy, tables = statement_to_data(statement), statement.strategy, None
+    if strategy is not None and not isinstance(strategy, Tables):
+        from hatsolve.theorems import PROVED
+
+        if type(strategy) in PROVED:
+            fields["strategy"] = {"kind": "rule", **strategy.to_data()}
+        else:  # A user's code stays here, and its guesses go.
+            try:
+                require_fit(statement.game, strategy)
+            except Rejected as rejection:
+                return Verdict(valid=False, rejected=True, reason=str(rejection))
+            strategy = rule_tables(statement.game, strategy)
+    if isinstance(strategy, Tables):
+        widths = [table.shape[1] for table in strategy.arrays]
+        tables = {"colors": strategy.colors, "sees": strategy.sees, "guesses": widths}, strategy.arrays
+    return in_worker(
+        deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, plain, stock=VERIFIERS
+    )
 
 
-def _is_csv(path: PathLike) -> bool:
-    if str(path).lower().endswith(RESULT_SUFFIXES):
-        return False
-    start = _start_of(path)
-    return str(path).lower().endswith((".csv", ".tsv")) if start is None else not START_OF_RESULT.match(start)
-
-
-def _start_of(path: PathLike) -> bytes | None:
-    """The first bytes of a file, if they can be seen without using them up."""
-    if path == STANDARD_INPUT:
-        return sys.stdin.buffer.peek(1) if isinstance(sys.stdin.buffer, io.BufferedReader) else None
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, "rb") as file:
-            return file.read(2**13)
-    return None
-
-
-def statement_of(subject: Result | Strategy | PathLike, game: Game | None) -> Result:
-    if isinstance(subject, Tables | Rule):
+def statement_of(subject: Any, game: Game | None) -> Result:
+    if not isinstance(game, Game | None):
+        raise InputError(f"game= takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
+    if not isinstance(subject, Result | str | os.PathLike):
         if game is None:
-            raise InputError("a bare strategy needs a game: pass game=")
-        return _bare(game, subject)
+            raise InputError(
+                f"expected a result or a file, not {subject!r:.60}; a bare strategy needs a game: pass game="
+            )
+        return _bare(game, as_strategy(game, subject))
     result = subject if isinstance(subject, Result) else load_json_or_csv(subject, game=game)
     if game is None:
         return result
     if result.strategy is not None:
+        if result.question is not Question.DECIDE or result.restrictions or result.status is not Status.WIN:
+            logging.getLogger("hatsolve").warning(
+                "note: with a game given, only the strategy is checked, "
+                "and not the status, value, bounds or restriction that the result claims"
+            )
         return _bare(game, result.strategy)
-    if game.goal == Majority(None) and isinstance(result.game.goal, Majority):
+    if game.goal.question is Question.LEAST_LOSS and game.goal.kind == result.game.goal.kind:
         game = game.replace(goal=result.game.goal)
     return replace(result, game=game)
 
 
 def _bare(game: Game, strategy: Strategy) -> Result:
-    if game.goal == Majority(None):
+    if game.goal.question is Question.LEAST_LOSS:
         # With no loss named, the claim is the loss that the strategy has.
         scored = score(Claim(game.replace(goal=Majority(game.players))), strategy)
         if scored.worst_loss is None:

@@ -9,11 +9,13 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
-from hatsolve import InputError, InternalError, Tables
-from hatsolve.check.certificates import Counting
-from hatsolve.portfolio.tasks import Checked
-from hatsolve.solving import counting_bound
-from hatsolve.survey import crews, running
+from hatsolve import InputError, InternalError, Tables, tuning
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.portfolio.bounds import Finding
+from hatsolve.portfolio.levels import counting_bound
+from hatsolve.runtime.executors import LocalExecutor
+from hatsolve.solving import colors_ladder
+from hatsolve.survey import running
 from hatsolve.survey.attempts import Outcome
 from hatsolve.survey.inputs import atlas
 from hatsolve.survey.running import census
@@ -72,7 +74,7 @@ def test_a_census_survives_a_killed_worker_and_reports_a_killed_scheduler(dask, 
 
 @pytest.mark.parametrize("accepts", [False, True])
 def test_a_scheduler_that_does_not_answer_is_an_error(accepts, cli, monkeypatch):
-    monkeypatch.setattr(crews, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(tuning, "DASK_CONNECT_SECONDS", 1)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         if accepts:
@@ -84,20 +86,21 @@ def test_a_scheduler_that_does_not_answer_is_an_error(accepts, cli, monkeypatch)
 
 
 def false_win(game):
-    return [counting_bound(game), Checked(3, Tables(game.replace(colors=3), [[0] * 9] * 3), "local")]
+    return [
+        counting_bound(colors_ladder(game)),
+        Finding(3, Tables(game.replace(colors=3), [[0] * 9] * 3), "local"),
+    ]
 
 
-@pytest.mark.parametrize("findings", [false_win, lambda game: [Checked(3, Counting(), "counting")]])
+@pytest.mark.parametrize("findings", [false_win, lambda game: [Finding(3, Counting(), "counting")]])
 def test_wrong_evidence_from_a_cluster_is_never_saved(findings, tmp_path, monkeypatch):
-    class FaultyCluster(crews.LocalCrew):
-        trusted = crews.ClusterCrew.trusted
-
-        def submit(self, job):
+    class FaultyCluster(LocalExecutor):
+        def submit(self, function, job):
             return self._threads.submit(Outcome, tuple(findings(job.game)), 0.0)
 
         outcome = staticmethod(Future.result)
 
-    monkeypatch.setattr(running, "ClusterCrew", lambda address: FaultyCluster(1))
-    with pytest.raises(InternalError, match="rejects a worker's answer"):
+    monkeypatch.setattr(running, "executor_for", lambda *_: FaultyCluster(1))
+    with pytest.raises(InternalError, match="the verifier rejects"):
         census(["Bw"], tmp_path, scheduler="a stand-in")
     assert not list(tmp_path.glob("*.json"))

@@ -5,18 +5,21 @@ import networkx as nx
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
 
-from hatsolve import solve
+from hatsolve import solve, tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates import Counting, Descent, Leaves, Lift, Lookup
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.certificates.descent import Descent
+from hatsolve.check.certificates.leaves import Leaves
+from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.evidence import check_loss, check_win
-from hatsolve.survey import campaign, checking
-from hatsolve.survey.checking import LossChecker
 from hatsolve.survey.folder import file_stem
-from hatsolve.survey.graphs import Graph, UpToIsomorphism
 from hatsolve.survey.inputs import atlas
 from hatsolve.survey.running import census
 from hatsolve.survey.sharing import Fact
+from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
+from helpers import check
 
 SMALL = atlas(range(1, 6))
 
@@ -28,9 +31,9 @@ def shuffled(graph, seed=0):
 
 def moved(fact, graph):
     """The fact's evidence for another graph, as a fact of its own."""
-    evidence = fact.moved_to(graph, fact.offer.fit(graph))
-    game = graph.game("all", 1, fact.offer.colors)
-    (check_win if fact.offer.is_win else check_loss)(Claim(game), evidence)
+    evidence = fact.moved_to(graph, fact.portable.fit(graph))
+    game = graph.game("all", 1, fact.portable.colors)
+    check(Claim(game), evidence)
     return evidence, Fact.of(game, evidence, fact.method)
 
 
@@ -70,7 +73,7 @@ def test_a_win_that_is_lifted_twice_has_one_lift():
     for seed, graph in enumerate((nx.house_graph(), nx.wheel_graph(6))):
         evidence, fact = moved(fact, shuffled(graph, seed))
         assert isinstance(evidence, Lift) and isinstance(evidence.win, Lookup)
-    assert fact.offer.fit(Graph.of_networkx(nx.cycle_graph(5))) is None
+    assert fact.portable.fit(Graph.of_networkx(nx.cycle_graph(5))) is None
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -80,34 +83,36 @@ def test_a_loss_that_descends_twice_has_one_descent(refuted, seed):
     assert isinstance(evidence, Leaves) and isinstance(evidence.loss.loss, Counting)
     evidence, _ = moved(lower, shuffled(nx.complete_graph(3), seed))
     assert isinstance(evidence, Descent) and isinstance(evidence.loss, Counting)
-    assert fact.offer.fit(Graph.of_networkx(nx.complete_graph(4))) is None
+    assert fact.portable.fit(Graph.of_networkx(nx.complete_graph(4))) is None
 
 
 def test_leaves_count_with_proper_colorings(refuted):
     game, loss = refuted
     tail = Graph.of_networkx(nx.lollipop_graph(3, 2))
-    assert Fact.of(game, loss, "").offer.fit(tail) is not None
-    assert Fact.of(game.replace(deals="proper"), loss, "").offer.fit(tail) is None
+    assert Fact.of(game, loss, "").portable.fit(tail) is not None
+    assert Fact.of(game.replace(deals="proper"), loss, "").portable.fit(tail) is None
 
 
 def test_a_proof_is_checked_once_but_never_for_other_bytes_or_another_claim(monkeypatch):
-    game, checker, calls = Graph.of_networkx(nx.cycle_graph(5)).game("all", 1, 3), LossChecker(), []
+    game, calls, real = Graph.of_networkx(nx.cycle_graph(5)).game("all", 1, 3), [], Lrat.check
     loss = solve(game, engine="symmetry", workers=1, time_limit=120).loss
-    monkeypatch.setattr(checking, "check_loss", lambda *step: calls.append(step) or check_loss(*step))
+    monkeypatch.setattr(Lrat, "check", lambda *step: calls.append(step) or real(*step))
+    monkeypatch.setattr("hatsolve.check.certifying._passed", set())
+    monkeypatch.setattr("hatsolve.check.certifying.REMEMBER_ABOVE_SECONDS", -1)
     path = Graph.of_networkx(nx.path_graph(3))
-    checker.check(Claim(game), loss)
-    checker.check(Claim(path.game("all", 1, 3)), moved(Fact.of(game, loss, ""), path)[0])
+    check(Claim(game), loss)
+    check(Claim(path.game("all", 1, 3)), moved(Fact.of(game, loss, ""), path)[0])
     assert len(calls) == 1
     cut = Blob.of(b"\n".join(b"".join(loss.proof.chunks()).splitlines()[:100]))
     with pytest.raises(Rejected):
-        checker.check(Claim(game), msgspec.structs.replace(loss, proof=cut))
+        check(Claim(game), msgspec.structs.replace(loss, proof=cut))
     with pytest.raises(Rejected):
-        checker.check(Claim(Graph.of_graph6("D~{").game("all", 1, 3)), loss)
+        check(Claim(Graph.of_graph6("D~{").game("all", 1, 3)), loss)
 
 
 def test_a_long_proof_is_passed_down_at_the_end_at_the_latest(tmp_path, monkeypatch):
-    monkeypatch.setattr(campaign, "SMALL_BYTES", 0)
-    monkeypatch.setattr(campaign, "BYTES_PER_SECOND", 0)
+    monkeypatch.setattr(tuning, "CENSUS_SMALL_BYTES", 0)
+    monkeypatch.setattr(tuning, "CENSUS_BYTES_PER_SECOND", 0)
     census([nx.cycle_graph(5)], tmp_path, workers=1, time_limit=300)
     tailed = nx.cycle_graph(5)
     tailed.add_edge(0, 5)

@@ -21,14 +21,14 @@ from hatsolve import (
     suits,
     winkler,
 )
-from hatsolve.check import verifier
-from hatsolve.check.certificates import Counting
-from hatsolve.check.ladder import Question
+from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.score import Score, score_tables
 from hatsolve.check.statement import Statement
+from hatsolve.check.verifier import Verdict
 from hatsolve.constructions import hamming, quota, sum_rule
 from hatsolve.crosschecks.constructions import right_by_sum
 from hatsolve.crosschecks.running import cross_checks
+from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables, tabulate
 
 CONSTRUCTIONS = ["pairing", "majority", "doerr", "quota"]
@@ -155,7 +155,7 @@ def test_a_failed_check_is_an_error_and_follows_verification(cli, tmp_path, monk
     hatsolve.save(false, tmp_path / "false.json")
     ran = cli("verify", "false.json", "--json")
     assert (ran.code, ran.json["cross_checks"]) == (1, [])
-    monkeypatch.setattr(verifier, "check_loss", lambda *_, **__: None)
+    monkeypatch.setattr("hatsolve.verifying.verdict_on", lambda *_, **__: Verdict(valid=True))
     ran = cli("verify", "false.json")
     assert ran.code == 4
     assert "fails a cross-check: sum" in ran.err

@@ -10,7 +10,7 @@ import hatsolve
 from hatsolve import InputError
 from hatsolve.algebra import Formula, group, group_names, strategy_from_winners, winner_array
 from hatsolve.constructions import formula_rule, group_rule, sum_rule, xor_rule
-from hatsolve.constructions.stored import rule_from_data
+from hatsolve.theorems import rule_from_data
 
 
 def random_formula(order, random):

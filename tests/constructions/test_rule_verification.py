@@ -9,6 +9,8 @@ import hatsolve
 from hatsolve import AtLeast, Game, InternalError, LimitError, Majority, Probability, ebert, suits, winkler
 from hatsolve.check.claim import Rejected, Unproved
 from hatsolve.check.rules import score_rule
+from hatsolve.check.statement import Statement
+from hatsolve.check.verifier import verify_statement
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota, sum_rule
 from hatsolve.constructions.quotas import Quota
 from hatsolve.theorems import score_by_theorem
@@ -131,7 +133,7 @@ def test_seeded_deals_catch_code_that_departs_from_its_theorem(monkeypatch, rule
     original = getattr(type(rule), method)
     monkeypatch.setattr(type(rule), method, lambda *arguments: original(*arguments) * 0)
     with pytest.raises(InternalError, match="does not play as its theorem says"):
-        hatsolve.verify(rule, game=rule.game)
+        verify_statement(Statement(game=rule.game, strategy=rule))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from hatsolve import InputError
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota
 from hatsolve.constructions.bounds import counting_bound, square_root_bound, two_thirds_bound
 from hatsolve.constructions.quotas import Quota, least_loss, supposed_ranks
-from hatsolve.constructions.stored import rule_from_data
+from hatsolve.theorems import rule_from_data
 
 
 def every_deal(n):

@@ -1,5 +1,6 @@
 """A lemma used outside its conditions is how a wrong "proved" would get in."""
 
+import json
 import random
 from dataclasses import replace
 from functools import cache
@@ -11,15 +12,27 @@ import pytest
 import hatsolve
 import oracle
 from hatsolve import AtLeast, Game, Majority, Probability, Symmetry
-from hatsolve.base.deadline import Deadline
-from hatsolve.check import certificates as kinds
 from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import SolverWord, Win
+from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.components import Component, Components
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.certificates.descent import Descent
+from hatsolve.check.certificates.hall import Hall
+from hatsolve.check.certificates.layer_hall import LayerHall
+from hatsolve.check.certificates.layers import Layers
+from hatsolve.check.certificates.leaves import Leaves
+from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.local_lemma import LocalLemma
+from hatsolve.check.certificates.polynomial import Polynomial
+from hatsolve.check.certificates.product import Factor, Product
+from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.certificates.split import Part, Split
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.encoding import encode
-from hatsolve.check.evidence import check_loss, check_win
-from hatsolve.engines.base import all_engines
-from hatsolve.portfolio.tasks import nested_context
-from hatsolve.runtime.steps import finish
+from hatsolve.check.subgames import Shape
+from helpers import check, engine_named, run
 
 BOWTIE = nx.Graph([(0, 1), (0, 2), (1, 2), (0, 3), (0, 4), (3, 4)])
 DIRECTED_TRIANGLE = Game(colors=2, sees=[[1], [2], [0]])
@@ -30,20 +43,15 @@ def on(graph, colors, **options):
 
 
 def found_by(name, game):
-    engine = [engine for engine in all_engines() if engine.name == name and engine.applies(Claim(game))][-1]
-    return finish(engine.search(Claim(game), nested_context(engine, 0, Deadline())))
-
-
-def check(claim, certificate):
-    (check_win if isinstance(certificate, kinds.Win) else check_loss)(claim, certificate)
+    return run(engine_named(name, Claim(game)), Claim(game))
 
 
 @cache
 def examples():
     from hatsolve.engines.flow.layer_flow import solve_layers
 
-    path, shape = on(nx.path_graph(3), 3), kinds.Shape.of
-    pair = kinds.Lift(shape(hatsolve.suits(2)), (0, 1), kinds.Lookup([[0, 1], [1, 0]]))
+    path, shape = on(nx.path_graph(3), 3), Shape.of
+    pair = Lift(shape(hatsolve.suits(2)), (0, 1), Lookup([[0, 1], [1, 0]]))
     solved = {
         "polynomial": on(nx.diamond_graph(), 4),
         "sat": path,
@@ -53,20 +61,20 @@ def examples():
         "product": on(BOWTIE, 4),
     }
     blind = Game(colors=2, sees=[[], [0], [0, 1]])
-    alone = [kinds.Component((player,), kinds.Counting()) for player in range(3)]
+    alone = [Component((player,), Counting()) for player in range(3)]
     triangle = on(nx.complete_graph(3), 4)
     return {name: (game, found_by(name, game)) for name, game in solved.items()} | {
-        "counting": (triangle, kinds.Counting()),
-        "hall": (hatsolve.winkler(3, loss=0), kinds.Hall(list(range(8)))),
+        "counting": (triangle, Counting()),
+        "hall": (hatsolve.winkler(3, loss=0), Hall(list(range(8)))),
         "layer-hall": (hatsolve.winkler(7, loss=1), solve_layers(hatsolve.winkler(7, loss=1))),
         "layers": (hatsolve.winkler(6, loss=1), solve_layers(hatsolve.winkler(6, loss=1))),
-        "local-lemma": (on(nx.cycle_graph(4), 7), kinds.LocalLemma()),
-        "clique": (on(nx.complete_graph(3), [2, 3, 6]), kinds.Clique((0, 1, 2))),
-        "ring": (DIRECTED_TRIANGLE, kinds.Ring((0, 1, 2))),
+        "local-lemma": (on(nx.cycle_graph(4), 7), LocalLemma()),
+        "clique": (on(nx.complete_graph(3), [2, 3, 6]), Clique((0, 1, 2))),
+        "ring": (DIRECTED_TRIANGLE, Ring((0, 1, 2))),
         "lift": (on(nx.path_graph(3), 2), pair),
-        "descent": (on(nx.path_graph(3), 4), kinds.Descent(shape(triangle), (0, 1, 2), kinds.Counting())),
-        "leaves": (path, kinds.Leaves((0, 2), kinds.Counting())),
-        "components": (blind, kinds.Components(tuple(alone))),
+        "descent": (on(nx.path_graph(3), 4), Descent(shape(triangle), (0, 1, 2), Counting())),
+        "leaves": (path, Leaves((0, 2), Counting())),
+        "components": (blind, Components(tuple(alone))),
     }
 
 
@@ -77,7 +85,7 @@ pytestmark = pytest.mark.xdist_group("certificates")
 
 def opposite_games(game, certificate):
     """Near copies of the game on which the certificate's verdict is false."""
-    if isinstance(certificate, kinds.Win):
+    if isinstance(certificate, Win):
         yield game.replace(colors=[q + 3 for q in game.colors])
         yield game.replace(sees=[[]] * game.players)
         yield game.replace(goal=AtLeast(game.players))
@@ -124,73 +132,73 @@ def test_lemmas_decline_a_restricted_claim(name):
 
 
 def alone(*players):
-    return tuple(kinds.Part((player,), 1, kinds.Counting()) for player in players)
+    return tuple(Part((player,), 1, Counting()) for player in players)
 
 
 K2 = hatsolve.suits(2)
 PROPER_K2 = K2.replace(colors=3, deals="proper")
-ONE_GUESS = kinds.Factor((0, 1), 2, 1, kinds.Clique((0, 1)))
-OTHER_GUESS = kinds.Factor((0, 2), 2, 1, kinds.Clique((0, 1)))
+ONE_GUESS = Factor((0, 1), 2, 1, Clique((0, 1)))
+OTHER_GUESS = Factor((0, 2), 2, 1, Clique((0, 1)))
 STAR = on(nx.star_graph(2), [4, 2, 2])
 
 
 @pytest.mark.parametrize(
     ("game", "certificate"),
     [
-        (PROPER_K2, kinds.Counting()),
-        (PROPER_K2, kinds.Hall()),
-        (PROPER_K2, kinds.Polynomial((0, 1))),
-        (PROPER_K2, kinds.Leaves((0,), kinds.Counting())),
-        (PROPER_K2, kinds.Split(alone(0, 1))),
-        (PROPER_K2, kinds.Descent(kinds.Shape.of(PROPER_K2), (0, 1), kinds.Counting())),
-        (PROPER_K2, kinds.Hall([0, 4, 8])),
-        (K2, kinds.Counting()),
-        (K2, kinds.LocalLemma()),
-        (K2, kinds.Hall([0, 0, 0])),
-        (K2, kinds.Hall([-1, 3, 7])),
-        (K2, kinds.Polynomial((0,))),
-        (K2, kinds.Polynomial((0, 0))),
-        (K2, kinds.Leaves((0,), kinds.Counting())),
-        (K2, kinds.Split(alone(0))),
-        (K2, kinds.Split(alone(0, 1))),
-        (K2, kinds.Split((kinds.Part((0,), 0, kinds.Counting()), *alone(1)))),
-        (K2, kinds.Split((kinds.Part((0,), -1, kinds.Counting()), *alone(1)))),
-        (K2, kinds.Components((kinds.Component((0,), kinds.Counting()),))),
-        (K2, kinds.Components(tuple(kinds.Component((p,), kinds.Counting()) for p in (0, 1)))),
-        (K2, kinds.Descent(kinds.Shape.of(K2.replace(colors=3)), (0, 1), kinds.Counting())),
-        (K2, kinds.Descent(kinds.Shape((2, 2), ((), ()), (1, 1)), (0, 1), kinds.Polynomial((0, 1)))),
-        (K2, kinds.Descent(kinds.Shape((2,), ((),), (1,)), (0, 0), kinds.Counting())),
-        (K2, kinds.LayerHall([(2,), (2,), (2,)])),
-        (K2.replace(colors=3, guesses=[2, 1]), kinds.Leaves((1,), kinds.Counting())),
-        (K2.replace(colors=3, guesses=[2, 1]), kinds.Leaves((0,), kinds.Counting())),
-        (DIRECTED_TRIANGLE, kinds.Polynomial((0, 1, 2))),
-        (DIRECTED_TRIANGLE, kinds.Split(alone(0, 1, 2))),
+        (PROPER_K2, Counting()),
+        (PROPER_K2, Hall()),
+        (PROPER_K2, Polynomial((0, 1))),
+        (PROPER_K2, Leaves((0,), Counting())),
+        (PROPER_K2, Split(alone(0, 1))),
+        (PROPER_K2, Descent(Shape.of(PROPER_K2), (0, 1), Counting())),
+        (PROPER_K2, Hall([0, 4, 8])),
+        (K2, Counting()),
+        (K2, LocalLemma()),
+        (K2, Hall([0, 0, 0])),
+        (K2, Hall([-1, 3, 7])),
+        (K2, Polynomial((0,))),
+        (K2, Polynomial((0, 0))),
+        (K2, Leaves((0,), Counting())),
+        (K2, Split(alone(0))),
+        (K2, Split(alone(0, 1))),
+        (K2, Split((Part((0,), 0, Counting()), *alone(1)))),
+        (K2, Split((Part((0,), -1, Counting()), *alone(1)))),
+        (K2, Components((Component((0,), Counting()),))),
+        (K2, Components(tuple(Component((p,), Counting()) for p in (0, 1)))),
+        (K2, Descent(Shape.of(K2.replace(colors=3)), (0, 1), Counting())),
+        (K2, Descent(Shape((2, 2), ((), ()), (1, 1)), (0, 1), Polynomial((0, 1)))),
+        (K2, Descent(Shape((2,), ((),), (1,)), (0, 0), Counting())),
+        (K2, LayerHall([(2,), (2,), (2,)])),
+        (K2.replace(colors=3, guesses=[2, 1]), Leaves((1,), Counting())),
+        (K2.replace(colors=3, guesses=[2, 1]), Leaves((0,), Counting())),
+        (DIRECTED_TRIANGLE, Polynomial((0, 1, 2))),
+        (DIRECTED_TRIANGLE, Split(alone(0, 1, 2))),
         # The product of two negative factors is positive, though the chain is not.
-        (on(nx.disjoint_union(*[nx.complete_graph(3)] * 2), 2), kinds.Polynomial(tuple(range(6)))),
-        (STAR, kinds.Leaves((0, 1), kinds.Counting())),
-        (K2.replace(colors=3), kinds.Ring((0, 1))),
-        (K2.replace(colors=3), kinds.Clique((0, 1, 1))),
-        (K2.replace(colors=[2, 9], guesses=[1, 4]), kinds.Clique((0, 1))),
-        (Game(colors=2, sees=[[1], []]), kinds.Clique((0, 1))),
-        (Game(colors=2, sees=[[1], []]), kinds.Ring((0, 1))),
-        (Game(colors=2, sees=[[]]), kinds.Ring((0,))),
-        (STAR.replace(colors=[5, 2, 2]), kinds.Product(ONE_GUESS, OTHER_GUESS)),
-        (K2.replace(colors=[4, 2]), kinds.Product(ONE_GUESS, ONE_GUESS)),
+        (on(nx.disjoint_union(*[nx.complete_graph(3)] * 2), 2), Polynomial(tuple(range(6)))),
+        (STAR, Leaves((0, 1), Counting())),
+        (K2.replace(colors=3), Ring((0, 1))),
+        (K2.replace(colors=3), Clique((0, 1, 1))),
+        (K2.replace(colors=[2, 9], guesses=[1, 4]), Clique((0, 1))),
+        (Game(colors=2, sees=[[1], []]), Clique((0, 1))),
+        (Game(colors=2, sees=[[1], []]), Ring((0, 1))),
+        (Game(colors=2, sees=[[]]), Ring((0,))),
+        (STAR.replace(colors=[5, 2, 2]), Product(ONE_GUESS, OTHER_GUESS)),
+        (K2.replace(colors=[4, 2]), Product(ONE_GUESS, ONE_GUESS)),
         (
             STAR.replace(colors=9),
-            kinds.Product(*(kinds.Factor((0, p), 3, 3, kinds.Clique((0,))) for p in (1, 2))),
+            Product(*(Factor((0, p), 3, 3, Clique((0,))) for p in (1, 2))),
         ),
-        (hatsolve.winkler(2, loss=0), kinds.Layers([["1", "1"]])),
-        (hatsolve.winkler(2, loss=0), kinds.Layers([["2", "-1"]])),
-        (hatsolve.winkler(2, loss=0), kinds.Layers([])),
+        (hatsolve.winkler(2, loss=0), Layers([["1", "1"]])),
+        (hatsolve.winkler(2, loss=0), Layers([["2", "-1"]])),
+        (hatsolve.winkler(2, loss=0), Layers([])),
         (
             on(nx.path_graph(5), 2, goal=Majority(1)),
-            kinds.Lift(kinds.Shape.of(K2), (0, 1), kinds.Clique((0, 1))),
+            Lift(Shape.of(K2), (0, 1), Clique((0, 1))),
         ),
     ],
 )
 def test_a_false_claim_is_rejected(game, certificate):
-    assert oracle.winnable(game) != isinstance(certificate, kinds.Win)
+    assert oracle.winnable(game) != isinstance(certificate, Win)
     with pytest.raises(Rejected):
         check(Claim(game), certificate)
 
@@ -252,7 +260,7 @@ def mutated(value, rng):
 @pytest.mark.parametrize("name", NAMES)
 def test_no_changed_certificate_proves_a_false_claim(name):
     game, certificate = examples()[name]
-    rng, wins = random.Random(name), isinstance(certificate, kinds.Win)
+    rng, wins = random.Random(name), isinstance(certificate, Win)
     nearest = game.replace(colors=[q + 1 if wins else max(1, min(q - 1, 3)) for q in game.colors])
     if name == "components":
         nearest = game.replace(sees="everyone")
@@ -262,10 +270,12 @@ def test_no_changed_certificate_proves_a_false_claim(name):
                 check(Claim(other), mutated(certificate, rng))
 
 
-def test_a_solver_word_is_not_proved_and_fits_in_no_certificate():
-    word = hatsolve.Result(game=K2.replace(colors=3), status=hatsolve.Status.LOSS, loss=kinds.SolverWord("x"))
+def test_a_solver_word_is_not_proved_and_fits_in_no_certificate(tmp_path):
+    word = hatsolve.Result(game=K2.replace(colors=3), status=hatsolve.Status.LOSS, loss=SolverWord("x"))
     verdict = hatsolve.verify(replace(word, certified=True))
     assert (verdict.valid, verdict.rejected) == (False, False)
     nested = {"kind": "leaves", "removed": [0], "loss": {"kind": "solver-word", "solver": "x"}}
-    with pytest.raises(msgspec.ValidationError):
-        msgspec.convert(nested, kinds.Loss)
+    hatsolve.save(word, file := tmp_path / "word.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"certificates": {"loss": nested}}))
+    with pytest.raises(hatsolve.InputError, match="unknown kind of certificate 'solver-word'"):
+        hatsolve.load(file)

@@ -11,23 +11,42 @@ import pytest
 import hatsolve
 import oracle
 from hatsolve.base.deadline import Deadline
-from hatsolve.check.certificates import Loss, SolverWord, Win
+from hatsolve.check.certificate import Refutation, SolverWord, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
 from hatsolve.constructions.tabulating import tables_of
-from hatsolve.engines.base import Finding, Finds, all_engines
-from hatsolve.engines.bounds import clique, counting, polynomial
-from hatsolve.engines.compose import product, reduce, split, subgraph
-from hatsolve.engines.flow import exact as flow
-from hatsolve.engines.local import walks as local
-from hatsolve.engines.sat import cpsat
-from hatsolve.engines.sat import plain as sat
-from hatsolve.engines.sat import symmetric as symmetry
-from hatsolve.engines.sat.symmetric import broken_search
-from hatsolve.portfolio.tasks import check, nested_context
+from hatsolve.engines.base import Finds
+from hatsolve.engines.bounds.clique import CLIQUE
+from hatsolve.engines.bounds.counting import COUNTING
+from hatsolve.engines.bounds.polynomial import POLYNOMIAL
+from hatsolve.engines.compose import split
+from hatsolve.engines.compose.product import PRODUCT
+from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
+from hatsolve.engines.compose.split import SPLIT
+from hatsolve.engines.compose.subgraph import SUBGRAPH
+from hatsolve.engines.flow.exact import FLOW
+from hatsolve.engines.local.walks import IMPOSED, LOCAL
+from hatsolve.engines.sat.cpsat import CPSAT
+from hatsolve.engines.sat.plain import SAT
+from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS, search_breaking_symmetry
+from hatsolve.portfolio.tasks import nested_context
 from hatsolve.runtime.steps import finish
+from helpers import check, run
 
-MODULES = [counting, polynomial, clique, flow, reduce, product, subgraph, local, sat, symmetry, split, cpsat]
+# Those for probability goals and winner arrays have tests of their own.
+ENGINES = [
+    COUNTING,
+    POLYNOMIAL,
+    CLIQUE,
+    FLOW,
+    REDUCE_TO_WIN,
+    REDUCE_TO_LOSE,
+    PRODUCT,
+    SUBGRAPH,
+    LOCAL,
+    IMPOSED,
+]
+ENGINES += [SAT, TIGHTNESS, SYMMETRY, SPLIT, CPSAT]
 SLOW = {
     "cpsat": 250,
     "imposed": 250,
@@ -48,21 +67,8 @@ def decided_games():
     return [(game, wins) for game, wins in answers if wins is not None]
 
 
-def run(engine, claim, work):
-    search = engine.search(claim, nested_context(engine, 0, Deadline(), alone=True))
-    try:
-        while work > 0:
-            work -= next(search)
-    except StopIteration as end:
-        return end.value
-    search.close()
-    return None
-
-
 @pytest.mark.xdist_group("oracle")
-@pytest.mark.parametrize(
-    "engine", [e for module in MODULES for e in module.ENGINES], ids=lambda e: f"{e.name}-{e.rank}"
-)
+@pytest.mark.parametrize("engine", ENGINES, ids=lambda e: f"{e.name}-{e.finds.name}")
 def test_engine_agrees_with_the_oracle(engine):
     found = Counter()
     for game, wins in decided_games()[: SLOW.get(engine.name)]:
@@ -76,8 +82,8 @@ def test_engine_agrees_with_the_oracle(engine):
             )
             assert not must, game
             continue
-        assert isinstance(evidence, Loss | SolverWord) != wins, game
-        check(Decide(game), Finding(0, evidence), engine.name)
+        assert isinstance(evidence, Refutation | SolverWord) != wins, game
+        check(claim, evidence)
         found[wins] += 1
         if wins:
             tables = tables_of(claim, evidence) if isinstance(evidence, Win) else evidence
@@ -110,7 +116,7 @@ def boundary_colorings_won(game, boundary):
 
 
 def test_bounds_on_a_part_are_never_below_its_true_share():
-    tried, context = 0, nested_context(all_engines()[0], 0, Deadline())
+    tried, context = 0, nested_context(COUNTING, 0, Deadline())
     for seed in range(1, 400, 3):
         game, rng = oracle.tiny_game(seed, classic=True, most_deals=18), random.Random(seed)
         if game.players < 2 or max(game.colors) ** game.cell_count > 7000:
@@ -121,8 +127,10 @@ def test_bounds_on_a_part_are_never_below_its_true_share():
             boundary_colorings_won(game, boundary),
         )
         assert share.most >= best
-        assert isinstance(finish(broken_search(share.more_than(best - 1), context)), hatsolve.Tables)
-        assert isinstance(finish(broken_search(share.more_than(best), context)), Loss)
+        assert isinstance(
+            finish(search_breaking_symmetry(share.more_than(best - 1), context)), hatsolve.Tables
+        )
+        assert isinstance(finish(search_breaking_symmetry(share.more_than(best), context)), Refutation)
         tried += 1
     assert tried > 20
 
@@ -147,7 +155,7 @@ def test_layers_agree_with_single_deals():
             if game.deal_space > 1100:
                 continue
             found = [solve_layers(game), _exact_flow(game), solve_deals(Claim(game), seed=loss)]
-            [wins] = {check(Decide(game), Finding(0, evidence), "flow").is_win for evidence in found}
+            [wins] = {check(Claim(game), evidence) for evidence in found}
             verdicts[wins] += 1
     assert min(verdicts.values()) > 20
 
@@ -173,8 +181,8 @@ def test_a_flow_settles_fixed_cells_as_sat_does():
         cells = [oracle.cell_of(game, rng.randrange(game.players), rng.choice(deals)) for _ in range(4)]
         fixed = hatsolve.Fixed({cell: rng.choice([None, *range(game.colors[cell[0]])]) for cell in cells})
         ladder = Decide(game, (fixed,))
-        found = [run(module.ENGINES[0], ladder.claim(0), 60) for module in (flow, sat)]
-        [wins] = {check(ladder, Finding(0, evidence), "either").is_win for evidence in found}
+        found = [run(engine, ladder.claim(0), 60) for engine in (FLOW, SAT)]
+        [wins] = {check(ladder.claim(0), evidence) for evidence in found}
         verdicts[wins] += 1
     assert min(verdicts[True], verdicts[False]) > 20
 

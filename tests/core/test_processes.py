@@ -12,10 +12,6 @@ import psutil
 import pytest
 
 import hatsolve
-from hatsolve.check.certificates import Counting
-from hatsolve.check.ladder import Decide
-from hatsolve.engines.base import Finding
-from hatsolve.portfolio.tasks import check
 
 HATSOLVE = [sys.executable, "-m", "hatsolve"]
 ENDLESS = ["solve", "winkler", "--players", "9", "--loss", "1", "--engine", "sat"]
@@ -95,11 +91,6 @@ def test_a_time_limit_ends_the_search_with_unknown(cli, engine):
         "solve", "winkler", "--players", 12, "--loss", 1, "--engine", engine, "--time-limit", 1, "--json"
     )
     assert (ran.code, ran.json["status"], ran.json["certified"]) == (3, "unknown", False)
-
-
-def test_bad_evidence_is_an_internal_error():
-    with pytest.raises(hatsolve.InternalError, match="rejects what the engine counting found"):
-        check(Decide(hatsolve.suits(2)), Finding(0, Counting()), "counting")
 
 
 def test_a_script_needs_no_main_guard_and_verifying_loads_no_solver(tmp_path):

@@ -7,7 +7,6 @@ import networkx as nx
 import pytest
 
 import hatsolve
-from hatsolve.check.reading import strategies
 
 BARE = {
     "format": "hatsolve/1",
@@ -140,7 +139,7 @@ def test_an_editor_may_change_the_encoding_and_line_ends(tmp_path, encoding):
 
 @pytest.mark.parametrize("name", ["big.json", "big.json.gz"])
 def test_large_tables_are_packed_and_come_back(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(strategies, "PACK_ABOVE_CELLS", 10)
+    monkeypatch.setattr("hatsolve.formats.results.PACK_ABOVE_CELLS", 10)
     result = hatsolve.solve(hatsolve.Game(colors=[200, 2], sees="everyone", guesses=[100, 1]))
     hatsolve.save(result, tmp_path / name)
     raw = (tmp_path / name).read_bytes()

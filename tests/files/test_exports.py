@@ -13,7 +13,8 @@ from pysat.solvers import Solver
 
 import hatsolve
 from hatsolve import Game, Result, Status
-from hatsolve.check.certificates import Clique, Component, Components
+from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.components import Component, Components
 from hatsolve.check.cnf.lrat import check_refutation
 from hatsolve.formats.exports import module
 from hatsolve.formats.exports.cards import cards

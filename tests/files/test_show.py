@@ -6,8 +6,10 @@ import pytest
 
 import hatsolve
 from hatsolve import Game, Result, Status, Tables
-from hatsolve.check.certificates import Component, Components, Counting, SolverWord
-from hatsolve.report import assessment as standing
+from hatsolve.check.certificate import SolverWord
+from hatsolve.check.certificates.components import Component, Components
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.report import assessment
 
 PAIR = Game(colors=[2, 2], sees="everyone")
 WIN = Result(game=PAIR, strategy=Tables(PAIR, [[0, 1], [1, 0]]))
@@ -70,7 +72,7 @@ def test_the_word_of_a_file_is_never_shown_as_proved(cli, claim, verdict):
 
 @pytest.mark.parametrize(("setting", "value"), [("QUICK_SECONDS", 1e-6), ("LARGEST_PROOF_BYTES", -1)])
 def test_a_slow_check_leaves_the_result_unchecked(cli, monkeypatch, setting, value):
-    monkeypatch.setattr(standing, setting, value)
+    monkeypatch.setattr(assessment, setting, value)
     hatsolve.save(TREE, "r.json")
     out = cli("show", "r.json").out
     assert out.startswith("Unchecked")

@@ -8,10 +8,10 @@ import pytest
 
 import hatsolve
 import oracle
+from hatsolve import tuning
 from hatsolve.algebra import sampling
 from hatsolve.algebra.hypercubes import fewest_reduced, reduced_hypercubes
 from hatsolve.algebra.isotopy import reduce
-from hatsolve.analysis.counting import tally
 from hatsolve.analysis.counting.model_count import StrategyCounter, table_bits
 from hatsolve.analysis.counting.model_list import sat_strategies
 from hatsolve.base.deadline import Deadline
@@ -113,7 +113,7 @@ def test_counts_and_classes_agree_with_brute_force():
 
 
 def test_the_two_counting_methods_take_turns(monkeypatch):
-    monkeypatch.setattr(tally, "SECONDS_PER_TURN", 1e-4)
+    monkeypatch.setattr(tuning, "TALLY_SECONDS_PER_TURN", 1e-4)
     assert hatsolve.count(THREE, up_to="all").count == 12
 
 

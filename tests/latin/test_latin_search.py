@@ -16,7 +16,7 @@ from hatsolve.algebra.sampling import random_isotope
 from hatsolve.analysis.counting.equivalence import fingerprint
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.encoding import encode
-from hatsolve.check.evidence import check_strategy
+from hatsolve.check.strategies import check_strategy
 from hatsolve.engines.flow.deal_flow import solve_deals
 from hatsolve.model.lines import is_latin, latin_line_count
 from hatsolve.model.reducibility import find_split

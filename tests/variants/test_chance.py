@@ -10,23 +10,24 @@ import numpy as np
 import pytest
 
 import hatsolve
-from hatsolve import Probability, Status
-from hatsolve.base.deadline import Deadline
-from hatsolve.check.certificates import Cases
+import helpers
+from hatsolve import Status
+from hatsolve.check.certificates.cases import Cases
+from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.evidence import check_loss
 from hatsolve.check.ladder import BestChance
-from hatsolve.engines.base import Finding, all_engines
+from hatsolve.engines.bounds.chance import CHANCE_COUNTING
 from hatsolve.engines.cases.case_bounds import LinearBound
-from hatsolve.engines.cases.engines import ENGINES
+from hatsolve.engines.cases.engines import BRANCH, COVER, LP
 from hatsolve.engines.local import annealing
+from hatsolve.engines.local.chance import ANNEAL
+from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.model.deals import all_deals, cell_of_choice, per_cell, right_choices
-from hatsolve.portfolio.tasks import nested_context
+from hatsolve.model.goals import EBERT, EVERYONE
 from hatsolve.runtime.steps import finish
 from oracle import cell_of, colors_named, deals_of, deals_won, most_deals_won, tiny_game
 
-EBERT, EVERYONE = Probability("ebert"), Probability("everyone")
-ENGINE = {engine.name: engine for engine in ENGINES}
+ENGINE = {engine.name: engine for engine in (CHANCE_COUNTING, COVER, LP, BRANCH)}
 
 
 def chance_game(seed, most_deals=12):
@@ -51,8 +52,11 @@ def largest_winnable_set(game):
 
 
 def run(name, game, wins):
-    engine = ENGINE[name]
-    return finish(engine.search(Claim(game, wins=wins), nested_context(engine, 0, Deadline(), alone=True)))
+    if name == "branch":
+        return helpers.run(BRANCH, Claim(game, wins=wins))
+    return next(
+        (found for level, found in helpers.climb(ENGINE[name], BestChance(game)) if level <= wins), None
+    )
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +75,9 @@ def test_branching_finds_the_optimum_and_proves_it(solved):
     for game, best in solved:
         assert deals_won(game, colors_named(run("branch", game, best))) == best, game
         proof = run("branch", game, best + 1)
-        check_loss(Claim(game, wins=best + 1), proof)
+        check_certificate(Claim(game, wins=best + 1), proof)
         with pytest.raises(Rejected):
-            check_loss(Claim(game, wins=best), proof)
+            check_certificate(Claim(game, wins=best), proof)
 
 
 @pytest.mark.parametrize("name", ["counting", "cover", "lp"])
@@ -84,19 +88,18 @@ def test_a_bound_never_falls_below_the_optimum(solved, name):
             assert run(name, game, best) is None, game
             if (proof := run(name, game, best + 1)) is not None:
                 tight += 1
-                check_loss(Claim(game, wins=best + 1), proof)
+                check_certificate(Claim(game, wins=best + 1), proof)
                 with pytest.raises(Rejected):
-                    check_loss(Claim(game, wins=best), proof)
+                    check_certificate(Claim(game, wins=best), proof)
     assert tight > 20
 
 
 def test_annealing_reaches_the_optimum(solved):
     for game, best in solved:
-        found = (
-            f for f in itertools.islice(annealing.better_strategies(game, 0), 200) if isinstance(f, Finding)
+        reached = next(
+            (found for level, found in helpers.climb(ANNEAL, BestChance(game)) if level >= best), None
         )
-        reached = next((f for f in found if f.level >= best), None)
-        assert best == 0 or deals_won(game, colors_named(reached.evidence)) == best, game
+        assert best == 0 or deals_won(game, colors_named(reached)) == best, game
 
 
 def test_compiled_annealing_takes_the_same_steps_as_plain():
@@ -112,11 +115,9 @@ def test_compiled_annealing_takes_the_same_steps_as_plain():
 @pytest.mark.parametrize("seed", range(24))
 def test_branching_agrees_with_cpsat_on_larger_games(seed):
     game = chance_game(1000 + seed, most_deals=32)
-    engine = next(engine for engine in all_engines() if engine.name == "cpsat")
-    context = nested_context(engine, 0, Deadline(), alone=True)
-    best = next(engine.optimize(BestChance(game), context)).level
+    best, _ = next(helpers.climb(CPSAT, BestChance(game)))
     assert deals_won(game, colors_named(run("branch", game, best))) == best
-    check_loss(Claim(game, wins=best + 1), run("branch", game, best + 1))
+    check_certificate(Claim(game, wins=best + 1), run("branch", game, best + 1))
 
 
 @pytest.mark.parametrize("game", [*map(chance_game, range(30)), *map(hatsolve.ebert, (1, 2, 3, 4, 6))])

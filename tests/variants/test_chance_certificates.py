@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from hatsolve import Fixed, Game, InputError, Probability, Symmetry, ebert, graph_game
 from hatsolve.check.blob import Blob
-from hatsolve.check.cases import Branch, Cover, Cut, Dual, read_steps
-from hatsolve.check.certificates import Acyclic, Cases, Sphere
+from hatsolve.check.certificates.acyclic import Acyclic
+from hatsolve.check.certificates.cases import Branch, Cases, Cover, Cut, Dual
+from hatsolve.check.certificates.sphere import Sphere
+from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.evidence import check_loss
 from hatsolve.check.relaxation import RELAXATION
 from hatsolve.engines.cases.branching import branch_and_bound
 from hatsolve.model.goals import SOMEONE
@@ -24,11 +25,11 @@ FIVE = Claim(ebert(5), wins=26)
 
 def rejects(claim, certificate, reason):
     with pytest.raises(Rejected, match=reason):
-        check_loss(claim, certificate)
+        check_certificate(claim, certificate)
 
 
 def test_sphere_bound():
-    check_loss(Claim(ebert(7), wins=113), Sphere())
+    check_certificate(Claim(ebert(7), wins=113), Sphere())
     rejects(Claim(ebert(7), wins=112), Sphere(), "does not rule out")
     rejects(Claim(ebert(3).replace(goal=EVERYONE), wins=7), Sphere(), "the goal `ebert`")
     rejects(Claim(ebert(3).replace(goal=SOMEONE)), Sphere(), "the goal `ebert`")
@@ -40,13 +41,13 @@ def test_sphere_bound():
 
 def test_sphere_bound_counts_only_the_colors_left_by_the_neighbors():
     game = ebert(2, colors=3).replace(deals="proper")
-    check_loss(Claim(game, wins=5), Sphere())
+    check_certificate(Claim(game, wins=5), Sphere())
     rejects(Claim(game, wins=4), Sphere(), "does not rule out")
 
 
 def test_acyclic_bound():
     claim = Claim(SQUARE, wins=5)
-    check_loss(claim, Acyclic((0, 2)))
+    check_certificate(claim, Acyclic((0, 2)))
     rejects(Claim(SQUARE, wins=4), Acyclic((0, 2)), "does not rule out")
     rejects(claim, Acyclic((0, 1)), "sees a later one")
     rejects(claim, Acyclic((0, 0)), "repeats")
@@ -60,7 +61,7 @@ def test_acyclic_bound():
 
 def test_an_acyclic_set_may_see_earlier_players():
     claim = Claim(Game(colors=2, sees=[[], [0]], goal=EVERYONE), wins=2)
-    check_loss(claim, Acyclic((0, 1)))
+    check_certificate(claim, Acyclic((0, 1)))
     rejects(claim, Acyclic((1, 0)), "sees a later one")
 
 
@@ -70,8 +71,8 @@ def written(steps):
 
 def steps_for(claim):
     proof = finish(branch_and_bound(claim, cliques=claim.game.goal == EVERYONE, seed=0))
-    steps = list(read_steps(proof))
-    check_loss(claim, written(steps))
+    steps = list(proof.read_steps())
+    check_certificate(claim, written(steps))
     return steps
 
 
@@ -144,4 +145,4 @@ def test_unreadable_proofs():
     rejects(FIVE, Cases(RELAXATION, Blob.of(b"\xff\n")), "malformed")
     rejects(FIVE, Cases(RELAXATION, Blob.of(b'["\xff"]\n')), "malformed")
     with pytest.raises(InputError, match="newer hatsolve"):
-        check_loss(FIVE, Cases("deals/2", Blob()))
+        check_certificate(FIVE, Cases("deals/2", Blob()))

@@ -8,7 +8,7 @@ import pytest
 import hatsolve
 from hatsolve.check.claim import Claim
 from hatsolve.engines.flow.fix_and_match import fix_and_match
-from hatsolve.engines.flow.matching import ENGINES, all_seeing
+from hatsolve.engines.flow.matching import MATCH, all_seeing
 from oracle import colors_named, deals_of, deals_won, tiny_game, winnable
 
 K4_LESS_EDGE = nx.complete_multipartite_graph(2, 1, 1)
@@ -47,7 +47,7 @@ def outcome_within(rounds, search):
 
 
 def test_fix_and_match_agrees_with_brute_force():
-    games = [game for game in map(tiny_game, range(250)) if ENGINES[0].applies(Claim(game))]
+    games = [game for game in map(tiny_game, range(250)) if MATCH.applies(Claim(game))]
     verdicts = {game: winnable(game) for game in games}
     assert sum(verdict and not game.complete_sight for game, verdict in verdicts.items() if verdict) > 15
     for game, verdict in verdicts.items():

@@ -1,6 +1,5 @@
 """The optimum of Winkler's game beside each construction."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,22 +7,25 @@ import numpy as np
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
-from hatsolve.check.certificates import Counting, Layers, Loss
-from hatsolve.check.ladder import Question
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.certificates.layers import Layers
 from hatsolve.check.rules import RULE_DEALS
 from hatsolve.check.statement import Statement, Status
-from hatsolve.check.verifier import Verdict, verify_statement
+from hatsolve.check.verifier import Verdict
 from hatsolve.constructions import doerr, majority, pairing, quota
 from hatsolve.constructions.bounds import counting_bound
 from hatsolve.constructions.winkler import WinklerRule, majority_counts
 from hatsolve.engines.flow.layer_flow import solve_layers
 from hatsolve.model.deals import Ints
 from hatsolve.model.families import winkler
-from hatsolve.runtime.pool import Pool
+from hatsolve.model.goals import Question
+from hatsolve.runtime.timed import stream
+from hatsolve.verifying import verify_in_time
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class Comparison:
     """`fewest_right` goes by construction and red hats. It is exact, or else what the theorem promises."""
 
     players: int
@@ -37,21 +39,17 @@ class Row:
         return {name: int((most - right).max()) for name, right in self.fewest_right.items()}
 
 
-def compare(sizes: Sequence[int], deadline: Deadline) -> Iterator[Row]:
+def compare(sizes: Sequence[int], deadline: Deadline) -> Iterator[Comparison]:
     """One row for each number of players, until the deadline."""
-    if math.isinf(deadline.at):
-        yield from _rows(sizes)
-        return
-    with Pool(1) as pool:
-        yield from pool.stream(deadline, _rows, sizes)
+    return stream(deadline, _rows, sizes)
 
 
-def _rows(sizes: Sequence[int]) -> Iterator[Row]:
+def _rows(sizes: Sequence[int]) -> Iterator[Comparison]:
     for players in sizes:
         exact = RULE_DEALS.allows(2**players)
         rules = (build(players) for build in (pairing, majority, doerr, quota))
         right = {rule.name: _played(rule) if exact else rule.promised_right() for rule in rules}
-        yield Row(
+        yield Comparison(
             players, _optimum(players), exact, {name: row.astype(np.int32) for name, row in right.items()}
         )
 
@@ -66,7 +64,7 @@ def _played(rule: WinklerRule) -> Ints:
 def _optimum(players: int) -> int:
     """f(n) with both certificates. Layers are enough here, and far quicker than the tables of `solve`."""
     loss = counting_bound(players)
-    below: Loss = Counting()
+    below: Refutation = Counting()
     while not isinstance(found := solve_layers(game := winkler(players, loss=loss)), Layers):
         loss, below = loss + 1, found
     _verified(
@@ -85,7 +83,7 @@ def _optimum(players: int) -> int:
 
 
 def _verified(statement: Statement) -> Verdict:
-    verdict = verify_statement(statement)
+    verdict = verify_in_time(statement, Deadline())
     if not verdict.valid:
         raise InternalError(f"the verifier rejects a row of the comparison: {verdict.reason}")
     return verdict

@@ -6,35 +6,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hatsolve.analysis.counting.model_count import OutOfTime, table_bits
+from hatsolve import tuning
+from hatsolve.analysis.counting.model_count import table_bits
 from hatsolve.analysis.counting.permanent import estimate_matchings
 from hatsolve.analysis.counting.tally import StrategyTally
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, OutOfTime
 from hatsolve.base.errors import InputError, LimitError, unknown_name
 from hatsolve.base.limits import Limit, show_size
 from hatsolve.base.numbers import whole_number
-from hatsolve.check.certificates import Loss
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
 from hatsolve.check.statement import Status
-from hatsolve.engines.base import Finding, Finds, Role, all_engines
+from hatsolve.engines.bounds.counting import COUNTING
+from hatsolve.engines.bounds.polynomial import POLYNOMIAL
 from hatsolve.latin.counting import Count, count_latin
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Majority
+from hatsolve.model.goals import Question
+from hatsolve.model.occurring import require_deals
 from hatsolve.model.restrictions import Latin, Lopsided, require_applicable
 from hatsolve.model.winners import require_suit_game
-from hatsolve.portfolio.levels import levels_to_search
-from hatsolve.portfolio.tasks import check, nested_context
-from hatsolve.runtime.steps import finish
 from hatsolve.solving import settle
 
 COUNTED_DEALS = Limit("COUNTED_DEALS", 2**14, "deals")
 TABLE_BITS = Limit("TABLE_BITS", 200, "bits for a strategy")
 COUNTED_CELLS = Limit("COUNTED_CELLS", 400, "cells")
 ESTIMATED_DEALS = Limit("ESTIMATED_DEALS", 256, "deals")
-# Games with strategies this short are counted and listed in about a second.
-INSTANT_BITS = 44
-SECONDS_TO_REFUTE = 10
 
 RUNS, PARTICLES, CONFIDENCE = 30, 2000, 0.95
 T_QUANTILE = 2.045  # Student's, for this many runs and this confidence.
@@ -70,7 +66,7 @@ def count_strategies(
     if _is_plainly_lost(game, deadline):
         return Count.of(0)
     require_small(game)
-    if table_bits(game) > INSTANT_BITS and _is_proved_lost(game, deadline):
+    if table_bits(game) > tuning.INSTANT_BITS and _is_proved_lost(game, deadline):
         return Count.of(0)
     everything = _count_all(game, up_to, deadline)
     if restriction is None:
@@ -88,31 +84,21 @@ def _require_countable(game: Game, restriction: Latin | Lopsided | None, up_to: 
         raise unknown_name("equivalence", str(up_to), ["suits", "all"])
     if not game.is_guarantee:
         raise InputError("a probability goal has no winning strategies to count, only better and worse ones")
-    if game.goal == Majority(None):
+    if game.goal.question is Question.LEAST_LOSS:
         raise InputError("name the loss that a winning strategy may have, with --loss")
     require_applicable(game, [restriction] if restriction else [])
-    levels_to_search(Decide(game))  # This refuses a game in which no deal occurs.
+    require_deals(game)
 
 
 def _is_plainly_lost(game: Game, deadline: Deadline) -> bool:
     claim = Claim(game)
-    for engine in all_engines():
-        if (
-            engine.role is Role.BOUND
-            and engine.finds is Finds.LOSSES
-            and engine.applies(claim)
-            and engine.quick(claim)
-        ):
-            evidence = finish(engine.search(claim, nested_context(engine, 0, deadline)))
-            if isinstance(evidence, Loss):
-                return not check(Decide(game), Finding(0, evidence), engine.name).is_win
-    return False
+    quick = (engine for engine in (COUNTING, POLYNOMIAL) if engine.applies(claim) and engine.quick(claim))
+    return any(settle(Decide(game), deadline=deadline, engine=e.name).status is Status.LOSS for e in quick)
 
 
 def _is_proved_lost(game: Game, deadline: Deadline) -> bool:
     """The engines refute a game far sooner than a count finds nothing."""
-    soon = Deadline(min(deadline.at, Deadline.after(SECONDS_TO_REFUTE).at))
-    return settle(Decide(game), deadline=soon).status is Status.LOSS
+    return settle(Decide(game), deadline=deadline.within(tuning.SECONDS_TO_REFUTE)).status is Status.LOSS
 
 
 def require_small(game: Game) -> None:

@@ -8,15 +8,17 @@ import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.check.certificates import Layers, Win
+from hatsolve.check.certificate import Win
+from hatsolve.check.certificates.layers import Layers
+from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.score import NO_DEALS
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
-from hatsolve.model.deals import deal_blocks, deal_count, demands, occurs
+from hatsolve.model.deals import Dealt, deal_blocks, deal_count, occurs
 from hatsolve.model.game import Deal, Game, Supply
-from hatsolve.model.goals import Majority, Probability
+from hatsolve.model.goals import Question
+from hatsolve.model.occurring import NO_DEALS
 from hatsolve.model.strategy import Guess, Rule, Tables
 
 
@@ -41,17 +43,16 @@ class Play:
     @cached_property
     def demand(self) -> int | None:
         """The right guesses that this deal needs, unless the goal names no loss."""
-        if isinstance(self.game.goal, Probability):
-            return self.game.players if self.game.goal.rule == "everyone" else 1
-        if self.game.goal == Majority(None):
-            return None
-        return int(demands(self.game, np.array(self.deal)[:, None])[0])
+        return None if self.game.goal.question is Question.LEAST_LOSS else int(self._dealt.demand[0])
 
     @property
     def won(self) -> bool | None:
-        if self.game.goal == Probability("ebert") and self.wrong:
-            return False
-        return None if self.demand is None else len(self.right) >= self.demand
+        right, wrong = np.array([len(self.right)]), np.array([self.wrong])
+        return None if self.demand is None else bool(self.game.goal.is_met(self._dealt, right, wrong)[0])
+
+    @cached_property
+    def _dealt(self) -> Dealt:
+        return Dealt(self.game, np.array(self.deal)[:, None])
 
 
 def colors_of(guess: Guess) -> tuple[int, ...]:
@@ -94,7 +95,6 @@ def require_playable(statement: Statement) -> Tables | Rule | Win:
 
 
 def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
-    from hatsolve.check.evidence import check_win
     from hatsolve.constructions.tabulating import NoTable, colors_named
 
     only_exists = InputError(
@@ -106,11 +106,11 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
     limits.CELLS.require(game.players * max(game.players, *game.colors), "playing this certificate")
     guesses: list[Guess] = []
     try:
-        check_win(Claim(game), win)
+        check_certificate(Claim(game), win)
         for player, seen in enumerate(game.sees):
             hats = np.zeros((game.players, 1), dtype=np.int64)
             hats[list(seen), 0] = [deal[other] for other in seen]
-            named = np.flatnonzero(colors_named(game, win, player, hats)[0]).tolist() or [0]
+            named = np.flatnonzero(colors_named(win, game, player, hats)[0]).tolist() or [0]
             guesses.append(tuple(named) if len(named) > 1 else named[0])
     except NoTable:
         raise only_exists from None

@@ -2,40 +2,36 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.algebra.hypercubes import reduced_hypercubes
 from hatsolve.algebra.isotopy import representatives
 from hatsolve.analysis.counting.equivalence import fingerprint
-from hatsolve.analysis.counting.model_count import OutOfTime, table_bits
+from hatsolve.analysis.counting.model_count import table_bits
 from hatsolve.analysis.counting.tally import StrategyTally
-from hatsolve.analysis.counts import INSTANT_BITS, require_small
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import LimitError
+from hatsolve.analysis.counts import require_small
+from hatsolve.base.deadline import Deadline, OutOfTime
+from hatsolve.base.errors import InternalError, LimitError
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
-from hatsolve.check.claim import Rejected
 from hatsolve.check.ladder import Decide, Ladder
-from hatsolve.check.restricted import check_restrictions
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.engines.base import Finding
 from hatsolve.engines.suits.latin import restriction_kinds
+from hatsolve.model.features import GUARANTEES
 from hatsolve.model.restrictions import Fixed, Irreducible, Latin, Symmetric
 from hatsolve.model.strategy import Strategy, Tables, tables_from_choices, tabulate, use_up_guesses
 from hatsolve.model.winners import tables_for
-from hatsolve.portfolio.selection import AUTO
-from hatsolve.portfolio.tasks import Checked, check
-from hatsolve.runtime.pool import Pool
+from hatsolve.portfolio.certifying import certified, finished
+from hatsolve.portfolio.remarks import remarks
+from hatsolve.portfolio.schedule import AUTO
 from hatsolve.solving import settle
 
 SOLUTIONS = Limit("SOLUTIONS", 10_000, "solutions")
-LISTED_LATIN_PLAYERS = 4
-REPEATS_BEFORE_GIVING_UP = 50
-LEAST_PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -57,40 +53,46 @@ def several_solutions(
     seed: int = 0,
 ) -> Several:
     SOLUTIONS.require(whole_number(wanted, "the number of solutions", least=1), "this request")
-    with Pool(workers) as pool:
-        first = settle(ladder, deadline=deadline, engine=engine, workers=pool, seed=seed)
-        if first.status in (Status.LOSS, Status.UNKNOWN):
-            return Several(first, [], exhausted=first.certified and first.status is Status.LOSS)
-        if first.strategy is None:
-            raise LimitError("several solutions need tables, and this game is too large for them")
-        search = _Search(ladder, first, pool, deadline, seed)
-        if engine == AUTO and wanted > 1:
-            with suppress(LimitError, OutOfTime):
-                if (listed := search.listed()) is not None:
-                    return search.taken(listed, wanted)
-        return Several(first, list(islice(search.sampled(engine), wanted)), exhausted=False)
+    first = settle(ladder, deadline=deadline, engine=engine, workers=workers, seed=seed)
+    if first.status in (Status.LOSS, Status.UNKNOWN):
+        return Several(first, [], exhausted=first.certified and first.status is Status.LOSS)
+    if first.strategy is None:
+        raise LimitError("several solutions need tables, and this game is too large for them")
+    search = _Search(ladder, first, workers, deadline, seed)
+    if engine == AUTO and wanted > 1:
+        with suppress(LimitError, OutOfTime):
+            if (listed := search.listed()) is not None:
+                return search.taken(listed, wanted)
+    return Several(first, list(islice(search.sampled(engine), wanted)), exhausted=False)
 
 
 class _Search:
     """More strategies for the claim that the first result wins. They share its proof of optimality."""
 
-    def __init__(self, ladder: Ladder, first: Result, pool: Pool, deadline: Deadline, seed: int) -> None:
-        self.ladder, self.first, self.pool, self.deadline, self.seed = ladder, first, pool, deadline, seed
+    def __init__(
+        self, ladder: Ladder, first: Result, workers: int | None, deadline: Deadline, seed: int
+    ) -> None:
+        self.ladder, self.first, self.workers, self.deadline, self.seed = (
+            ladder,
+            first,
+            workers,
+            deadline,
+            seed,
+        )
         self.level = ladder.easiest if first.value is None else ladder.level(first.value)
         self.claim = ladder.claim(self.level)
-        self.known = [Checked(self.level + 1, first.loss, first.engine or AUTO)] if first.loss else []
 
     def listed(self) -> Iterator[Tables] | None:
         """One strategy of every class, if the game is small enough to list them."""
         game, kinds = self.claim.game, restriction_kinds(self.claim)
-        if kinds and kinds <= {Latin, Irreducible} and game.players <= LISTED_LATIN_PLAYERS:
+        if kinds and kinds <= {Latin, Irreducible} and game.players <= tuning.LISTED_LATIN_PLAYERS:
             cubes = representatives(reduced_hypercubes(game.players, game.players), "all")
             return filter(self._is_allowed, (tables_for(game, cube) for cube in cubes))
         if not self.claim.is_guarantee:
             return None
         require_small(game)
         # The list has no strategy that passes, or that guesses in a cell that never occurs.
-        if table_bits(game) > INSTANT_BITS or (kinds and not game.is_suit_game):
+        if table_bits(game) > tuning.INSTANT_BITS or (kinds and not game.is_suit_game):
             return None
         strategies, leaders = StrategyTally(game, self.deadline).classes(move_players=True)
         classes = (
@@ -103,16 +105,13 @@ class _Search:
         return filter(None, allowed)
 
     def _is_allowed(self, tables: Tables) -> bool:
-        try:
-            check_restrictions(self.claim, tables)
-        except Rejected:
-            return False
-        return True
+        return not any(restriction.breach(self.claim.game, tables) for restriction in self.claim.restrictions)
 
-    def _result_with(self, strategy: Strategy, engine: str, seed: int) -> Result:
-        known = [*self.known, check(self.ladder, Finding(self.level, strategy), engine)]
-        # The deadline has passed, so this only states what is known.
-        return settle(self.ladder, deadline=Deadline(0), workers=self.pool, known=known, seed=seed)
+    def _result_with(self, strategy: Strategy, engine: str | None, seed: int) -> Result:
+        stated = replace(self.first, strategy=strategy, win=None, engine=engine, seed=seed)
+        if (result := certified(stated, Deadline())) is None:
+            raise InternalError("the check of a solution stopped")
+        return finished(replace(result, notes=remarks(result, self.deadline)))
 
     def taken(self, listed: Iterator[Tables], wanted: int) -> Several:
         solutions: list[Result] = []
@@ -126,27 +125,34 @@ class _Search:
         """Try one seed after another, and keep what has a new fingerprint."""
         seen: set[int] = set()
         result, seed, repeats, stuck = self.first, self.seed, 0, False
-        while result.status is self.first.status and result.strategy is not None:
+        while result.strategy is not None:
             mark = fingerprint(self.claim.game, tabulate(self.claim.game, result.strategy))
             repeats = repeats + 1 if mark in seen else 0
             if not repeats:
                 seen.add(mark)
                 yield result
-            if repeats == REPEATS_BEFORE_GIVING_UP:
+            if repeats == tuning.SOLUTION_REPEATS:
                 return
             seed += 1
-            stuck |= repeats > 2 and engine == AUTO and self.claim.is_plain
-            result = self._unstuck(seed) if stuck else self._settled(self.ladder, engine, seed, self.known)
+            stuck |= repeats > 2 and engine == AUTO and self.claim.features in GUARANTEES
+            game = self.claim.game
+            if stuck:  # Completing the empty strategy leaves out the constructions that ignore the seed.
+                found = self._settled(
+                    Decide(game, (Fixed({}),)), 0, "flow" if game.complete_sight else "sat", seed
+                )
+            else:
+                found = self._settled(self.ladder, self.level, engine, seed)
+            if found.strategy is None:
+                return
+            result = self._result_with(found.strategy, found.engine, seed)
 
-    def _unstuck(self, seed: int) -> Result:
-        """Complete the empty strategy, which leaves out the constructions that ignore the seed."""
-        game = self.claim.game
-        found = self._settled(Decide(game, (Fixed({}),)), "flow" if game.complete_sight else "sat", seed, [])
-        return (
-            found if found.strategy is None else self._result_with(found.strategy, found.engine or AUTO, seed)
+    def _settled(self, ladder: Ladder, level: int, engine: str, seed: int) -> Result:
+        deadline = self.deadline.within(tuning.SOLUTION_PATIENCE_SECONDS + 10 * (self.first.seconds or 0))
+        return settle(
+            ladder,
+            deadline=deadline,
+            engine=engine,
+            workers=self.workers,
+            seed=seed,
+            levels=range(level, level + 1),
         )
-
-    def _settled(self, ladder: Ladder, engine: str, seed: int, known: list[Checked]) -> Result:
-        patience = Deadline.after(LEAST_PATIENCE_SECONDS + 10 * (self.first.seconds or 0))
-        deadline = Deadline(min(self.deadline.at, patience.at))
-        return settle(ladder, deadline=deadline, engine=engine, workers=self.pool, seed=seed, known=known)

@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from numbers import Real
 from typing import Self
 
 from hatsolve.base.errors import InputError
@@ -15,12 +16,16 @@ class Deadline:
     at: float = math.inf
 
     @classmethod
-    def after(cls, seconds: float | None) -> Self:
+    def after(cls, seconds: object) -> Self:
         if seconds is None:
             return cls()
-        if not seconds > 0:
-            raise InputError(f"the time limit must be a positive number of seconds, not {seconds}")
-        return cls(time.time() + seconds)
+        if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) > 0:
+            raise InputError(f"the time limit must be a positive number of seconds, not {seconds!r:.60}")
+        return cls(time.time() + float(seconds))
+
+    def within(self, seconds: float) -> "Deadline":
+        """This deadline, or so many seconds from now if that is sooner."""
+        return Deadline(min(self.at, time.time() + seconds))
 
     @property
     def remaining(self) -> float:
@@ -29,3 +34,10 @@ class Deadline:
     @property
     def passed(self) -> bool:
         return time.time() >= self.at
+
+
+class OutOfTime(Exception):
+    """`found` winning strategies had been counted."""
+
+    def __init__(self, found: int = 0) -> None:
+        self.found = found

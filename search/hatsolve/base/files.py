@@ -15,6 +15,12 @@ PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 
 
+def require_path(path: object) -> None:
+    """`open` would take a number for a file descriptor, and close it."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
+        raise InputError(f"expected the name of a file, not {path!r:.60}")
+
+
 def source_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
@@ -40,6 +46,7 @@ def read_past(file: IO[bytes], most: int) -> bytes:
 
 def read_bytes(path: PathLike) -> bytes:
     """Read a whole file, or standard input for "-", up to the limit on text."""
+    require_path(path)
     most = limits.TEXT_BYTES.value
     try:
         if path == STANDARD_INPUT:
@@ -73,6 +80,7 @@ def read_text(path: PathLike) -> str:
 
 def require_writable(path: PathLike) -> None:
     """Fail before long work whose result could not be saved."""
+    require_path(path)
     target = Path(path)
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")

@@ -23,6 +23,7 @@ class Limit:
     name: str
     default: int
     unit: str
+    ceiling: int = 2**62  # No setting goes past this, so that no fixed-width number can overflow.
 
     @property
     def variable(self) -> str:
@@ -35,7 +36,7 @@ class Limit:
             return self.default
         if not text.strip().isdecimal():
             raise InputError(f"{self.variable} must be a whole number, not {text!r}")
-        return int(text)
+        return min(int(text.strip().lstrip("0")[:20] or 0), self.ceiling)
 
     def allows(self, amount: int) -> bool:
         return amount <= self.value
@@ -43,19 +44,24 @@ class Limit:
     def require(self, amount: int, subject: str) -> None:
         """Refuse `subject`, such as "this game", if it needs more than the limit."""
         if not self.allows(amount):
+            remedy = (
+                f"set {self.variable} to raise it"
+                if amount <= self.ceiling
+                else f"{self.variable} cannot go so high"
+            )
             raise LimitError(
                 f"{subject} needs {show_size(amount)} {self.unit}, past the limit of "
-                f"{show_size(self.value)}; set {self.variable} to raise it"
+                f"{show_size(self.value)}; {remedy}"
             )
 
 
-PLAYERS = Limit("PLAYERS", 200_000, "players")
-COLORS = Limit("COLORS", 1_000_000, "colors")
+PLAYERS = Limit("PLAYERS", 200_000, "players", 2**30)
+COLORS = Limit("COLORS", 1_000_000, "colors", 2**30)
 ARCS = Limit("ARCS", 10_000_000, "lines of sight")
-DEALS = Limit("DEALS", 2**26, "deals")
-CELLS = Limit("CELLS", 2**28, "table entries")
+DEALS = Limit("DEALS", 2**26, "deals", 2**48)
+CELLS = Limit("CELLS", 2**28, "table entries", 2**48)
 LISTED_DEALS = Limit("LISTED_DEALS", 2**20, "tabulated deals")
-LITERALS = Limit("LITERALS", 20_000_000, "literals")
+LITERALS = Limit("LITERALS", 20_000_000, "literals", 2**30)
 FLOW_ARCS = Limit("FLOW_ARCS", 50_000_000, "flow arcs")
 LAYERS = Limit("LAYERS", 250_000, "layers")
 TEXT_BYTES = Limit("TEXT_BYTES", 2**28, "bytes of text")

@@ -1,8 +1,12 @@
 """What evidence is about."""
 
 import math
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
+from hatsolve.model.features import NONE, Feature, features_of, refusal, when
 from hatsolve.model.game import Game
 from hatsolve.model.restrictions import Restriction
 
@@ -38,15 +42,23 @@ class Claim:
         """Whether every deal must meet its demand."""
         return self.wins is None and self.game.is_guarantee
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether this is a guarantee with no restriction."""
-        return self.is_guarantee and not self.restrictions
-
-    @property
-    def is_classic(self) -> bool:
-        return self.is_plain and self.game.is_classic
+    @cached_property
+    def features(self) -> Feature:
+        return features_of(self, FEATURES_BY_FIELD)
 
     @property
     def boundary_colorings(self) -> int:
         return math.prod(self.game.colors[player] for player in self.boundary or ())
+
+    def admit(self, what: str, allowed: Feature) -> None:
+        """Reject evidence that does not allow every feature of this claim."""
+        if reason := refusal(self.features, allowed):
+            raise Rejected(f"{what} {reason}")
+
+
+FEATURES_BY_FIELD: dict[str, Callable[[Claim], Feature]] = {
+    "game": lambda claim: claim.game.features,
+    "restrictions": lambda claim: reduce(operator.or_, (r.features for r in claim.restrictions), NONE),
+    "wins": lambda claim: when(claim.wins is not None and claim.game.is_guarantee, Feature.BOUNDARY),
+    "boundary": lambda claim: when(claim.boundary is not None, Feature.BOUNDARY),
+}

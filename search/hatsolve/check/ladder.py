@@ -1,30 +1,25 @@
 """Every question is a ladder of claims: a win at one level gives a win at each level below."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
 from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import exact_text
 from hatsolve.check.claim import Claim, require
-from hatsolve.check.reductions import is_monotone
-from hatsolve.check.score import NO_DEALS, Score
+from hatsolve.check.score import Score
+from hatsolve.check.subgames import MONOTONE
 from hatsolve.model.deals import deal_count
+from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Majority, Probability
+from hatsolve.model.goals import Majority, Question
+from hatsolve.model.occurring import NO_DEALS
 from hatsolve.model.restrictions import FewLatinLines, Restriction
 
 Value = int | Fraction
-
-
-class Question(StrEnum):
-    DECIDE = "decide"
-    LEAST_LOSS = "least-loss"
-    BEST_CHANCE = "best-chance"
-    MOST_COLORS = "most-colors"
-    MOST_LOPSIDED = "most-lopsided"
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,10 @@ class Ladder(ABC):
         unit = self.value(1)
         level = Fraction(value) / unit
         in_range = self.easiest <= level and (self.hardest is None or level <= self.hardest)
-        require(level.denominator == 1 and in_range, f"{value} is not a value that this question can have")
+        require(
+            level.denominator == 1 and in_range,
+            f"{exact_text(value):.60} is not a value that this question can have",
+        )
         return int(level)
 
     def level_reached(self, level: int, score: Score) -> int:
@@ -73,7 +71,7 @@ class Decide(Ladder):
     free_level = -1
 
     def claim(self, level: int) -> Claim:
-        if self.game.goal == Majority(None):
+        if self.game.goal.question is Question.LEAST_LOSS:
             raise InputError("the goal `majority` needs a loss to be decided")
         return Claim(self.game, self.restrictions)
 
@@ -88,7 +86,7 @@ class LeastLoss(Ladder):
         return -self.game.players
 
     def claim(self, level: int) -> Claim:
-        require(isinstance(self.game.goal, Majority), "only the goal `majority` has a loss")
+        require(Feature.MAJORITY_GOAL in self.game.features, "only the goal `majority` has a loss")
         return Claim(self.game.replace(goal=Majority(-level)), self.restrictions)
 
     def level_reached(self, level: int, score: Score) -> int:
@@ -106,7 +104,7 @@ class BestChance(Ladder):
         return deals
 
     def claim(self, level: int) -> Claim:
-        require(isinstance(self.game.goal, Probability), "only a probability goal has a best chance")
+        require(not self.game.is_guarantee, "only a probability goal has a best chance")
         return Claim(self.game, self.restrictions, wins=level)
 
     def value(self, level: int) -> Value:
@@ -123,7 +121,7 @@ class MostColors(Ladder):
 
     def claim(self, level: int) -> Claim:
         claim = Claim(self.game.replace(colors=level, color_names=None), self.restrictions)
-        require(is_monotone(claim), "the hat guessing number is for the goal `someone`, with no restriction")
+        claim.admit("the hat guessing number", MONOTONE)
         return claim
 
 
@@ -145,10 +143,6 @@ class MostLopsided(Ladder):
         return Claim(self.game, (*self.restrictions, FewLatinLines(-level)))
 
 
-LADDERS: dict[Question, type[Ladder]] = {
-    Question.DECIDE: Decide,
-    Question.LEAST_LOSS: LeastLoss,
-    Question.BEST_CHANCE: BestChance,
-    Question.MOST_COLORS: MostColors,
-    Question.MOST_LOPSIDED: MostLopsided,
+LADDERS: dict[Question, Callable[[Game, tuple[Restriction, ...]], Ladder]] = {
+    kind.question: kind for kind in (Decide, LeastLoss, BestChance, MostColors, MostLopsided)
 }

@@ -12,7 +12,7 @@ from hatsolve.base.limits import Limit
 from hatsolve.check.claim import require
 from hatsolve.model.deals import DealBlock, first_choices, per_cell, right_choices
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Probability
+from hatsolve.model.goals import EBERT, EVERYONE
 
 RELAXATION = "deals/1"
 LP_ROWS = Limit("LP_ROWS", 250_000, "rows")
@@ -21,7 +21,7 @@ Weights = Sequence[tuple[int, int]]
 
 
 @dataclass(frozen=True)
-class Row:
+class Inequality:
     """The sum of `terms[variable] * variable` is at most `most`."""
 
     terms: dict[int, int]
@@ -32,33 +32,38 @@ def most_rows(game: Game) -> int:
     return game.deal_space * (game.players + 2) + game.cell_count
 
 
-def base_rows(block: DealBlock) -> Iterator[Row]:
+def base_rows(block: DealBlock) -> Iterator[Inequality]:
     """A row for each deal, then each player and deal, then each cell, then (in Ebert's game) each deal."""
     game, deals = block.game, len(block)
     LP_ROWS.require(most_rows(game), "the linear program of this game")
-    ebert = game.goal == Probability("ebert")
+    require(game.goal in (EBERT, EVERYONE), "these rows are for the goals `ebert` and `everyone`")
+    ebert = game.goal == EBERT
     first_cell = deals + int(first_choices(game)[-1])
     right, speaks = right_choices(block) + deals, block.cells + first_cell
-    yield from (Row({deal: 1}, 1) for deal in range(deals))
+    yield from (Inequality({deal: 1}, 1) for deal in range(deals))
     for choices, cells in zip(right.tolist(), speaks.tolist(), strict=True):
         for deal, (choice, cell) in enumerate(zip(choices, cells, strict=True)):
-            yield Row({deal: 1, choice: -1, cell: 1}, 1) if ebert else Row({deal: 1, choice: -1}, 0)
+            yield (
+                Inequality({deal: 1, choice: -1, cell: 1}, 1)
+                if ebert
+                else Inequality({deal: 1, choice: -1}, 0)
+            )
     start = deals
     for cell, (colors, guesses) in enumerate(
         zip(per_cell(game, game.colors).tolist(), per_cell(game, _usable(game)).tolist(), strict=True)
     ):
-        yield Row(dict.fromkeys(range(start, start + colors), 1) | {first_cell + cell: -guesses}, 0)
+        yield Inequality(dict.fromkeys(range(start, start + colors), 1) | {first_cell + cell: -guesses}, 0)
         start += colors
     if ebert:
         for deal, choices in enumerate(right.T.tolist()):
-            yield Row({deal: 1} | dict.fromkeys(choices, -1), 0)
+            yield Inequality({deal: 1} | dict.fromkeys(choices, -1), 0)
 
 
 def _usable(game: Game) -> list[int]:
     return list(map(min, game.guesses, game.colors))
 
 
-def combined(rows: Sequence[Row], weights: Iterable[tuple[int, int]]) -> Row:
+def combined(rows: Sequence[Inequality], weights: Iterable[tuple[int, int]]) -> Inequality:
     terms: dict[int, int] = defaultdict(int)
     most = 0
     for index, weight in weights:
@@ -67,17 +72,17 @@ def combined(rows: Sequence[Row], weights: Iterable[tuple[int, int]]) -> Row:
         most += weight * rows[index].most
         for variable, coefficient in rows[index].terms.items():
             terms[variable] += weight * coefficient
-    return Row(terms, most)
+    return Inequality(terms, most)
 
 
-def rounded(row: Row, divisor: int) -> Row:
+def rounded(row: Inequality, divisor: int) -> Inequality:
     """Divide and round down, which loses no solution in whole numbers that are not negative."""
     require(divisor > 0, "a cut needs a positive divisor")
     terms = {variable: coefficient // divisor for variable, coefficient in row.terms.items()}
-    return Row({variable: term for variable, term in terms.items() if term}, row.most // divisor)
+    return Inequality({variable: term for variable, term in terms.items() if term}, row.most // divisor)
 
 
-def dual_bound(row: Row, scale: int, deals: int, won: int, lost: int) -> int:
+def dual_bound(row: Inequality, scale: int, deals: int, won: int, lost: int) -> int:
     """A bound on `scale` times the deals won, given the row and bit sets of deals that are won and lost."""
     require(scale >= 0, "a dual has a negative scale")
     bound = row.most + sum(-term for variable, term in row.terms.items() if variable >= deals and term < 0)

@@ -4,10 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hatsolve.check.score import Score
-from hatsolve.check.statement import Statement, Status
-from hatsolve.crosschecks.running import CrossCheck
+from hatsolve.check.statement import Statement
 
-__all__ = ["Result", "Status"]
+
+@dataclass(frozen=True)
+class CrossCheck:
+    name: str
+    ok: bool
+    detail: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +22,7 @@ class Result(Statement):
     engine: str | None = None
     seed: int | None = None
     seconds: float | None = None
+    reason: str | None = field(default=None, repr=False)  # Why the status is `unknown`.
     cross_checks: tuple[CrossCheck, ...] = field(default=(), repr=False)
     # Remarks for people, by topic. The verifier ignores them.
     notes: Mapping[str, str] = field(default_factory=dict, repr=False)

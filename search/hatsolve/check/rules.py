@@ -14,12 +14,7 @@ RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
 
 def score_rule(game: Game, rule: Rule) -> Score:
     """The counts in the score are exact. Where neither method can give them, there is no score."""
-    require(game.complete_sight, "a rule needs every player to see all the others")
-    players = len(rule.colors)
-    require(
-        players == game.players, f"the rule is for {players:,} players, but the game has {game.players:,}"
-    )
-    require(rule.colors == game.colors, "the rule is for a game with other colors")
+    require_fit(game, rule)
     if not RULE_DEALS.allows(game.deal_space):
         from hatsolve.theorems import score_by_theorem
 
@@ -30,10 +25,19 @@ def score_rule(game: Game, rule: Rule) -> Score:
             # A theorem is only a bound. Playing every deal settles the claim, and counts the lost ones.
             if not (limits.DEALS.allows(game.deal_space) and limits.CELLS.allows(game.cell_count)):
                 raise
-    return score_tables(game, _tables(game, rule))
+    return score_tables(game, rule_tables(game, rule))
 
 
-def _tables(game: Game, rule: Rule) -> Tables:
+def require_fit(game: Game, rule: Rule) -> None:
+    require(game.complete_sight, "a rule needs every player to see all the others")
+    players = len(rule.colors)
+    require(
+        players == game.players, f"the rule is for {players:,} players, but the game has {game.players:,}"
+    )
+    require(rule.colors == game.colors, "the rule is for a game with other colors")
+
+
+def rule_tables(game: Game, rule: Rule) -> Tables:
     """Like `tabulate`, but players who have the same views share the work of listing them."""
     if not isinstance(game.sees, Everyone) or len(set(game.colors)) > 1:
         return tabulate(game, rule)

@@ -6,12 +6,11 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.check.claim import require
-from hatsolve.model.deals import DealBlock, Ints, commonest_count, deal_blocks
+from hatsolve.model.deals import DealBlock, Ints, deal_blocks
+from hatsolve.model.features import Feature
 from hatsolve.model.game import Deal, Game
-from hatsolve.model.goals import Majority, Probability
+from hatsolve.model.occurring import NO_DEALS
 from hatsolve.model.strategy import NO_COLOR, Tables
-
-NO_DEALS = "no deal can occur in this game, so there is nothing to win or lose"
 
 
 @dataclass(frozen=True)
@@ -50,20 +49,15 @@ def score_tables(game: Game, tables: Tables) -> Score:
     fewest = np.full(game.players + 1, game.players + 1, dtype=np.int32)
     for block in filter(len, deal_blocks(game)):
         right, wrong = right_and_wrong(tables, block)
-        if game.goal == Probability("ebert"):
-            failed = (right == 0) | (wrong > 0)
-        elif game.goal == Probability("everyone"):
-            failed = right < game.players
-        else:
-            failed = right < block.demand
+        failed = ~game.goal.is_met(block, right, wrong)
         if losing_deal is None and failed.any():
             losing_deal = tuple(block.hats[:, failed.argmax()].tolist())
         deals += len(block)
         lost += int(failed.sum())
         total_right += int(right.sum())
         most_right = max(most_right, int(right.max()))
-        if isinstance(game.goal, Majority):
-            worst_loss = max(worst_loss, int((commonest_count(block.hats) - right).max()))
+        if Feature.MAJORITY_GOAL in game.features:
+            worst_loss = max(worst_loss, int((block.commonest - right).max()))
         if max(game.colors) == 2:
             np.minimum.at(fewest, block.hats.sum(axis=0), right)
     if not deals:
@@ -75,6 +69,6 @@ def score_tables(game: Game, tables: Tables) -> Score:
         losing_deal=losing_deal,
         total_right=total_right,
         most_right=most_right,
-        worst_loss=worst_loss if isinstance(game.goal, Majority) else None,
+        worst_loss=worst_loss if Feature.MAJORITY_GOAL in game.features else None,
         fewest_right_by_red={red: n for red, n in enumerate(fewest.tolist()) if n <= game.players} or None,
     )

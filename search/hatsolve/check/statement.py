@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from hatsolve.check.certificates import Loss, SolverWord, Win
+from hatsolve.check.certificate import Refutation, SolverWord, Win
 from hatsolve.check.claim import Claim
-from hatsolve.check.ladder import LADDERS, Ladder, Question, Value
+from hatsolve.check.ladder import LADDERS, Ladder, Value
 from hatsolve.model.game import Game
+from hatsolve.model.goals import Question
 from hatsolve.model.restrictions import Restriction, restriction_name
 from hatsolve.model.strategy import Strategy
 
@@ -31,7 +32,7 @@ class Statement:
     upper: Value | None = None
     strategy: Strategy | None = field(default=None, repr=False)
     win: Win | None = field(default=None, repr=False)
-    loss: Loss | SolverWord | None = field(default=None, repr=False)
+    loss: Refutation | SolverWord | None = field(default=None, repr=False)
 
     @property
     def restriction(self) -> str | None:

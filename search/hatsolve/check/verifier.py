@@ -1,16 +1,24 @@
 """Decides whether a statement's evidence proves all that it asserts."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from hatsolve.check.certificates import SolverWord
+from hatsolve.base.numbers import exact_text
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import Refutation, SolverWord, Win
+from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected, Unproved, require
-from hatsolve.check.evidence import check_loss, check_score, check_win, score
-from hatsolve.check.ladder import Question, Value
+from hatsolve.check.cnf.latin import completion_formula
+from hatsolve.check.cnf.refuting import PLAIN_ONLY, check_proof
+from hatsolve.check.ladder import Value
+from hatsolve.check.result import CrossCheck
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
-from hatsolve.crosschecks.running import CrossCheck, cross_checks
+from hatsolve.check.strategies import check_score, score
+from hatsolve.model.deals import Ints
+from hatsolve.model.goals import Question
+from hatsolve.model.lines import EMPTY, is_latin
+from hatsolve.model.occurring import require_deals
 from hatsolve.model.restrictions import require_applicable
 
 
@@ -33,36 +41,35 @@ class Verdict:
         return self.valid
 
 
-def verify_statement(
-    statement: Statement, *, plain: bool = False, checked: Mapping[Claim, Score | None] | None = None
-) -> Verdict:
-    """`checked` is for the portfolio: claims whose evidence here has just passed the checkers."""
-    checked = checked or {}
+def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
+    """`verifying.py` keeps this out of any process that has loaded an engine."""
     require_applicable(statement.game, statement.restrictions)
-    scored = None
+    if statement.question is not Question.MOST_COLORS:  # There, too few colors for any deal count as a win.
+        require_deals(statement.game)
+    scored, before = None, PLAIN_ONLY.set(plain)
     try:
         won = _claim_won(statement)
         if won and statement.strategy is not None:
-            scored = checked.get(won) or score(won, statement.strategy)
+            scored = score(won, statement.strategy)
             check_score(won, statement.strategy, scored)
-        if won and statement.win is not None and won not in checked:
-            check_win(won, statement.win)
+        if won and statement.win is not None:
+            require(isinstance(statement.win, Win), "the evidence of the win is no certificate of a win")
+            check_certificate(won, statement.win)
         value = _value(statement, scored)
         if refuted := statement.refuted:
-            if statement.loss is None:
-                raise Rejected("there is no evidence that a better strategy is impossible")
             if isinstance(statement.loss, SolverWord):
-                reason = f"the loss rests on the word of {statement.loss.solver}, which gives no proof"
-                return Verdict(valid=False, reason=reason, score=scored)
-            if refuted not in checked:
-                check_loss(refuted, statement.loss, plain=plain)
+                raise Unproved(f"the loss rests on the word of {statement.loss.solver}, which gives no proof")
+            if not isinstance(statement.loss, Refutation):
+                raise Rejected("there is no evidence that a better strategy is impossible")
+            check_certificate(refuted, statement.loss)
     except Rejected as rejection:
-        return Verdict(
-            valid=False, rejected=not isinstance(rejection, Unproved), reason=str(rejection), score=scored
-        )
+        wrong = not isinstance(rejection, Unproved)
+        return Verdict(valid=False, rejected=wrong, reason=str(rejection), score=scored)
+    finally:
+        PLAIN_ONLY.reset(before)
     if not refuted and statement.strategy is None and statement.win is None:
         return Verdict(valid=False, reason="the result is undecided, and claims nothing")
-    return Verdict(valid=True, value=value, score=scored, cross_checks=cross_checks(statement, scored))
+    return Verdict(valid=True, value=value, score=scored)
 
 
 def _claim_won(statement: Statement) -> Claim | None:
@@ -91,8 +98,9 @@ def _claim_won(statement: Statement) -> Claim | None:
     require(statement.limit is None or level <= ladder.level(statement.limit), "the bounds cross")
     won = ladder.claim(level)
     same_game = (won.game.colors, won.game.goal) == (statement.game.colors, statement.game.goal)
-    require(same_game, f"the stored game is not the one for the value {statement.reached}")
-    require(has_evidence or level <= ladder.free_level, f"no strategy reaches {statement.reached}")
+    shown = f"{exact_text(statement.reached):.60}"
+    require(same_game, f"the stored game is not the one for the value {shown}")
+    require(has_evidence or level <= ladder.free_level, f"no strategy reaches {shown}")
     return won
 
 
@@ -102,5 +110,19 @@ def _value(statement: Statement, scored: Score | None) -> Value | None:
     chance = None
     if scored and not statement.game.is_guarantee:
         chance = Fraction(scored.deals - scored.deals_lost, scored.deals)
-    require(statement.value in (None, chance), f"nothing shows the value {statement.value}")
+    if statement.value is not None and statement.value != chance:
+        raise Rejected(f"nothing shows the value {exact_text(statement.value):.60}")
     return chance
+
+
+def verify_completion(partial: Ints, answer: Ints | Blob) -> Verdict:
+    """Check a completion of a partial Latin hypercube, or a proof that it has none."""
+    try:
+        if isinstance(answer, Blob):
+            check_proof(completion_formula(partial)[0], answer)
+        else:
+            kept = answer.shape == partial.shape and ((partial == answer) | (partial == EMPTY)).all()
+            require(kept and is_latin(answer), "the completion is not Latin, or changes a given cell")
+    except Rejected as rejection:
+        return Verdict(valid=False, rejected=True, reason=str(rejection))
+    return Verdict(valid=True)

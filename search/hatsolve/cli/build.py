@@ -79,8 +79,8 @@ def command(
     from hatsolve.check.result import Result
     from hatsolve.formats.results import save
     from hatsolve.model.goals import Majority
-    from hatsolve.portfolio.checking import verify_in_time
     from hatsolve.report.construction_text import describe_built
+    from hatsolve.verifying import verify_in_time
 
     rule = _rule(name, options)
     result = Result(game=rule.game, strategy=rule, engine=name)

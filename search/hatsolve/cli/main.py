@@ -1,6 +1,7 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
 import gc
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -8,12 +9,13 @@ from typing import NoReturn
 
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.version import __version__
-from hatsolve.cli.output import Exit, notice
+from hatsolve.cli.output import Exit, Notices, notice
 
 # Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
 COMMANDS = {
     "solve": "Find the best strategy, or prove that none wins.",
     "number": "Find the hat guessing number of a graph.",
+    "engines": "List the engines, and say which can take a game.",
     "verify": "Check a result, a strategy or a folder of results, with no solver.",
     "show": "Describe a game or a result.",
     "play": "Show each player's guess on one deal.",
@@ -37,6 +39,8 @@ Example: hatsolve solve winkler --players 12 -o f12.json"""
 
 def main(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code."""
+    log, notices = logging.getLogger("hatsolve"), Notices()
+    log.addHandler(notices)
     try:
         return _dispatch(arguments)
     except InputError as error:
@@ -60,6 +64,9 @@ def main(arguments: Sequence[str]) -> int:
 
         notice(f"{traceback.format_exc()}internal error: this is a fault in hatsolve; please report it")
         return Exit.INTERNAL
+    finally:
+        log.removeHandler(notices)
+        log.setLevel(logging.NOTSET)
 
 
 def _dispatch(arguments: Sequence[str]) -> int:

@@ -1,6 +1,5 @@
 """hatsolve number"""
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.base.files import require_writable
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
@@ -21,7 +20,7 @@ def command(
 
     Example: hatsolve number bowtie -o bowtie.json
     """
-    deadline = Deadline.after(search.time_limit)
+    deadline = search.start()
     from hatsolve.solving import colors_ladder
 
     options.allow_only(

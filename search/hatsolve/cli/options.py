@@ -10,6 +10,9 @@ Output = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write t
 Plot = Annotated[Path | None, Parameter(name="--plot", help="Draw a picture into this PNG, SVG or PDF file.")]
 TimeLimit = Annotated[float | None, Parameter(name="--time-limit", help="Give up after this many seconds.")]
 Seed = Annotated[int, Parameter(name="--seed", help="Seed for random choices.")]
+Verbose = Annotated[
+    bool, Parameter(name=["--verbose", "-v"], help="Log which engine runs and what it finds.")
+]
 Workers = Annotated[
     int | None, Parameter(name="--workers", help="Processes to search with (default: the cores, up to 4).")
 ]

@@ -1,12 +1,16 @@
 """Exit codes, and what commands print."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
 from typing import Any
+
+from hatsolve.base.errors import HatsolveError, InputError
+from hatsolve.base.numbers import exact_text
 
 
 class Exit(IntEnum):
@@ -19,7 +23,9 @@ class Exit(IntEnum):
 
 
 def notice(message: str) -> None:
-    print(message, file=sys.stderr)
+    """A message may quote a file, whose control characters must not reach the terminal."""
+    shown = (c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in message)
+    print("".join(shown), file=sys.stderr)
 
 
 def print_json(answer: Mapping[str, Any]) -> None:
@@ -29,7 +35,7 @@ def print_json(answer: Mapping[str, Any]) -> None:
 
 def _exact(value: object) -> int | str:
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else str(value)
+        return value.numerator if value.denominator == 1 else exact_text(value)
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
@@ -46,3 +52,22 @@ def progress_line(text: str) -> Iterator[Callable[[str], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(text)
         yield lambda update: progress.update(task, description=update)
+
+
+@contextmanager
+def users_code(what: str) -> Iterator[None]:
+    """A fault in a user's own code is bad input, and shows its own traceback."""
+    try:
+        yield
+    except HatsolveError:
+        raise
+    except Exception as error:
+        import traceback
+
+        notice("".join(traceback.format_exception(error)).rstrip())
+        raise InputError(f"{what} raised {type(error).__name__}") from None
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())

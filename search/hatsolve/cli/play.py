@@ -43,8 +43,8 @@ def command(
         options.allow_only(set(), "play without --game")
     from hatsolve.analysis.playing import play, require_playable
     from hatsolve.cli.dealing import read_player
+    from hatsolve.formats.sniffing import load_json_or_csv
     from hatsolve.report.play_text import describe_play, play_fields
-    from hatsolve.verifying import load_json_or_csv
 
     other_game = None if game is None else named_game(game, options)
     result = load_json_or_csv(file, game=other_game)

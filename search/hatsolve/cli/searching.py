@@ -1,5 +1,7 @@
 """What `solve` and `number` share: the search options, the run, and the answer."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.cli.options import Seed, TimeLimit, Workers
-from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.cli.options import Seed, TimeLimit, Verbose, Workers
+from hatsolve.cli.output import Exit, print_json, progress_line, users_code
+from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
@@ -18,12 +21,23 @@ if TYPE_CHECKING:
 @Parameter(name="*", group="The search")
 @dataclass(frozen=True, kw_only=True)
 class SearchOptions:
-    engine: Annotated[str, Parameter(help="Run only this engine, such as sat, cpsat, flow or local.")] = (
-        "auto"
-    )
+    engine: Annotated[
+        str, Parameter(help="Run only this engine (see hatsolve engines), or your own as module:function.")
+    ] = "auto"
     time_limit: TimeLimit = None
     workers: Workers = None
     seed: Seed = 0
+    verbose: Verbose = False
+
+    def start(self) -> Deadline:
+        """Start the clock, and the verifier's process, which loads while this one does."""
+        deadline = Deadline.after(self.time_limit)
+        VERIFIERS.prepare(VERIFIER_MODULE)
+        logging.getLogger("hatsolve").setLevel(logging.INFO if self.verbose else logging.NOTSET)
+        return deadline
+
+    def chosen_engine(self) -> str | Callable[..., Any]:
+        return _own_engine(self.engine) if ":" in self.engine else self.engine
 
     def settle(self, ladder: "Ladder", deadline: Deadline) -> "Result":
         from hatsolve.solving import settle
@@ -32,7 +46,7 @@ class SearchOptions:
             return settle(
                 ladder,
                 deadline=deadline,
-                engine=self.engine,
+                engine=self.chosen_engine(),
                 workers=self.workers,
                 seed=self.seed,
                 progress=progress,
@@ -40,6 +54,13 @@ class SearchOptions:
 
 
 DEFAULT_SEARCH = SearchOptions()
+
+
+def _own_engine(name: str) -> Callable[..., Any]:
+    from hatsolve.portfolio.own_engine import imported_engine
+
+    with users_code(f"the engine {name}"):
+        return users_code(f"the engine {name}")(imported_engine(name))
 
 
 def result_fields(result: "Result") -> dict[str, Any]:
@@ -53,6 +74,7 @@ def result_fields(result: "Result") -> dict[str, Any]:
     }
     if result.question != "decide":
         fields |= {"value": result.value, "lower": result.lower, "upper": result.upper}
+    fields |= {"reason": result.reason} if result.reason else {}
     return fields | ({"notes": dict(result.notes)} if result.notes else {})
 
 

@@ -37,8 +37,9 @@ def command(
     Example: hatsolve show petersen --colors 3 --plot petersen.png
     """
     from hatsolve.check.reading.games import game_to_data
+    from hatsolve.formats.sniffing import holds_strategy
     from hatsolve.report.figures import require_plottable
-    from hatsolve.verifying import holds_strategy, statement_of
+    from hatsolve.verifying import statement_of
 
     deadline = None if time_limit is None else Deadline.after(time_limit)
     if plot:
@@ -72,17 +73,17 @@ def _show_game(game: "Game", plot: Path | None) -> list[str]:
 
 def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
     from hatsolve.formats.exports.text import one_line
-    from hatsolve.report.assessment import standing_of
+    from hatsolve.report.assessment import assess
     from hatsolve.report.game_plot import draw_result
 
-    standing = standing_of(result, deadline)
+    assessment = assess(result, deadline)
     if plot:
-        draw_result(standing, plot)
+        draw_result(assessment, plot)
     remarks = [f"Found by the engine {result.engine}."] if result.engine else []
     remarks += [f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()]
-    lines = standing.lines()
+    lines = assessment.lines()
     if remarks:
         lines += ["Remarks in the file, which nothing checks:", *(f"  {one_line(line)}" for line in remarks)]
     claimed = {key: getattr(result, key) for key in ("question", "status", "value", "lower", "upper")}
-    fields = {"checked": standing.verdict is not None, "certified": standing.proved, "claimed": claimed}
-    return lines, fields | {"restriction": result.restriction} | (claimed if standing.proved else {})
+    fields = {"checked": assessment.verdict is not None, "certified": assessment.proved, "claimed": claimed}
+    return lines, fields | {"restriction": result.restriction} | (claimed if assessment.proved else {})

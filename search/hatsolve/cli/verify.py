@@ -36,10 +36,9 @@ def command(
         if game is not None:
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
-    from hatsolve.check.reading.games import game_to_data
-    from hatsolve.portfolio.checking import verify_in_time
+    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
     from hatsolve.report.answer import describe_verdict
-    from hatsolve.verifying import statement_of
+    from hatsolve.verifying import statement_of, verify_in_time
 
     statement = statement_of(file, None if game is None else named_game(game, options))
     with progress_line(f"checking {file}"):
@@ -51,6 +50,10 @@ def command(
         "reason": verdict.reason or None,
         "status": statement.status,
         "restriction": statement.restriction,
+        "restrictions": restrictions_to_data(statement.restrictions),
+        "question": statement.question,
+        "lower": statement.lower,
+        "upper": statement.upper,
         "value": verdict.value,
         "game": game_to_data(statement.game),
     }
@@ -66,19 +69,21 @@ def command(
 
 
 def _verify_folder(folder: Path, plain: bool, deadline: Deadline, json: bool) -> Exit:
+    from hatsolve.formats.exports.text import one_line
     from hatsolve.survey.audit import audit_folder
 
     with progress_line(f"checking {folder}") as progress:
         audit = audit_folder(folder, plain=plain, deadline=deadline, progress=progress)
     problems = audit.malformed + audit.rejected + audit.unproved
     for problem in problems:
-        notice(problem)
+        notice(one_line(problem))
     if json:
         print_json(
             {"valid": not problems, "files": audit.files, "rows_without_file": audit.rows_without_file}
         )
     else:
-        print(f"{'Not valid' if problems else 'Valid'}: {audit.files} files, {len(problems)} problems.")
+        verdict = "Not valid" if audit.malformed or audit.rejected else "Not proved" if problems else "Valid"
+        print(f"{verdict}: {audit.files} files, {len(problems)} problems.")
         if audit.rows_without_file:
             print(f"Census rows not checked, for want of a stored certificate: {audit.rows_without_file}.")
     if audit.malformed:

@@ -8,6 +8,7 @@ import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.numbers import whole_number
+from hatsolve.model.arguments import in_order
 from hatsolve.model.deals import Ints, color_type
 from hatsolve.model.game import Game, checked_deal
 from hatsolve.model.strategy import NO_COLOR, Guess, checked_player, checked_view
@@ -66,6 +67,7 @@ class Construction(ABC):
         return {"name": self.name, **self.parameters()}
 
     def _view(self, view: Sequence[int]) -> Ints:
+        view = view if isinstance(view, np.ndarray) else in_order(view, "a view")
         whole = view.dtype.kind in "iu" if isinstance(view, np.ndarray) else set(map(type, view)) <= {int}
         hats = np.asarray(view if whole else ())
         fits = whole and hats.shape == (self.players - 1,)

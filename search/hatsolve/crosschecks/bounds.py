@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from hatsolve.check.counting import total_chance
+from hatsolve.check.chances import total_chance
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.model.game import Game
-from hatsolve.model.goals import AtLeast, Majority, Probability
+from hatsolve.model.goals import EVERYONE, AtLeast, Majority, Probability
 from hatsolve.model.strategy import NO_COLOR, Strategy, Tables
 
 # A check's name, whether it passes, and the numbers that it compared.
@@ -19,7 +19,9 @@ def in_words(value: Fraction | int) -> str:
     return str(value) if value.denominator < 10**18 else f"about {float(value):.9g}"
 
 
-def against_averages(statement: Statement, score: Score) -> Iterator[Outcome]:
+def against_averages(statement: Statement, score: Score | None) -> Iterator[Outcome]:
+    if score is None:
+        return
     game = statement.game
     named = None if score.total_right is None else _colors_named(statement.strategy)
     if named is not None and score.total_right is not None:
@@ -66,7 +68,7 @@ def _winkler(players: int, loss: int) -> Iterator[Outcome]:
 
 
 def _chance(game: Game, chance: Fraction) -> Iterator[Outcome]:
-    if game.goal == Probability("everyone"):
+    if game.goal == EVERYONE:
         name = "counting-bound"
         most = min(Fraction(min(g, q), q) for g, q in set(zip(game.guesses, game.colors, strict=True)))
     elif len(set(game.colors)) == 1 and set(game.guesses) == {1}:

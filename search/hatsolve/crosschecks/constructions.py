@@ -4,24 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-from hatsolve.check.ladder import Question
+from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.crosschecks.bounds import Outcome, in_words
 from hatsolve.model.game import Game
-from hatsolve.model.goals import AtLeast, Majority, Probability
+from hatsolve.model.goals import EBERT, AtLeast, Majority, Question
 
 MOST_PLAYERS_FOR_CLIQUES = 100
 
 
-def against_constructions(statement: Statement) -> Iterator[Outcome]:
-    if statement.restrictions or statement.question is Question.MOST_LOPSIDED:
-        return
+def against_constructions(statement: Statement, score: Score | None) -> Iterator[Outcome]:
     game = statement.game
     if isinstance(game.goal, AtLeast):
         yield from _at_least(statement, game.goal.correct)
     elif game.complete_sight and isinstance(game.goal, Majority):
         yield from _winkler(statement, game.goal.loss)
-    elif game.complete_sight and game.goal == Probability("ebert") and set(game.colors) == {2}:
+    elif game.complete_sight and game.goal == EBERT and set(game.colors) == {2}:
         yield from _ebert(statement)
 
 

@@ -3,21 +3,22 @@
 docs/cross-checks.md says when each applies. They run on every answer, so each is a formula, never a search.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 from hatsolve.base.errors import CrossCheckError
+from hatsolve.check.result import CrossCheck
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement
-from hatsolve.crosschecks.bounds import against_averages, against_bounds
+from hatsolve.crosschecks.bounds import Outcome, against_averages, against_bounds
 from hatsolve.crosschecks.constructions import against_constructions
-
-
-@dataclass(frozen=True)
-class CrossCheck:
-    name: str
-    ok: bool
-    detail: str = ""
+from hatsolve.model.features import (
+    CHANCE_GOALS,
+    DEMANDS,
+    SIGHT_AND_GUESSES,
+    TABLE_RESTRICTIONS,
+    Feature,
+    refusal,
+)
 
 
 def cross_checks(statement: Statement, score: Score | None) -> tuple[CrossCheck, ...]:
@@ -28,10 +29,20 @@ def cross_checks(statement: Statement, score: Score | None) -> tuple[CrossCheck,
     return checks
 
 
-def _outcomes(statement: Statement, score: Score | None) -> Iterator[tuple[str, bool, str]]:
-    if statement.game.deals != "all":
-        return
-    if score is not None:
-        yield from against_averages(statement, score)
-    yield from against_bounds(statement, score)
-    yield from against_constructions(statement)
+# Each family of checks with the features that it allows. All need every deal to occur.
+_ANY_STRATEGY = SIGHT_AND_GUESSES | DEMANDS | CHANCE_GOALS | TABLE_RESTRICTIONS
+FAMILIES: dict[Callable[[Statement, Score | None], Iterator[Outcome]], Feature] = {
+    against_averages: _ANY_STRATEGY,
+    against_bounds: _ANY_STRATEGY,
+    against_constructions: SIGHT_AND_GUESSES
+    | Feature.OTHER_DEMAND
+    | Feature.MAJORITY_GOAL
+    | Feature.EBERT_GOAL,
+}
+
+
+def _outcomes(statement: Statement, score: Score | None) -> Iterator[Outcome]:
+    features = statement.ladder.claim(statement.ladder.easiest).features
+    for family, allowed in FAMILIES.items():
+        if not refusal(features, allowed):
+            yield from family(statement, score)

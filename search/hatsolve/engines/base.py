@@ -1,42 +1,39 @@
-"""What an engine is. A module in this package adds engines by listing them in its `ENGINES`."""
+"""What an engine is. portfolio/schedule.py lists them all, and says when each runs."""
 
-import importlib
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
-from enum import Enum, Flag, auto
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import TypeVar
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.check.certificates import Evidence
-from hatsolve.check.claim import Claim
-from hatsolve.check.ladder import Ladder, Question
+from hatsolve.check.certificate import Certificate, Evidence, walk
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.ladder import Ladder
+from hatsolve.model.features import Feature, refusal
 from hatsolve.runtime.steps import Steps
 
+# A search ends with evidence for or against its claim, or with None, which claims nothing.
 Search = Steps[Evidence | None]
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Evidence for or against the claim at one level of a ladder."""
-
-    level: int
-    evidence: Evidence
-
-
-Findings = Generator[float | Finding, None, None]
+C = TypeVar("C", bound=Certificate)
 
 
 @dataclass(frozen=True)
 class Context:
-    """`solve` puts the other engines to work on a smaller claim; `bound` tries only the instant ones."""
-
     seed: int
     deadline: Deadline
     threads: int
     alone: bool  # No other engine is waiting for its turn.
-    solve: Callable[[Claim], Search]
-    bound: Callable[[Claim], Evidence | None]
+    solve: Callable[[Claim], Search]  # Puts the other engines to work on a smaller claim.
+    bound: Callable[[Claim], Evidence | None]  # Tries only the instant ones on it.
+    # An engine that the schedule lets climb is given the ladder. It hands in evidence for any level of it,
+    # which is passed on at its next pause.
+    ladder: Ladder | None = None
+    handed_in: list[tuple[int, Evidence]] = field(default_factory=list)
+
+    def hand_in(self, level: int, evidence: Evidence) -> Steps[None]:
+        self.handed_in.append((level, evidence))
+        yield 0.0
 
 
 class Finds(Flag):
@@ -45,44 +42,29 @@ class Finds(Flag):
     BOTH = WINS | LOSSES
 
 
-class Role(Enum):
-    """How the engine `auto` uses an engine."""
-
-    BOUND = auto()  # Tried first, at every level.
-    EXACT = auto()  # Settles whatever it applies to, so it runs with no rivals.
-    RACER = auto()
-    BY_NAME = auto()  # Left out, except for the questions that it `optimizes`.
-
-
-def never(claim: Claim) -> bool:
-    return False
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Engine:
     name: str
-    role: Role
+    about: str
     finds: Finds
-    # Raises InputError, with the reason, for a claim that the engine cannot take. It must be fast.
-    require: Callable[[Claim], None]
+    allows: Feature
     search: Callable[[Claim, Context], Search]
+    # Raises InputError for a claim that passes the gate but is too large or of the wrong shape. It is fast.
+    require: Callable[[Claim], object] = lambda _: None
     # Whether the claim takes so little time that it can run where it cannot be stopped.
-    quick: Callable[[Claim], bool] = never
-    # Lower ranks go first. Racers of even and odd rank run on different workers, where there are two.
-    rank: int = 50
-    share: float = 1.0  # Of a worker's time, against its other racers.
-    outdoes: tuple[str, ...] = ()  # Racers that need not run where this one does.
-    nests: bool = True  # Whether other engines may use it on their smaller claims.
-    # For the questions in `optimizes`, this takes the whole ladder in place of one claim at a time.
-    optimize: Callable[[Ladder, Context], Findings] | None = None
-    optimizes: tuple[Question, ...] = ()
+    quick: Callable[[Claim], bool] = lambda _: False
 
-    def applies(self, claim: Claim) -> bool:
+    def objection(self, claim: Claim) -> InputError | None:
+        if reason := refusal(claim.features, self.allows):
+            return InputError(f"it {reason}")
         try:
             self.require(claim)
-        except InputError:
-            return False
-        return True
+        except InputError as error:
+            return error
+        return None
+
+    def applies(self, claim: Claim) -> bool:
+        return self.objection(claim) is None
 
 
 def needs(condition: object, what: str) -> None:
@@ -101,13 +83,11 @@ def at_once(attempt: Callable[[Claim, Context], Evidence | None]) -> Callable[[C
     return search
 
 
-@cache
-def all_engines() -> tuple[Engine, ...]:
-    names = [f"hatsolve.engines.{name}" for name in _MODULES.split()]
-    found = (engine for name in names for engine in getattr(importlib.import_module(name), "ENGINES", ()))
-    return tuple(sorted(found, key=lambda engine: engine.rank))
-
-
-_MODULES = """cases.engines bounds.clique bounds.counting sat.cpsat flow.exact suits.latin local.walks
-suits.lopsided flow.matching bounds.polynomial compose.product compose.reduce sat.plain compose.split
-compose.subgraph sat.symmetric"""
+def if_it_holds(claim: Claim, certificate: C) -> C | None:
+    """Try a certificate whose check is the whole of the search. The verifier checks it again."""
+    try:
+        for node in walk(claim, certificate):
+            node.certificate.check(node.claim)
+    except Rejected:
+        return None
+    return certificate

@@ -12,9 +12,9 @@ import numpy as np
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, located, read_text, source_name
 from hatsolve.check.reading.games import game_from_data
+from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.formats.arrays import WrittenArray, parse_array, read_array
-from hatsolve.formats.results import load
 from hatsolve.formats.strategy_csv import read_cells, read_strategy
 from hatsolve.formats.table_header import has_header
 from hatsolve.model.deals import view_colors

@@ -1,91 +1,67 @@
-"""Result files: `load` and `save`. docs/formats.md describes them."""
+"""Writes result files. docs/formats.md describes them, and check/reading reads them."""
 
-import re
-from contextlib import suppress
-from fractions import Fraction
+import gzip
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
+from functools import partial
 from importlib import metadata
 from typing import Any
 
 import msgspec
 
-from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, source_name
+from hatsolve.base.files import PathLike, atomic_write
+from hatsolve.base.numbers import exact_text
 from hatsolve.base.version import __version__
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates import Loss, Record, SolverWord, Win
-from hatsolve.check.ladder import Question, Value
-from hatsolve.check.reading import games
-from hatsolve.check.reading.container import read_document, write_document
-from hatsolve.check.reading.strategies import strategy_from_data, strategy_to_data
+from hatsolve.check.ladder import Value
+from hatsolve.check.reading.container import BLOBS_LINE, Document
+from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+from hatsolve.check.reading.results import FORMAT
 from hatsolve.check.result import Result
-from hatsolve.check.statement import Status
-from hatsolve.crosschecks.running import CrossCheck
-from hatsolve.model.game import Game
+from hatsolve.check.statement import Statement
+from hatsolve.model.strategy import Strategy, Tables
 
-FORMAT = "hatsolve/1"
-FRACTION = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
-
-
-class _Certificates(Record, frozen=True):
-    win: Win | None = None
-    loss: Loss | SolverWord | None = None
-
-
-class _Fields(msgspec.Struct):
-    """The keys that are read. Other programs may add their own."""
-
-    game: Any = None
-    strategy: Any = None
-    restriction: Any = None
-    certificates: Any = None
-    question: Question = Question.DECIDE
-    status: Status = Status.WIN
-    value: int | str | None = None
-    lower: int | str | None = None
-    upper: int | str | None = None
-    certified: bool = False
-    engine: str | None = None
-    seed: int | None = None
-    seconds: float | None = None
-    cross_checks: tuple[CrossCheck, ...] = ()
-    notes: dict[str, str] = {}
+PACK_ABOVE_CELLS = 2**20
 
 
 def value_to_data(value: Value | None) -> int | str | None:
-    return None if value is None else int(value) if value.denominator == 1 else str(value)
+    return None if value is None else int(value) if value.denominator == 1 else exact_text(value)
 
 
 def save(result: Result, path: PathLike) -> None:
     """Write a result that needs nothing else to be verified. A name that ends in .gz is gzipped."""
-    blobs: dict[str, Blob] = {}
-
-    def name_blob(blob: Blob) -> str:
-        name = next((name for name, known in blobs.items() if known is blob), f"blob-{len(blobs)}")
-        blobs[name] = blob
-        return name
-
-    fields = {
-        "format": FORMAT,
-        "question": result.question,
-        "status": result.status,
-        "value": value_to_data(result.value),
-        "lower": value_to_data(result.lower),
-        "upper": value_to_data(result.upper),
-        "certified": result.certified,
-        "game": games.game_to_data(result.game),
-        "restriction": games.restrictions_to_data(result.restrictions),
-        "engine": result.engine,
-        "seed": result.seed,
-        "seconds": result.seconds,
-        "versions": _versions(),
-        "cross_checks": result.cross_checks,
-        "notes": dict(result.notes),
-        "certificates": msgspec.to_builtins(_Certificates(result.win, result.loss), enc_hook=name_blob),
-    }
+    if not isinstance(result, Result):
+        raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
+    fields, blobs = statement_to_data(result)
+    record = {key: getattr(result, key) for key in ("certified", "engine", "seed", "seconds", "cross_checks")}
+    fields |= record | {"versions": _versions(), "notes": dict(result.notes)}
+    fields |= {"reason": result.reason} if result.reason else {}
+    fields["certificates"] = fields.pop("certificates")  # The long lines come last.
     if result.strategy is not None:
-        fields["strategy"] = strategy_to_data(result.strategy, name_blob)
+        fields["strategy"] = strategy_to_data(result.strategy, partial(_name_blob, blobs))
     write_document(path, fields, blobs)
+
+
+def statement_to_data(statement: Statement) -> Document:
+    """The claim and its certificates, without the strategy."""
+    blobs: dict[str, Blob] = {}
+    certificates = {key: given for key in ("win", "loss") if (given := getattr(statement, key)) is not None}
+    return {
+        "format": FORMAT,
+        "question": statement.question,
+        "status": statement.status,
+        **{key: value_to_data(getattr(statement, key)) for key in ("value", "lower", "upper")},
+        "game": game_to_data(statement.game),
+        "restriction": restrictions_to_data(statement.restrictions),
+        "certificates": msgspec.to_builtins(certificates, enc_hook=partial(_name_blob, blobs)),
+    }, blobs
+
+
+def _name_blob(blobs: dict[str, Blob], blob: Blob) -> str:
+    name = next((name for name, known in blobs.items() if known is blob), f"blob-{len(blobs)}")
+    blobs[name] = blob
+    return name
 
 
 def _versions() -> dict[str, str]:
@@ -96,75 +72,33 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def load(path: PathLike, *, game: Game | None = None) -> Result:
-    """Read a result file without checking it. With `game`, read its strategy as one for that game."""
-    try:
-        return _result(*read_document(path), game)
-    except InputError as error:
-        name = source_name(path)
-        raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
+def plain_tables(tables: Tables) -> dict[str, Any]:
+    return {"kind": "tables", "tables": tables.to_lists()}
 
 
-def _result(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> Result:
-    def find_blob(name: object) -> Blob:
-        if not isinstance(name, str) or name not in blobs:
-            raise InputError(f"the blob {name!r:.40} is missing")
-        return blobs[name]
-
-    _require_format(data.get("format", FORMAT if game else None))
-    fields = games.convert(data, _Fields, "")
-    if game is None and fields.game is None:
-        raise InputError('the file has no "game"; name one with --game')
-    if "status" not in data and fields.strategy is None:
-        raise InputError('the file has neither a "strategy" nor a "status"')
-    stored_game = game if game and fields.game is None else games.game_from_data(fields.game)
-    _require_shallow(fields.certificates)
-    certificates = games.convert(
-        fields.certificates or {}, _Certificates, "certificates", dec_hook=lambda _, name: find_blob(name)
-    )
-    return Result(
-        game=stored_game,
-        question=fields.question,
-        restrictions=games.restrictions_from_data(fields.restriction),
-        status=fields.status,
-        value=_value(fields.value),
-        lower=_value(fields.lower),
-        upper=_value(fields.upper),
-        strategy=None
-        if fields.strategy is None
-        else strategy_from_data(stored_game, fields.strategy, find_blob),
-        win=certificates.win,
-        loss=certificates.loss,
-        certified=fields.certified,
-        engine=fields.engine,
-        seed=fields.seed,
-        seconds=fields.seconds,
-        cross_checks=fields.cross_checks,
-        notes=fields.notes,
-    )
+def strategy_to_data(strategy: Strategy, name_blob: Callable[[Blob], str]) -> dict[str, Any]:
+    if not isinstance(strategy, Tables):
+        return {"kind": "rule", **strategy.to_data()}
+    if sum(map(len, strategy.arrays)) <= PACK_ABOVE_CELLS:
+        return plain_tables(strategy)
+    data = b"".join(array.astype(array.dtype.newbyteorder("<")).tobytes() for array in strategy.arrays)
+    widths = [array.shape[1] for array in strategy.arrays]
+    return {"kind": "packed-tables", "widths": widths, "blob": name_blob(Blob.of(data))}
 
 
-def _require_format(name: object) -> None:
-    if name == FORMAT:
-        return
-    if isinstance(name, str) and name.startswith("hatsolve/"):
-        raise InputError(
-            f"the format {name:.40} is newer than {FORMAT}, which this version reads: upgrade hatsolve"
-        )
-    raise InputError(f'not a hatsolve result: expected "format": "{FORMAT}"')
-
-
-def _require_shallow(certificates: Any) -> None:
-    level, depth = [certificates], 0
-    while level := [node for node in level if isinstance(node, dict | list)]:
-        depth += 1
-        limits.NESTING.require(depth, "the certificate, at the least,")
-        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
-
-
-def _value(stored: int | str | None) -> Value | None:
-    if not isinstance(stored, str):
-        return stored
-    if not FRACTION.fullmatch(stored):
-        raise InputError(f'a value is a whole number or a fraction such as "25/32", not {stored!r:.40}')
-    return Fraction(stored)
+def write_document(path: PathLike, fields: Mapping[str, Any], blobs: Mapping[str, Blob]) -> None:
+    """Write one field to a line, then one chunk to a line."""
+    with atomic_write(path) as raw:
+        zipped = str(path).lower().endswith(".gz")
+        with gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file:
+            lines = (b'"%s": %s' % (key.encode(), msgspec.json.encode(v)) for key, v in fields.items())
+            file.write(b"{\n" + b",\n".join(lines))
+            if blobs:
+                file.write(b",\n" + BLOBS_LINE)
+                for index, (name, blob) in enumerate(blobs.items()):
+                    file.write(b'%s\n"%s": [' % (b"," if index else b"", name.encode()))
+                    for place, chunk in enumerate(blob.packed_chunks()):
+                        file.write(b'%s\n"%s"' % (b"," if place else b"", chunk))
+                    file.write(b"\n]")
+                file.write(b"\n}")
+            file.write(b"\n}\n")

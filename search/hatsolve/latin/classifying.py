@@ -2,6 +2,7 @@
 
 import os
 from contextlib import nullcontext
+from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
@@ -9,19 +10,17 @@ from hatsolve.algebra.classification import Classification, classify_winners
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.files import PathLike, located
-from hatsolve.check.ladder import Decide
 from hatsolve.check.result import Result
 from hatsolve.constructions.suits import formula_rule
-from hatsolve.engines.base import Finding
 from hatsolve.formats.partial import read_suit_strategy
 from hatsolve.model.deals import Ints
 from hatsolve.model.families import suits
 from hatsolve.model.restrictions import Lopsided
 from hatsolve.model.strategy import Rule, Strategy, Tables
 from hatsolve.model.winners import require_suit_game, strategy_from_winners, tables_for, winner_array
-from hatsolve.portfolio.tasks import check
+from hatsolve.portfolio.certifying import certified, finished
+from hatsolve.portfolio.remarks import remarks
 from hatsolve.runtime.timed import in_time
-from hatsolve.solving import settle
 
 Subject = Result | Strategy | PathLike | ArrayLike
 
@@ -66,5 +65,10 @@ def _as_rule(winners: Ints, kind: Classification) -> Result:
     strategy = formula_rule(kind.formula, tables=kind.tables) if kind.formula else tables_for(game, winners)
     if (winner_array(strategy) != winners).any():
         raise InternalError(f"the formula {kind.formula} does not give back the winner array")
-    ladder = Decide(game, () if kind.formula else (Lopsided(),))
-    return settle(ladder, deadline=Deadline(), known=[check(ladder, Finding(0, strategy), "classify")])
+    restrictions = () if kind.formula else (Lopsided(),)
+    result = certified(
+        Result(game=game, restrictions=restrictions, strategy=strategy, engine="classify"), Deadline()
+    )
+    if result is None:
+        raise InternalError("the check of the rule stopped")
+    return finished(replace(result, notes=remarks(result, Deadline())))

@@ -11,11 +11,12 @@ from hatsolve.base.errors import InternalError
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.blob import Blob
-from hatsolve.check.claim import Rejected
-from hatsolve.check.cnf.lrat import check_refutation
+from hatsolve.check.cnf.latin import literals_needed
+from hatsolve.check.verifier import verify_completion
 from hatsolve.latin.counting import checked_shape
 from hatsolve.model.deals import Ints
-from hatsolve.model.lines import EMPTY, is_latin
+from hatsolve.model.lines import is_latin
+from hatsolve.runtime.pool import VERIFIERS
 from hatsolve.runtime.steps import Steps, finish, first_of
 from hatsolve.runtime.timed import in_time, in_worker
 
@@ -51,13 +52,21 @@ def _sampled(order: int, dimension: int, reduced: bool, seed: int) -> Found:
 
 def complete_hypercube(partial: Ints, seed: int, deadline: Deadline) -> Found:
     """No line of the partial array may repeat a symbol."""
-    return in_worker(deadline, _completed, partial, whole_number(seed, "the seed")) or Found("unknown")
+    answer = in_worker(deadline, _search, partial, whole_number(seed, "the seed"))
+    verdict = (
+        None if answer is None else in_worker(deadline, verify_completion, partial, answer, stock=VERIFIERS)
+    )
+    if verdict is None:
+        return Found("unknown")
+    if not verdict.valid:
+        raise InternalError(f"the verifier rejects the answer: {verdict.reason}")
+    return Found("loss") if isinstance(answer, Blob) else Found("win", answer)
 
 
-def _completed(partial: Ints, seed: int) -> Found:
+def _search(partial: Ints, seed: int) -> Ints | Blob:
     from hatsolve.engines.suits import completion as latin_completion
 
-    literals = latin_completion.literals_needed(partial)
+    literals = literals_needed(partial)
     searches: list[Steps[Ints | Blob | None]] = [latin_completion.fit_composition(partial, seed)]
     if limits.LITERALS.allows(literals):
         searches.append(latin_completion.complete(partial, seed))
@@ -65,12 +74,4 @@ def _completed(partial: Ints, seed: int) -> Found:
     if answer is None:
         limits.LITERALS.require(literals, "the CNF formula of this array")
         raise InternalError("the search for a completion ended with no answer")
-    if isinstance(answer, Blob):
-        try:
-            check_refutation(latin_completion.completion_formula(partial)[0].clauses, answer.whole_lines())
-        except Rejected as rejection:
-            raise InternalError(f"the verifier rejects the refutation: {rejection}") from None
-        return Found("loss")
-    if is_latin(answer) and ((partial == answer) | (partial == EMPTY)).all():
-        return Found("win", answer)
-    raise InternalError("the completion is not Latin, or changes a given cell")
+    return answer

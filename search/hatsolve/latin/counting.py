@@ -1,6 +1,5 @@
 """How many Latin hypercubes there are."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +11,7 @@ from hatsolve.base.errors import unknown_name
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.deals import Ints
-from hatsolve.runtime.pool import Pool
+from hatsolve.runtime.timed import stream
 
 LATIN_ORDER = Limit("LATIN_ORDER", 10_000, "symbols")
 
@@ -77,11 +76,7 @@ def _count_classes(order: int, dimension: int, up_to: str, deadline: Deadline) -
     if has_one_reduced(order, dimension):
         return Count.of(1)
     # Listing the hypercubes cannot pause, so a deadline needs a worker.
-    with Pool(1) as pool:
-        timed = math.isfinite(deadline.at)
-        arguments = order, dimension, up_to
-        counts = pool.stream(deadline, _class_counts, *arguments) if timed else _class_counts(*arguments)
-        return [Count.of(0, finished=False), *counts][-1]
+    return [Count.of(0, finished=False), *stream(deadline, _class_counts, order, dimension, up_to)][-1]
 
 
 def _class_counts(order: int, dimension: int, up_to: str) -> Iterator[Count]:

@@ -2,17 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hatsolve.base import limits
-from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import product_of
 from hatsolve.model.game import Game, Listed, Supply
-from hatsolve.model.goals import AtLeast, Demand, Majority
 
 Ints = NDArray[np.signedinteger]
 Bools = NDArray[np.bool_]
@@ -43,6 +41,8 @@ def digits(numbers: Ints, radices: Sequence[int]) -> Ints:
 
 def undigits(rows: Ints, radices: Sequence[int]) -> Ints:
     """The inverse of `digits`."""
+    if (size := product_of(radices)) > limits.DEALS.ceiling:
+        limits.DEALS.require(size, "numbering these hats")
     numbers = np.zeros(rows.shape[1], dtype=np.int64)
     for row, radix in zip(rows, radices, strict=True):
         numbers *= radix
@@ -99,33 +99,35 @@ def occurs(game: Game, hats: Ints) -> Bools:
     return allowed
 
 
-def demands(game: Game, hats: Ints) -> Ints:
-    """How many right guesses each of the deals needs, under a guarantee."""
-    match game.goal:
-        case AtLeast(correct):
-            return np.full(hats.shape[1], correct, dtype=np.int32)
-        case Majority(int(loss)):
-            return np.maximum(commonest_count(hats) - min(loss, game.players), 0)
-        case Demand(tuple(table)):
-            return np.array([table[deal] for deal in undigits(hats, game.colors).tolist()], dtype=np.int32)
-    raise InputError("this goal sets no demand: it names no loss, or asks for a probability")
+class Dealt:
+    """Some deals of a game, as `hats[player, deal]`."""
 
-
-@dataclass(frozen=True, eq=False)
-class DealBlock:
-    """Deals that occur: each one's lexicographic number, and `hats` and `views` by [player, deal]."""
-
-    game: Game
-    numbers: Ints
-    hats: Ints
-    views: Ints
+    def __init__(self, game: Game, hats: Ints) -> None:
+        self.game, self.hats = game, hats
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return int(self.hats.shape[1])
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """Each deal's place among all colorings, in lexicographic order."""
+        return undigits(self.hats, self.game.colors)
+
+    @cached_property
+    def commonest(self) -> Ints:
+        return commonest_count(self.hats)
 
     @cached_property
     def demand(self) -> Ints:
-        return demands(self.game, self.hats)
+        return self.game.goal.demands_on(self)
+
+
+class DealBlock(Dealt):
+    """Deals that occur, with their `views` by [player, deal]."""
+
+    def __init__(self, game: Game, numbers: Ints, hats: Ints, views: Ints) -> None:
+        super().__init__(game, hats)
+        self.numbers, self.views = numbers, views
 
     @cached_property
     def cells(self) -> Ints:
@@ -136,9 +138,16 @@ class DealBlock:
         return DealBlock(self.game, self.numbers[chosen], self.hats[:, chosen], self.views[:, chosen])
 
 
+def _starts(sizes: Iterable[int]) -> Ints:
+    starts = list(itertools.accumulate(sizes, initial=0))
+    if starts[-1] > limits.CELLS.ceiling:
+        limits.CELLS.require(starts[-1], "numbering the cells of this game")
+    return np.array(starts, dtype=np.int64)
+
+
 def first_cells(game: Game) -> Ints:
     """The number of each player's first cell, and last the number of cells."""
-    return np.cumsum([0, *map(game.view_count, range(game.players))])
+    return _starts(map(game.view_count, range(game.players)))
 
 
 def deal_blocks(game: Game, size: int = BLOCK_SIZE) -> Iterator[DealBlock]:
@@ -179,7 +188,7 @@ def deal_count(game: Game) -> int:
 
 def first_choices(game: Game) -> Ints:
     """A choice is a cell with one color. Give the number of each player's first, and last the total."""
-    return np.cumsum([0, *(game.view_count(p) * game.colors[p] for p in range(game.players))])
+    return _starts(game.view_count(p) * game.colors[p] for p in range(game.players))
 
 
 def right_choices(block: DealBlock) -> Ints:

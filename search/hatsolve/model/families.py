@@ -1,13 +1,13 @@
 """The well-known games, each a short function that returns a `Game`."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
-from hatsolve.model.game import Everyone, Game
-from hatsolve.model.goals import SOMEONE, Goal, Majority, Probability
+from hatsolve.model.game import Everyone, Game, PerPlayer
+from hatsolve.model.goals import EBERT, SOMEONE, Goal, Majority
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,20 +30,21 @@ def suits(players: int) -> Game:
 
 def ebert(players: int, *, colors: int = 2) -> Game:
     """Ebert's game: players may pass, and win if someone is right and nobody is wrong."""
-    return Game(colors=colors, sees=_everyone(players), goal=Probability("ebert"))
+    return Game(colors=colors, sees=_everyone(players), goal=EBERT)
 
 
 def graph_game(
     graph: "nx.Graph[Any]",
     *,
-    colors: int | Iterable[int] = 2,
-    guesses: int | Iterable[int] = 1,
+    colors: PerPlayer = 2,
+    guesses: PerPlayer = 1,
     proper: bool = False,
     goal: Goal = SOMEONE,
 ) -> Game:
     """The game on a networkx graph or digraph, where an arc from i to j means that i sees j.
 
     Nodes 0..n-1 keep their numbers. Other nodes become players in the graph's order, named by their labels.
+    `colors` and `guesses` may be mappings by node.
     """
     if not hasattr(graph, "adj"):
         raise InputError(f"expected a networkx graph, not {type(graph).__name__}")
@@ -57,10 +58,20 @@ def graph_game(
     if len(set(names)) < len(names) or not all(name.strip() for name in names):
         names = [repr(node) for node in nodes]
     return Game(
-        colors=colors,
+        colors=_by_node(colors, nodes, "colors"),
         sees=[sorted(player[seen] for seen in graph.adj[node]) for node in nodes],
-        guesses=guesses,
+        guesses=_by_node(guesses, nodes, "guesses", default=1),
         deals="proper" if proper else "all",
         goal=goal,
         player_names=None if numbered else names,
     )
+
+
+def _by_node(given: PerPlayer, nodes: list[Any], what: str, default: int | None = None) -> PerPlayer:
+    if not isinstance(given, Mapping):
+        return given
+    if strangers := given.keys() - set(nodes):
+        raise InputError(f"{what}: the graph has no node {strangers.pop()!r:.60}")
+    if default is None and (missing := [node for node in nodes if node not in given]):
+        raise InputError(f"{what}: there is no entry for the node {missing[0]!r:.60}")
+    return [given.get(node, default) for node in nodes]

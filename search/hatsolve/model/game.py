@@ -1,19 +1,21 @@
 """The one model behind every hat game."""
 
-import itertools
-import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.numbers import whole_number
-from hatsolve.model.goals import SOMEONE, AtLeast, Demand, Goal, Probability
+from hatsolve.base.numbers import product_of, whole_number
+from hatsolve.model.arguments import in_any_order, in_order, is_collection, number_of, one_each
+from hatsolve.model.features import CHANCE_GOALS, NONE, SIGHT_AND_GUESSES, Feature, features_of, refusal, when
+from hatsolve.model.goals import SOMEONE, Goal, every_deal
 
 Deal = tuple[int, ...]
+PerPlayer = int | Iterable[int] | Mapping[Any, int]
+Names = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,17 @@ class Everyone:
         return (self[player] for player in range(self.players))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Supply:
-    """Deals are drawn from a box that holds `hats[c]` hats of color c."""
+    """Deals are drawn from a box that holds `hats[c]` hats of color c. A mapping may name the colors."""
 
     hats: tuple[int, ...]
+    names: tuple[str, ...] | None = field(default=None, repr=False, init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "hats", tuple(whole_number(h, "a number of hats") for h in self.hats))
+    def __init__(self, hats: Iterable[int] | Mapping[Any, int]) -> None:
+        names = _names_among(hats)
+        counts = one_each(hats, "the supply", len(hats) if isinstance(hats, Mapping) else 0, names, "color")
+        self.__dict__.update(hats=tuple(whole_number(h, "a number of hats") for h in counts), names=names)
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,8 @@ class Game:
 
     `sees[i]` lists the players whom i sees, or `sees` is "everyone". `colors` and `guesses` are one number
     for all, or one for each player. `deals` is "all", "proper" (nobody sees their own color), a `Supply`,
-    a list of deals, or a function that says whether a deal occurs.
+    a list of deals, or a function that says whether a deal occurs. Wherever there is one entry for each
+    player, a mapping by number or by name does too.
     """
 
     colors: tuple[int, ...]
@@ -75,32 +81,38 @@ class Game:
     def __init__(
         self,
         *,
-        colors: int | Iterable[int],
-        sees: Literal["everyone"] | Iterable[Iterable[int]],
-        guesses: int | Iterable[int] = 1,
+        colors: PerPlayer,
+        sees: Literal["everyone"] | Iterable[Iterable[int]] | Mapping[Any, Iterable[Any]],
+        guesses: PerPlayer = 1,
         deals: Deals | Iterable[Iterable[int]] | Callable[[Deal], bool] = "all",
         goal: Goal = SOMEONE,
         player_names: Iterable[str] | None = None,
         color_names: Iterable[str] | None = None,
     ) -> None:
-        if isinstance(colors, Iterable):
-            colors = tuple(colors)
-        sight = _sight(sees, colors)
-        palette = _per_player(colors, len(sight), "colors")
+        if is_collection(colors) and not isinstance(colors, Mapping):
+            colors = in_order(colors, "colors")
+        names = _given_names(player_names, "players") or _names_among(sees) or _names_among(colors)
+        sight = _sight(sees, colors, names)
+        names = _counted_names(names, len(sight), "players")
+        palette = _per_player(colors, len(sight), names, "colors")
         limits.COLORS.require(max(palette), "this game")
+        words = _given_names(color_names, "colors") or (deals.names if isinstance(deals, Supply) else None)
+        words = _counted_names(words, max(palette), "colors")
+        if not isinstance(goal, Goal):
+            raise InputError(f"the goal must be AtLeast, Majority, Demand or Probability, not {goal!r:.60}")
         self.__dict__.update(
             colors=palette,
             sees=sight,
-            guesses=_per_player(guesses, len(sight), "guesses"),
-            deals=_deals(deals, palette),
-            goal=_goal(goal, palette),
-            player_names=_names(player_names, len(sight), "players"),
-            color_names=_names(color_names, max(palette), "colors"),
+            guesses=_per_player(guesses, len(sight), names, "guesses", default=1),
+            deals=_deals(deals, palette, names, words),
+            goal=goal.fitted(palette),
+            player_names=names,
+            color_names=words,
         )
 
     def replace(self, **changes: Any) -> "Game":
         """Return this game with some of the constructor's arguments changed."""
-        return Game(**{field.name: getattr(self, field.name) for field in fields(self)} | changes)
+        return type(self)(**{part.name: getattr(self, part.name) for part in fields(self)} | changes)
 
     @property
     def players(self) -> int:
@@ -109,12 +121,12 @@ class Game:
     @cached_property
     def deal_space(self) -> int:
         """How many ways there are to color the hats, whether they occur or not."""
-        return _product(self.colors)
+        return product_of(self.colors)
 
     def view_count(self, player: int) -> int:
         if isinstance(self.sees, Everyone):
             return self.deal_space // self.colors[player]
-        return _product(self.colors[seen] for seen in self.sees[player])
+        return product_of(self.colors[seen] for seen in self.sees[player])
 
     @cached_property
     def cell_count(self) -> int:
@@ -126,14 +138,22 @@ class Game:
     def complete_sight(self) -> bool:
         return isinstance(self.sees, Everyone) or all(len(seen) == self.players - 1 for seen in self.sees)
 
+    @cached_property
+    def mutual_sight(self) -> bool:
+        return self.complete_sight or all(map(frozenset.issuperset, self.seen_by, self.sees))
+
+    @cached_property
+    def features(self) -> Feature:
+        return features_of(self, FEATURES_BY_FIELD)
+
     @property
     def is_guarantee(self) -> bool:
-        return not isinstance(self.goal, Probability)
+        return self.goal.is_guarantee
 
     @property
     def is_classic(self) -> bool:
-        """Whether all deals occur and one right guess wins: what the lemmas on graphs assume."""
-        return self.deals == "all" and self.goal == SOMEONE
+        """Whether it departs from the classic game in nothing but sight and guesses."""
+        return self.features in SIGHT_AND_GUESSES
 
     @property
     def is_suit_game(self) -> bool:
@@ -142,17 +162,21 @@ class Game:
         return self.is_classic and self.complete_sight and same_colors and set(self.guesses) == {1}
 
     def induced(self, players: Sequence[int]) -> "Game":
-        """The game that these players play alone, numbered in the order given, with the goal `someone`."""
+        """The game that these players play alone, numbered in the order given."""
+        if reason := refusal(self.features, IN_SUBGAMES):
+            raise InputError(f"a game of fewer players {reason}")
         place = {player: index for index, player in enumerate(players)}
         if isinstance(self.sees, Everyone):
             sees: Iterable[Iterable[int]] = Everyone(len(players))
         else:
             sees = [sorted(place[seen] for seen in self.sees[p] if seen in place) for p in players]
-        return Game(
-            colors=[self.colors[player] for player in players],
+        colors = [self.colors[player] for player in players]
+        return self.replace(
+            colors=colors,
             sees=sees,
             guesses=[self.guesses[player] for player in players],
-            deals="proper" if self.deals == "proper" else "all",
+            player_names=self.player_names and [self.player_names[player] for player in players],
+            color_names=self.color_names and self.color_names[: max(colors)],
         )
 
     @cached_property
@@ -178,22 +202,39 @@ class Game:
         return self.color_names[color] if self.color_names else str(color)
 
 
-def _product(numbers: Iterable[int]) -> int:
-    # Powers keep this fast for 100,000 players.
-    return math.prod(number**count for number, count in Counter(numbers).items())
+# The features that mean the same for any set of the players.
+IN_SUBGAMES = SIGHT_AND_GUESSES | Feature.PROPER_DEALS | Feature.OTHER_DEMAND | CHANCE_GOALS
+
+FEATURES_BY_FIELD: dict[str, Callable[[Game], Feature]] = {
+    "colors": lambda _: NONE,
+    "sees": lambda game: when(not game.mutual_sight, Feature.ONE_WAY_SIGHT),
+    "guesses": lambda game: when(max(game.guesses) > 1, Feature.SEVERAL_GUESSES),
+    "deals": lambda game: FEATURES_BY_DEALS[game.deals if isinstance(game.deals, str) else type(game.deals)],
+    "goal": lambda game: game.goal.features,
+    "player_names": lambda _: NONE,
+    "color_names": lambda _: NONE,
+}
+FEATURES_BY_DEALS: dict[object, Feature] = {
+    "all": NONE,
+    "proper": Feature.PROPER_DEALS,
+    Supply: Feature.SUPPLY_OF_HATS,
+    Listed: Feature.LISTED_DEALS,
+}
 
 
-def _sight(sees: str | Iterable[Iterable[int]], colors: int | Sequence[int]) -> Sight:
+def _sight(sees: Any, colors: Any, names: Names) -> Sight:
     if isinstance(sees, str):
         if sees != "everyone":
             raise InputError(f'sees must be "everyone" or one list for each player, not {sees!r:.60}')
-        if not isinstance(colors, Sequence):
+        if not is_collection(colors):
             raise InputError('with sees="everyone", give colors as one number for each player')
         sees = Everyone(len(colors))
     if isinstance(sees, Everyone):
         rows: Sight = sees
     else:
-        rows = tuple(tuple(whole_number(seen, "a player in sees") for seen in row) for row in sees)
+        known = names or (colors if is_collection(colors) else sees)
+        given = one_each(sees, "sees", len(known) if isinstance(sees, Mapping) else 0, names, default=())
+        rows = tuple(_seen(row, names) for row in given)
     if not len(rows):
         raise InputError("a game needs at least one player")
     limits.PLAYERS.require(len(rows), "this game")
@@ -210,22 +251,36 @@ def _sight(sees: str | Iterable[Iterable[int]], colors: int | Sequence[int]) -> 
     return everyone if all(row == everyone[player] for player, row in enumerate(rows)) else rows
 
 
-def _per_player(values: int | Iterable[int], players: int, what: str) -> tuple[int, ...]:
-    if not isinstance(values, Iterable):
+def _seen(row: Any, names: Names) -> tuple[int, ...]:
+    # The rows of networkx's `graph.adj` are mappings from neighbors to the edges' attributes.
+    adjacency = isinstance(row, Mapping) and all(isinstance(edge, Mapping) for edge in row.values())
+    seen = tuple(row) if adjacency else in_any_order(row, "whom a player sees")
+    if set(map(type, seen)) <= {int} and min(seen, default=0) >= 0:
+        return seen
+    return tuple(
+        number_of(p, names, len(names), "player") if names else whole_number(p, "a player in sees")
+        for p in seen
+    )
+
+
+def _per_player(values: Any, players: int, names: Names, what: str, default: Any = None) -> tuple[int, ...]:
+    if not is_collection(values):
         return (whole_number(values, f"the number of {what}", least=1),) * players
-    numbers = tuple(whole_number(value, f"the number of {what}", least=1) for value in values)
+    numbers = one_each(values, what, players, names, default=default)
+    if set(map(type, numbers)) != {int} or min(numbers) < 1:
+        numbers = tuple(whole_number(value, f"the number of {what}", least=1) for value in numbers)
     if len(numbers) != players:
         raise InputError(f"{what} lists {len(numbers)} numbers, but there are {players} players")
     return numbers
 
 
-def _every_deal(colors: Sequence[int]) -> Iterator[Deal]:
-    limits.LISTED_DEALS.require(_product(colors), "a function of the deal")
-    return itertools.product(*map(range, colors))
-
-
-def checked_deal(hats: Iterable[int], colors: Sequence[int]) -> Deal:
-    deal = tuple(whole_number(hat, "a hat") for hat in hats)
+def checked_deal(hats: Any, colors: Sequence[int], names: Names = None, color_names: Names = None) -> Deal:
+    deal = tuple(
+        number_of(hat, color_names, len(color_names), "color")
+        if color_names and isinstance(hat, str)
+        else whole_number(hat, "a hat")
+        for hat in one_each(hats, "a deal", len(colors), names)
+    )
     if len(deal) != len(colors):
         raise InputError(f"a deal needs {len(colors)} hats, one for each player, not {len(deal)}")
     for player, (hat, count) in enumerate(zip(deal, colors, strict=True)):
@@ -234,7 +289,7 @@ def checked_deal(hats: Iterable[int], colors: Sequence[int]) -> Deal:
     return deal
 
 
-def _deals(deals: Deals | Iterable[Iterable[int]] | Callable[[Deal], bool], colors: Sequence[int]) -> Deals:
+def _deals(deals: Any, colors: Sequence[int], names: Names, color_names: Names) -> Deals:
     if isinstance(deals, str):
         if deals not in ("all", "proper"):
             raise unknown_name("kind of deals", deals, ["all", "proper"])
@@ -242,42 +297,41 @@ def _deals(deals: Deals | Iterable[Iterable[int]] | Callable[[Deal], bool], colo
     if isinstance(deals, Supply):
         if len(deals.hats) != max(colors):
             raise InputError(f"the supply lists {len(deals.hats)} colors, but the game has {max(colors)}")
-        return deals
+        hats = dict(zip(deals.names, deals.hats, strict=True)) if deals.names else deals.hats
+        return Supply(one_each(hats, "the supply", max(colors), color_names, "color"))
+    if isinstance(deals, Mapping):
+        raise InputError("deals is a mapping: list the deals that occur, or pass it as `weights`")
     if callable(deals):
-        return Listed(tuple(filter(deals, _every_deal(colors))))
-    limits.DEALS.require(_product(colors), "a game with listed deals")
-    listed = deals.deals if isinstance(deals, Listed) else deals
-    return Listed(tuple(sorted({checked_deal(deal, colors) for deal in listed})))
+        return Listed(tuple(filter(deals, every_deal(colors))))
+    limits.DEALS.require(product_of(colors), "a game with listed deals")
+    listed = in_any_order(deals.deals if isinstance(deals, Listed) else deals, "deals")
+    return Listed(tuple(sorted({checked_deal(deal, colors, names, color_names) for deal in listed})))
 
 
-def _goal(goal: Goal, colors: Sequence[int]) -> Goal:
-    if not isinstance(goal, Goal):
-        raise InputError(f"the goal must be AtLeast, Majority, Demand or Probability, not {goal!r:.60}")
-    highest = goal.correct if isinstance(goal, AtLeast) else 0
-    if isinstance(goal, Demand):
-        demands = tuple(map(goal.demands, _every_deal(colors))) if callable(goal.demands) else goal.demands
-        if len(demands) != _product(colors):
-            raise InputError(
-                f"the goal lists {len(demands)} demands, but there are "
-                f"{limits.show_size(_product(colors))} ways to color the hats"
-            )
-        # A test such as `lambda deal: deal[0] == 1` is a demand of 0 or 1, from Python or from numpy.
-        goal = Demand(int(d) if type(d).__name__ == "bool" else d for d in demands)
-        highest = max(demands)
-    if highest > len(colors):
-        raise InputError(f"the goal demands {highest} right guesses, but there are {len(colors)} players")
-    return goal
+def _names_among(given: object) -> Names:
+    """The keys of a mapping by name."""
+    named = isinstance(given, Mapping) and given and all(isinstance(key, str) for key in given)
+    return _given_names(list(cast(Iterable[str], given)), "keys") if named else None
 
 
-def _names(names: Iterable[str] | None, count: int, what: str) -> tuple[str, ...] | None:
+def _given_names(names: Any, what: str) -> Names:
     if names is None:
         return None
-    given = tuple(names)
-    if len(given) != count:
-        raise InputError(f"there are {count} {what}, but {len(given)} names for them")
-    for name, uses in Counter(given).items():
+    if isinstance(names, Mapping):
+        names = one_each(names, f"the names of {what}", len(names), None, what.removesuffix("s"))
+    # A string of letters names one each, and a dictionary's keys keep their order.
+    given = tuple(names) if isinstance(names, str | KeysView) else in_order(names, f"the names of {what}")
+    for name in given:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"the names of {what} must be non-empty text, not {name!r:.60}")
-        if uses > 1:
-            raise InputError(f"two {what} are both named {name!r}")
+    if not given:
+        raise InputError(f"the list of the names of {what} is empty")
+    if len(set(given)) < len(given):
+        raise InputError(f"two {what} are both named {Counter(given).most_common(1)[0][0]!r}")
     return given
+
+
+def _counted_names(names: Names, count: int, what: str) -> Names:
+    if names and len(names) != count:
+        raise InputError(f"there are {count} {what}, but {len(names)} names for them")
+    return names

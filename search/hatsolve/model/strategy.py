@@ -8,6 +8,7 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
+from hatsolve.model.arguments import in_order, number_of, one_each
 from hatsolve.model.deals import Bools, Ints, color_type, digits, first_choices, strides, view_colors
 from hatsolve.model.game import Game
 
@@ -47,7 +48,7 @@ class Tables:
     """
 
     def __init__(self, game: Game, tables: Iterable[Iterable[Any]]) -> None:
-        given = list(tables)
+        given = one_each(tables, "the tables", game.players, game.player_names)
         if len(given) != game.players:
             raise InputError(f"the strategy has {len(given)} tables, but the game has {game.players} players")
         self.colors = game.colors
@@ -85,13 +86,11 @@ Strategy = Tables | Rule
 
 
 def checked_player(player: int, players: int) -> int:
-    if whole_number(player, "the player") >= players:
-        raise InputError(f"there is no player {player}: the players are 0..{players - 1}")
-    return int(player)
+    return number_of(player, None, players, "player")
 
 
 def checked_view(view: Sequence[int], radices: Sequence[int]) -> list[int]:
-    hats = [whole_number(hat, "a hat") for hat in view]
+    hats = [whole_number(hat, "a hat") for hat in in_order(view, "a view")]
     if len(hats) != len(radices):
         raise InputError(f"this player sees {len(radices)} hats, not {len(hats)}")
     for hat, count in zip(hats, radices, strict=True):
@@ -161,7 +160,7 @@ def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
     """A read-only array in one normal form: rows sorted, with -1 first, and no column of -1 alone."""
     colors, allowed = game.colors[player], game.guesses[player]
     is_array = isinstance(table, np.ndarray) and table.dtype.kind in "iu" and table.ndim in (1, 2)
-    array: Any = table if is_array else _array_of_guesses(list(table), player, colors, allowed)
+    array: Any = table if is_array else _array_of_guesses(in_order(table, "a table"), player, colors, allowed)
     if len(array) != game.view_count(player):
         raise InputError(
             f"the table of player {player} has {len(array):,} guesses, "
@@ -185,7 +184,7 @@ def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
     return checked
 
 
-def _array_of_guesses(guesses: list[Any], player: int, colors: int, allowed: int) -> Ints:
+def _array_of_guesses(guesses: Sequence[Any], player: int, colors: int, allowed: int) -> Ints:
     if set(map(type, guesses)) == {int} and min(guesses) >= 0 and max(guesses) < colors:
         return np.array(guesses)
     rows = []

@@ -4,17 +4,19 @@ import msgspec
 import numpy as np
 
 from hatsolve.model.deals import (
+    DealBlock,
+    Dealt,
     Ints,
     deal_blocks,
-    demands,
     first_choices,
     occurs,
+    strides,
     undigits,
     view_colors,
     views_as_deals,
 )
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, refusal
 from hatsolve.model.game import Game
-from hatsolve.model.goals import AtLeast, Probability
 
 
 class Symmetry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,6 +28,8 @@ class Symmetry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def flaw(game: Game, symmetry: Symmetry) -> str | None:
     """Say why this is no symmetry of the game, or return None if it is one."""
+    if reason := refusal(game.features, GUARANTEES | CHANCE_GOALS):
+        return f"a symmetry {reason}"
     image = symmetry.players
     if sorted(image) != list(range(game.players)) or len(symmetry.colors) != game.players:
         return "it does not permute the players"
@@ -36,13 +40,13 @@ def flaw(game: Game, symmetry: Symmetry) -> str | None:
             return f"players {player} and {target} differ in their colors or guesses"
         if {image[seen] for seen in game.sees[player]} != set(game.sees[target]):
             return f"it does not carry the sight of player {player} to that of player {target}"
-    if game.deals == "all" and isinstance(game.goal, AtLeast | Probability):
+    if game.deals == "all" and not game.goal.demand_varies:
         return None
     for block in deal_blocks(game):
         moved = deal_images(symmetry, block.hats)
         if not occurs(game, moved).all():
             return "it turns a deal that occurs into one that does not"
-        if game.is_guarantee and not np.array_equal(demands(game, moved), block.demand):
+        if not np.array_equal(Dealt(game, moved).demand, block.demand):
             return "it changes the demand of a deal"
     return None
 
@@ -63,3 +67,11 @@ def choice_images(game: Game, symmetry: Symmetry) -> Ints:
         colors = np.array(symmetry.colors[player])
         images.append((first[target] + views[:, None] * len(colors) + colors).ravel())
     return np.concatenate(images)
+
+
+def deal_permutation(block: DealBlock, symmetry: Symmetry) -> Ints:
+    """Where a symmetry of the game sends each deal of a block that holds them all."""
+    steps, numbers = strides(block.game.colors), np.zeros(1, dtype=np.int64)
+    for target, colors in zip(reversed(symmetry.players), reversed(symmetry.colors), strict=True):
+        numbers = np.add.outer(np.array(colors) * steps[target], numbers).ravel()
+    return numbers if len(numbers) == len(block) else np.searchsorted(block.numbers, numbers[block.numbers])

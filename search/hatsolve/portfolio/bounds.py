@@ -1,26 +1,38 @@
-"""What is known about a ladder so far, and the result that it amounts to."""
+"""What the engines say about a ladder so far."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from hatsolve.base.errors import InternalError
-from hatsolve.check.certificates import Loss, SolverWord, Win
-from hatsolve.check.claim import Claim
-from hatsolve.check.ladder import Ladder, Question, Value
+from hatsolve.check.certificate import Evidence, Refutation, SolverWord, Win
+from hatsolve.check.ladder import Ladder, Value
 from hatsolve.check.result import Result
-from hatsolve.check.score import Score
 from hatsolve.check.statement import Status
-from hatsolve.check.verifier import verify_statement
-from hatsolve.portfolio.tasks import Checked
+from hatsolve.model.goals import Question
+from hatsolve.model.strategy import Rule, Tables
 
 
+@dataclass(frozen=True)
+class Finding:
+    """An engine's evidence for or against the claim at one level of a ladder."""
+
+    level: int
+    evidence: Evidence
+    engine: str
+
+    @property
+    def is_win(self) -> bool:
+        return not isinstance(self.evidence, Refutation | SolverWord)
+
+
+@dataclass(frozen=True)
 class Bounds:
-    def __init__(self, ladder: Ladder, levels: range) -> None:
-        self.ladder = ladder
-        self.levels = levels
-        self.win: Checked | None = None
-        self.loss: Checked | None = None
-        self.word: Checked | None = None
-        self.latest: Checked | None = None
+    ladder: Ladder
+    levels: range
+    win: Finding | None = None
+    loss: Finding | None = None
+    word: Finding | None = None
+    latest: Finding | None = None
 
     @property
     def open_levels(self) -> range:
@@ -31,36 +43,27 @@ class Bounds:
     def settled_by_word(self) -> bool:
         return self.word is not None and self.word.level <= self.open_levels.start
 
-    def add(self, found: Checked) -> None:
-        if found.is_win:
-            if self.win is None or found.level > self.win.level:
-                self.win = self.latest = found
-        elif isinstance(found.evidence, SolverWord):
-            if self.word is None or found.level < self.word.level:
-                self.word = self.latest = found
-        elif self.loss is None or found.level < self.loss.level:
-            self.loss = self.latest = found
-        for loss in filter(None, (self.loss, self.word)):
-            if self.win and self.win.level >= loss.level:
-                raise InternalError(f"{self.win.engine} wins a game that {loss.engine} calls lost")
+    def improved(self, found: Finding) -> "Bounds":
+        """The bounds with this finding, or the same object if it adds nothing."""
+        if not isinstance(found.evidence, Tables | Rule | Win | Refutation | SolverWord):
+            raise InternalError(
+                f"the engine {found.engine} gave a {type(found.evidence).__name__}, not evidence"
+            )
+        side = "win" if found.is_win else "word" if isinstance(found.evidence, SolverWord) else "loss"
+        old: Finding | None = getattr(self, side)
+        if old and (found.level <= old.level if found.is_win else found.level >= old.level):
+            return self
+        changes: dict[str, Any] = {side: found, "latest": found}
+        bounds = replace(self, **changes)
+        for loss in filter(None, (bounds.loss, bounds.word)):
+            if bounds.win and bounds.win.level >= loss.level:
+                raise InternalError(f"{bounds.win.engine} wins a game that {loss.engine} calls lost")
+        return bounds
 
-    def result(self) -> Result:
-        """State what is known, and have the verifier confirm that the statement says no more."""
+    def statement(self) -> Result:
+        """What the findings amount to. Only the verifier can say that it is so."""
         ladder, win = self.ladder, self.win
         loss = self.word if self.settled_by_word and self.open_levels else self.loss
-        stated = self._statement(loss)
-        checked: dict[Claim, Score | None] = {
-            ladder.claim(found.level): found.score for found in (win, self.loss) if found
-        }
-        verdict = verify_statement(stated, checked=checked)
-        if verdict.rejected:
-            raise InternalError(f"the verifier rejects the result: {verdict.reason}")
-        return replace(
-            stated, certified=verdict.valid, cross_checks=verdict.cross_checks, score=verdict.score
-        )
-
-    def _statement(self, loss: Checked | None) -> Result:
-        ladder, win = self.ladder, self.win
         reached = win.level if win else ladder.free_level
         limit = loss.level - 1 if loss else ladder.hardest
         status, value = Status.UNKNOWN, None
@@ -85,7 +88,8 @@ class Bounds:
             value=value,
             lower=lower,
             upper=upper,
-            strategy=None if isinstance(won, Win | Loss | SolverWord) else won,
+            strategy=None if isinstance(won, Win | Refutation | SolverWord) else won,
             win=won if isinstance(won, Win) else None,
-            loss=lost if isinstance(lost, Loss | SolverWord) else None,
+            engine=self.latest.engine if self.latest else None,
+            loss=lost if isinstance(lost, Refutation | SolverWord) else None,
         )

@@ -1,212 +1,168 @@
 """Shares the workers among the engines until the bounds meet or time runs out."""
 
 import logging
-import secrets
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, LimitError
-from hatsolve.check.claim import Claim
-from hatsolve.check.ladder import Question
-from hatsolve.engines.base import Engine, Finds, Role, all_engines
-from hatsolve.engines.flow.exact import TABLE_DEALS
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.selection import AUTO, engines_named, searchers
-from hatsolve.portfolio.tasks import Checked, Task, step, step_in_worker
-from hatsolve.runtime.pool import Pool, Reply, WorkerFailed
+from hatsolve.base.errors import InternalError, LimitError
+from hatsolve.base.numbers import exact_text
+from hatsolve.model.goals import Question
+from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.planning import Plan, Shares
+from hatsolve.portfolio.schedule import Lane
+from hatsolve.portfolio.tasks import Task, step_in_worker
+from hatsolve.runtime.pool import Pool, wait_for_any
+from hatsolve.runtime.worker import WorkerFailed
 
 log = logging.getLogger("hatsolve")
 
-# Once CP-SAT has claimed the optimum, this is how long the search for a proof goes on.
-SECONDS_AFTER_WORD = 60
-# A loss above the lowest open level only narrows the bounds, so it gets less of the time.
-SHARE_OF_HIGH_LEVELS = 0.5
-
-Shares = dict[Task, float]
-
 
 class Race:
+    """`accept` is shown each improvement, and returns the bounds to go on with, or None to drop it."""
+
     def __init__(
         self,
         bounds: Bounds,
         pool: Pool,
+        plan: Plan,
         *,
-        engine: str,
-        seed: int,
-        deadline: Deadline,
+        accept: Callable[[Bounds, Deadline], Bounds | None] = lambda bounds, _: bounds,
         progress: Callable[[str], None] | None = None,
+        stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.bounds, self.ladder, self.pool = bounds, bounds.ladder, pool
-        self.named = engine != AUTO
-        self.engines = engines_named(engine)
-        self.seed, self.deadline, self.progress = seed, deadline, progress
-        self.notices: list[str] = []
-        self._run = secrets.randbits(64)
+        self.bounds, self.pool, self.plan, self.deadline = bounds, pool, plan, plan.deadline
+        self.accept, self.progress, self.stop = accept, progress, stop
+        self.faults: list[str] = []
         self._spent: dict[Task, float] = defaultdict(float)
         self._finished: set[Task] = set()
         self._home: dict[Task, int] = {}
-        self._running: dict[int, Task] = {}
+        self._running: dict[int, tuple[Task, Future[Any], float]] = {}
+        self._seconds: dict[str, float] = defaultdict(float)
 
     def run(self) -> None:
-        try:
-            if self.bounds.open_levels:
-                self._require_an_engine()
-            self._work_through(self._bounding_tasks)
-            self._work_through(self._searching_tasks)
-        finally:
-            self.pool.kill_busy()
+        if self.bounds.open_levels:
+            self.plan.require_an_engine(self.bounds.ladder.claim(self.bounds.open_levels[0]))
+        self._work_through(self.plan.bounding)
+        self._work_through(self.plan.searching)
+        for name, seconds in self._seconds.items():
+            log.info(f"{name} had {seconds:.2f} s")
 
-    def _require_an_engine(self) -> None:
-        claim, refusals = self.ladder.claim(self.bounds.open_levels[0]), []
-        # The bounds ignore a restriction, so they alone are no reason to start on one.
-        searching = [e for e in self.engines if e.role is not Role.BOUND or self.named]
-        for engine in searching if claim.restrictions else self.engines:
-            try:
-                return engine.require(claim)
-            except InputError as refusal:
-                refusals.append((engine.name, refusal))
-        name, reason = next((pair for pair in refusals if isinstance(pair[1], LimitError)), refusals[0])
-        who = f"the engine {name} cannot" if self.named else "no engine can"
-        raise type(reason)(f"{who} take this game: {reason}")
+    def take_late(self, deadline: Deadline) -> None:
+        """Take what the steps that are still running find by a later deadline."""
+        for task, answer, start in self._running.values():
+            if wait_for_any([answer], deadline):
+                self._record(task, answer.result, start)
 
-    def _task(self, engine: Engine, level: int | None, seed: int = 0) -> Task:
-        return Task(
-            run=self._run,
-            engine_index=all_engines().index(engine),
-            level=level,
-            seed=self.seed + seed,
-            levels=self.bounds.open_levels,
-            ladder=self.ladder,
-            deadline=self.deadline,
-            threads=self.pool.size if self.named else 1,
-            alone=self.named,
-        )
+    def reason(self) -> str:
+        """Why levels are still open."""
+        if self.deadline.passed:
+            return "out of time"
+        claim = self.bounds.ladder.claim(self.bounds.open_levels[0])
+        too_large: dict[str, list[str]] = defaultdict(list)
+        for engine in (slot.engine for slot in self.plan.slots):
+            if isinstance(objection := engine.objection(claim), LimitError):
+                too_large[str(objection)].append(engine.name)
+        causes = self.faults + [f"for {', '.join(names)}, {limit}" for limit, names in too_large.items()]
+        tried = ", ".join(self._seconds)
+        return "; ".join(["no engine is left", *causes, *[f"{tried} found no more"] * bool(tried)])
 
-    def _bounding_tasks(self) -> Shares:
-        """One bound at a time, since each narrows the levels for the next."""
-        claim = self.ladder.claim(self.bounds.open_levels[0])
-        for engine in self.engines:
-            if engine.role is not Role.BOUND or (task := self._task(engine, None)) in self._finished:
-                continue
-            if engine.applies(claim) and not (engine.finds is Finds.WINS and self._wants_fresh_table(claim)):
-                return {task: 1}
-        return {}
-
-    def _wants_fresh_table(self, claim: Claim) -> bool:
-        """Whether to pass over a textbook win, because a flow can find a strategy of its own."""
-        fits = claim.game.complete_sight and claim.game.deal_space <= TABLE_DEALS
-        return fits and not self.named and self.ladder.question is Question.DECIDE
-
-    def _searching_tasks(self) -> Shares:
-        levels, question = self.bounds.open_levels, self.ladder.question
-        easiest = self.ladder.claim(levels[0])
-        if self.named:
-            engines = [e for e in self.engines if e.role is not Role.BOUND and e.applies(easiest)]
-        else:
-            engines = searchers(self.engines, easiest)
-        if engines and all(engine.role is Role.EXACT and engine.finds is Finds.BOTH for engine in engines):
-            # The bounds from counting are mostly tight, so an exact engine starts from them.
-            level = levels[0] if question is Question.MOST_COLORS else levels[-1]
-            return {self._task(engine, level): 1 for engine in engines}
-        if question is Question.BEST_CHANCE and not self.named:
-            extra = (e for e in self.engines if e.role is Role.BY_NAME and question in e.optimizes)
-            engines += [engine for engine in extra if engine.applies(easiest)]
-        tasks = {self._task(e, None if question in e.optimizes else levels[0]): e.share for e in engines}
-        if levels[0] != levels[-1]:
-            hardest = self.ladder.claim(levels[-1])
-            for engine in engines if self.named else searchers(self.engines, hardest):
-                if (
-                    engine.finds & Finds.LOSSES
-                    and question not in engine.optimizes
-                    and engine.applies(hardest)
-                ):
-                    tasks[self._task(engine, levels[-1])] = engine.share * SHARE_OF_HIGH_LEVELS
-        seeded = [engine for engine in engines if engine.role is Role.RACER and engine.finds is Finds.WINS]
-        for spare in range(self.pool.size - len(tasks) if seeded else 0):
-            engine = seeded[spare % len(seeded)]
-            tasks[self._task(engine, None if question in engine.optimizes else levels[0], spare + 1)] = 1
-        return tasks
-
-    def _work_through(self, plan: Callable[[], Shares]) -> None:
+    def _work_through(self, stage: Callable[[Bounds, Collection[Task]], Shares]) -> None:
         planned_for, wanted = None, Shares()
-        while self.bounds.open_levels and not self.deadline.passed:
+        while self.bounds.open_levels and not self.deadline.passed and not self.stop():
             if (state := (self.bounds.open_levels, len(self._finished))) != planned_for:
-                planned_for = state
-                wanted = {task: share for task, share in plan().items() if task not in self._finished}
+                planned_for, wanted = state, stage(self.bounds, self._finished)
                 self._report(wanted)
-            if not wanted or (self.named and self.bounds.settled_by_word):
+            if not wanted or (self.plan.named and self.bounds.settled_by_word):
                 return
             if quick := next(filter(self._is_quick, wanted), None):
                 findings = quick.findings()
                 while quick not in self._finished:
-                    self._record(quick, step(quick, findings))
+                    self._record(quick, partial(next, findings, None), time.perf_counter())
             else:
-                self._dispatch(wanted)
-                if reply := self.pool.receive(self.deadline):
-                    self._take(reply)
+                wait_for_any(self._dispatch(wanted), self.deadline.within(0.2))
+                for worker in [worker for worker, running in self._running.items() if running[1].done()][:1]:
+                    task, answer, start = self._running.pop(worker)
+                    self._record(task, answer.result, start)
 
     def _is_quick(self, task: Task) -> bool:
         levels = (task.levels[0], task.levels[-1]) if task.level is None else (task.level,)
-        return task not in self._spent and all(task.engine.quick(self.ladder.claim(at)) for at in levels)
+        return task not in self._spent and all(task.engine.quick(task.ladder.claim(at)) for at in levels)
 
-    def _dispatch(self, wanted: Shares) -> None:
+    def _dispatch(self, wanted: Shares) -> list[Future[Any]]:
+        """Give each free worker the task that is furthest behind. Return all that is awaited."""
         for task in wanted:
             if task not in self._home:
                 self._home[task] = self._choose_home(task, wanted)
                 # Start level with the others, or a late task would hold its worker until it caught up.
                 rivals = (self._spent[t] / wanted[t] for t in wanted if t in self._spent)
                 self._spent[task] = min(rivals, default=0.0) * wanted[task]
-        for worker in range(self.pool.size):
-            own = [task for task in wanted if self._home[task] == worker]
-            if own and worker not in self.pool.busy:
-                task = self._running[worker] = min(own, key=lambda t: self._spent[t] / wanted[t])
-                self.pool.submit(worker, step_in_worker, task, {t.key for t in own})
+        busy = sorted({self._home[task] for task in wanted}.union(self._running))
+        for worker in busy:
+            if worker not in self._running and self.pool.latest(worker).done():
+                own = [task for task in wanted if self._home[task] == worker]
+                task = min(own, key=lambda t: self._spent[t] / wanted[t])
+                answer = self.pool.submit(worker, step_in_worker, task, {t.key for t in own})
+                self._running[worker] = task, answer, time.perf_counter()
+        return list(map(self.pool.latest, busy))
 
     def _choose_home(self, task: Task, wanted: Shares) -> int:
-        """Searches for a win and for a proof get different workers, unless one kind is all there is."""
-        lane = task.engine.rank % 2
+        """The two lanes get different workers, unless one is all there is."""
         workers = range(self.pool.size)
-        if self.pool.size > 1 and any(other.engine.rank % 2 != lane for other in wanted):
-            workers = workers[lane::2]
+        if self.pool.size > 1 and any(other.slot.lane is not task.slot.lane for other in wanted):
+            workers = workers[list(Lane).index(task.slot.lane) :: len(Lane)]
         load = Counter(self._home[other] for other in wanted if other in self._home)
         return min(workers, key=load.__getitem__)
 
-    def _take(self, reply: Reply) -> None:
-        task = self._running.pop(reply.worker, None)
-        if isinstance(reply.error, WorkerFailed):
-            # The worker's other tasks start again in its successor.
-            self._give_up(task, reply.error)
-        elif isinstance(reply.error, LimitError) and not self.named:
-            self._give_up(task, reply.error)
-        elif reply.error:
-            raise reply.error
-        elif task:
-            self._record(task, reply.value)
-
-    def _give_up(self, task: Task | None, error: Exception) -> None:
-        if task:
+    def _record(self, task: Task, step: Callable[[], float | Finding | None], start: float) -> None:
+        name = task.engine.name
+        try:
+            outcome = step()
+            self._seconds[name] += time.perf_counter() - start
+            if outcome is None:
+                self._finished.add(task)
+            elif isinstance(outcome, int | float):
+                self._spent[task] += outcome
+            else:
+                self._take(outcome, name)
+        except (WorkerFailed, LimitError) as error:
+            if self.plan.named and isinstance(error, LimitError):
+                raise
+            # A dead worker's other tasks start again in its successor.
             self._finished.add(task)
-            self.notices.append(f"the engine {task.engine.name} stopped: {error}")
-            log.warning(self.notices[-1])
+            self.faults.append(f"the engine {name} stopped: {error}")
+            log.warning(self.faults[-1])
 
-    def _record(self, task: Task, outcome: float | Checked | None) -> None:
-        if outcome is None:
-            self._finished.add(task)
-        elif isinstance(outcome, Checked):
-            self.bounds.add(outcome)
-            if self.bounds.settled_by_word:
-                self.deadline = Deadline(min(self.deadline.at, Deadline.after(SECONDS_AFTER_WORD).at))
-        else:
-            self._spent[task] += outcome
+    def _take(self, found: object, engine: str) -> None:
+        if not isinstance(found, Finding):
+            raise InternalError(f"the engine {engine} paused with a {type(found).__name__}, not a number")
+        if (better := self.bounds.improved(found)) is self.bounds:
+            return
+        log.info(f"{engine} found {'a win' if found.is_win else 'a loss'}{self._at(found.level)}")
+        if (accepted := self.accept(better, self.deadline)) is None:
+            if self.deadline.passed:
+                return
+            raise WorkerFailed("its evidence could not be checked")
+        self.bounds = accepted
+        if accepted.settled_by_word:
+            self.deadline = self.deadline.within(tuning.SECONDS_AFTER_WORD)
+
+    def _at(self, level: int) -> str:
+        ladder = self.bounds.ladder
+        return "" if ladder.question is Question.DECIDE else f" at {exact_text(ladder.value(level)):.40}"
 
     def _report(self, wanted: Shares) -> None:
-        if self.progress and wanted:
+        if wanted and (self.progress or log.isEnabledFor(logging.INFO)):
+            ladder, levels = self.bounds.ladder, self.bounds.open_levels
             text = ", ".join(dict.fromkeys(task.engine.name for task in wanted))
-            if self.ladder.question is not Question.DECIDE:
-                levels = self.bounds.open_levels
-                low, high = sorted(
-                    map(self.ladder.value, (max(levels[0] - 1, self.ladder.easiest), levels[-1]))
-                )
-                text = f"between {low} and {high}: {text}"
-            self.progress(text)
+            if ladder.question is not Question.DECIDE:
+                ends = sorted(map(ladder.value, (max(levels[0] - 1, ladder.easiest), levels[-1])))
+                text = "between {:.40} and {:.40}: ".format(*map(exact_text, ends)) + text
+            log.info(f"running {text}")
+            if self.progress:
+                self.progress(text)

@@ -1,19 +1,19 @@
 """Remarks that help a user read a result."""
 
+from hatsolve import tuning
 from hatsolve.algebra.classification import classify_winners
 from hatsolve.base.deadline import Deadline
 from hatsolve.check.result import Result
 from hatsolve.model.strategy import Tables
 from hatsolve.model.winners import winner_array
 
-# Seven players take a fraction of a second, and eight far longer than the search.
-CLASSIFIED_PLAYERS = 7
-
 
 def remarks(result: Result, deadline: Deadline) -> dict[str, str]:
     """The kind of an N-suit table. One that is meant to be lopsided is told at any size."""
     if not result.game.is_suit_game or not isinstance(result.strategy, Tables):
         return {}
-    if result.game.players > CLASSIFIED_PLAYERS and (deadline.passed or result.restriction != "lopsided"):
+    if result.game.players > tuning.CLASSIFIED_PLAYERS and (
+        deadline.passed or result.restriction != "lopsided"
+    ):
         return {}
     return {"kind": str(classify_winners(winner_array(result.strategy)))}

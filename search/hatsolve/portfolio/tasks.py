@@ -1,41 +1,27 @@
-"""One engine's work on one ladder, a step at a time, with every finding checked before it is passed on."""
+"""One engine's work on one ladder, a step at a time."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Generator
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InternalError
-from hatsolve.check.certificates import Evidence, Loss, SolverWord, Win
-from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.evidence import check_loss, check_strategy, check_win
+from hatsolve.check.certificate import Evidence
+from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder
-from hatsolve.check.score import Score
-from hatsolve.engines.base import Context, Engine, Finding, Findings, Finds, Role, Search, all_engines
-from hatsolve.portfolio.selection import searchers
+from hatsolve.engines.base import Context, Engine, Finds, Search
+from hatsolve.portfolio.bounds import Finding
+from hatsolve.portfolio.schedule import SCHEDULE, Slot, Stage, searchers
+from hatsolve.runtime import worker
 from hatsolve.runtime.steps import finish, first_of
 
-
-@dataclass(frozen=True)
-class Checked:
-    """A finding that the verifier has accepted, or a solver's word."""
-
-    level: int
-    evidence: Evidence
-    engine: str
-    score: Score | None = None
-
-    @property
-    def is_win(self) -> bool:
-        return not isinstance(self.evidence, Loss | SolverWord)
+Findings = Generator[float | Finding, None, None]
 
 
 @dataclass(frozen=True)
 class Task:
     """With no `level`, the engine takes all the `levels`."""
 
-    run: int
-    engine_index: int
+    place: int  # In the schedule.
     level: int | None
     seed: int
     levels: range = field(compare=False)
@@ -45,24 +31,29 @@ class Task:
     alone: bool = field(compare=False)
 
     @property
-    def engine(self) -> Engine:
-        return all_engines()[self.engine_index]
+    def slot(self) -> Slot:
+        return SCHEDULE[self.place]
 
     @property
-    def key(self) -> tuple[int, int, int | None, int]:
-        return self.run, self.engine_index, self.level, self.seed
+    def engine(self) -> Engine:
+        return self.slot.engine
+
+    @property
+    def key(self) -> tuple[int, int | None, int]:
+        return self.place, self.level, self.seed
 
     def findings(self) -> Findings:
-        engine = self.engine
+        engine, ladder = self.engine, self.ladder
         context = nested_context(engine, self.seed, self.deadline, threads=self.threads, alone=self.alone)
         if self.level is not None:
-            evidence = yield from engine.search(self.ladder.claim(self.level), context)
+            evidence = yield from engine.search(ladder.claim(self.level), context)
             if evidence is not None:
-                yield Finding(self.level, evidence)
-        elif engine.optimize and self.ladder.question in engine.optimizes:
-            yield from engine.optimize(self.ladder, context)
+                yield Finding(self.level, evidence, engine.name)
+        elif ladder.question in self.slot.climbs:
+            for work in engine.search(ladder.claim(self.levels[0]), replace(context, ladder=ladder)):
+                yield Finding(*context.handed_in.pop(), engine.name) if context.handed_in else work
         else:
-            yield from _bisect(engine, self.ladder, self.levels, context)
+            yield from _bisect(engine, ladder, self.levels, context)
 
 
 def nested_context(
@@ -70,12 +61,12 @@ def nested_context(
 ) -> Context:
     """A context whose callbacks look for what the engine looks for."""
     solve = partial(_solve_nested, engine.finds, seed, deadline)
-    return Context(seed, deadline, threads, alone, solve, partial(_bound_nested, seed, deadline))
+    return Context(seed, deadline, threads, alone, solve, partial(try_bounds, seed, deadline))
 
 
-def _bound_nested(seed: int, deadline: Deadline, claim: Claim) -> Evidence | None:
-    for engine in all_engines():
-        if engine.role is Role.BOUND and engine.applies(claim):
+def try_bounds(seed: int, deadline: Deadline, claim: Claim) -> Evidence | None:
+    for slot in SCHEDULE:
+        if slot.stage is Stage.BOUND and (engine := slot.engine).applies(claim):
             evidence = finish(engine.search(claim, nested_context(engine, seed, deadline)))
             if evidence is not None:
                 return evidence
@@ -83,12 +74,11 @@ def _bound_nested(seed: int, deadline: Deadline, claim: Claim) -> Evidence | Non
 
 
 def _solve_nested(finds: Finds, seed: int, deadline: Deadline, claim: Claim) -> Search:
-    if (evidence := _bound_nested(seed, deadline, claim)) is not None:
+    if (evidence := try_bounds(seed, deadline, claim)) is not None:
         return evidence
-    engines = searchers([e for e in all_engines() if e.nests and e.finds & finds], claim)
-    return (
-        yield from first_of((e.search(claim, nested_context(e, seed, deadline)), e.share) for e in engines)
-    )
+    slots = searchers([slot for slot in SCHEDULE if slot.nests and slot.engine.finds & finds], claim)
+    searches = ((s.engine.search(claim, nested_context(s.engine, seed, deadline)), s.share) for s in slots)
+    return (yield from first_of(searches))
 
 
 def _bisect(engine: Engine, ladder: Ladder, levels: range, context: Context) -> Findings:
@@ -99,41 +89,17 @@ def _bisect(engine: Engine, ladder: Ladder, levels: range, context: Context) -> 
         claim = ladder.claim(levels[middle])
         evidence = (yield from engine.search(claim, context)) if engine.applies(claim) else None
         if evidence is not None:
-            best = Finding(levels[middle], evidence)
+            best = Finding(levels[middle], evidence, engine.name)
         go_down = (evidence is not None) == (engine.finds is Finds.LOSSES)
         levels = levels[:middle] if go_down else levels[middle + 1 :]
     if best:
         yield best
 
 
-def check(ladder: Ladder, finding: Finding, engine: str) -> Checked:
-    claim, evidence = ladder.claim(finding.level), finding.evidence
-    try:
-        if isinstance(evidence, Loss):
-            check_loss(claim, evidence)
-        elif isinstance(evidence, Win):
-            check_win(claim, evidence)
-        elif not isinstance(evidence, SolverWord):
-            score = check_strategy(claim, evidence)
-            return Checked(ladder.level_reached(finding.level, score), evidence, engine, score)
-    except Rejected as rejection:
-        raise InternalError(f"the verifier rejects what the engine {engine} found: {rejection}") from None
-    return Checked(finding.level, evidence, engine)
-
-
-def step(task: Task, findings: Findings) -> float | Checked | None:
-    """Advance to the next pause or finding. None is the end."""
-    found = next(findings, None)
-    return check(task.ladder, found, task.engine.name) if isinstance(found, Finding) else found
-
-
-_paused: dict[object, Findings] = {}
-
-
-def step_in_worker(task: Task, wanted: Collection[object]) -> float | Checked | None:
-    """Resume the task where it paused, and free the tasks that are no longer wanted."""
-    for key in _paused.keys() - wanted:
-        _paused.pop(key).close()
-    if task.key not in _paused:
-        _paused[task.key] = task.findings()
-    return step(task, _paused[task.key])
+def step_in_worker(task: Task, wanted: Collection[object]) -> float | Finding | None:
+    """Resume the task until its next pause or finding, and free the tasks that are no longer wanted."""
+    for key in worker.paused.keys() - wanted:
+        worker.paused.pop(key).close()
+    if task.key not in worker.paused:
+        worker.paused[task.key] = task.findings()
+    return next(worker.paused[task.key], None)

@@ -1,17 +1,18 @@
 """Results and verdicts for a person, with the verdict first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from hatsolve.base.limits import show_size
-from hatsolve.check.ladder import Question
-from hatsolve.check.result import Result
+from hatsolve.base.numbers import exact_text
+from hatsolve.check.result import CrossCheck, Result
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
-from hatsolve.crosschecks.running import CrossCheck
-from hatsolve.model.goals import Majority
+from hatsolve.formats.exports.text import one_line
+from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
-from hatsolve.report.argument import names_of, tell_loss, tell_win
+from hatsolve.report.argument import tell
+from hatsolve.report.claim_text import claim_details
 from hatsolve.report.wording import counted, deal_in_words, game_in_words, number
 
 QUANTITY = {
@@ -53,7 +54,7 @@ def headline(statement: Statement) -> str:
 
 def _at(statement: Statement, level: int) -> str:
     value = statement.ladder.value(level)
-    return AT_VALUE[statement.question].format(value).replace("(s)", "" if value == 1 else "s")
+    return AT_VALUE[statement.question].format(exact_text(value)).replace("(s)", "" if value == 1 else "s")
 
 
 def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
@@ -71,20 +72,25 @@ def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
         share = f"{show_size(score.deals - score.deals_lost)} of" if score.deals_lost else "all"
         yield f"  {form} {share} {counted(score.deals, 'deal')} ({score.method})."
     if statement.win is not None:
-        yield from (f"  {line}" for line in tell_win(won, statement.win, names_of(won)))
+        yield from (f"  {line}" for line in tell(won, statement.win))
     if statement.loss is not None and (refuted := statement.refuted):
         yield (
             "Why:"
             if decided or statement.limit is None
             else f"{_at(statement, ladder.level(statement.limit) + 1)} is impossible:"
         )
-        yield from (f"  {line}" for line in tell_loss(refuted, statement.loss, names_of(refuted)))
-    if score and score.fewest_right_by_red and isinstance(statement.game.goal, Majority):
+        yield from (f"  {line}" for line in tell(refuted, statement.loss))
+    if score and score.fewest_right_by_red and score.worst_loss is not None:
         fewest = score.fewest_right_by_red
         color = statement.game.color_names[1] if statement.game.color_names else "red"
         labels = f"{color} hats", "fewest right"
         for label, row in zip(labels, (list(fewest), list(fewest.values())), strict=True):
             yield label.ljust(max(map(len, labels))) + "".join(f"{cell:3}" for cell in row)
+
+
+def _text(lines: Iterable[str]) -> str:
+    """Names come from files, and must not move the cursor or start a line of their own."""
+    return "\n".join(map(one_line, lines))
 
 
 def _cross_checks(checks: Sequence[CrossCheck]) -> list[str]:
@@ -95,11 +101,12 @@ def describe_result(result: Result) -> str:
     """A result that has just been found and checked."""
     certified = "bounds certified" if result.status is Status.UNKNOWN else "certified"
     proof = certified if result.certified else "NOT certified"
-    return "\n".join(
+    return _text(
         [
             headline(result)
             + ("" if result.certified or result.status is Status.UNKNOWN else " Not proved."),
             f"Game: {game_in_words(result.game)}.",
+            *([f"Reason: {result.reason}."] if result.reason else []),
             *reasons(result, result.score),
             *(f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()),
             *_cross_checks(result.cross_checks),
@@ -109,14 +116,14 @@ def describe_result(result: Result) -> str:
 
 
 def describe_verdict(statement: Statement, verdict: Verdict) -> str:
-    game_line = f"Game: {game_in_words(statement.game)}."
+    game_lines = [f"Game: {game_in_words(statement.game)}.", *claim_details(statement)]
     if verdict.valid:
         claim = headline(statement)
         if statement.question is Question.DECIDE and verdict.value is not None:
             claim = f"The strategy wins with a chance of {number(verdict.value)}."
-        lines = [f"Valid. {claim}", game_line, *reasons(statement, verdict.score)]
-        return "\n".join(lines + _cross_checks(verdict.cross_checks))
-    lines = [f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}.", game_line]
+        lines = [f"Valid. {claim}", *game_lines, *reasons(statement, verdict.score)]
+        return _text(lines + _cross_checks(verdict.cross_checks))
+    lines = [f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}.", *game_lines]
     if verdict.score and verdict.score.losing_deal and statement.game.is_guarantee:
         lines.append(f"First losing deal: {deal_in_words(statement.game, verdict.score.losing_deal)}")
-    return "\n".join(lines)
+    return _text(lines)

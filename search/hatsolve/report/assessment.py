@@ -9,12 +9,13 @@ import msgspec
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import LimitError
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates import Certificate
+from hatsolve.check.certificate import Certificate
 from hatsolve.check.statement import Statement, Status
-from hatsolve.check.verifier import Verdict, verify_statement
+from hatsolve.check.verifier import Verdict
 from hatsolve.formats.exports.text import one_line
 from hatsolve.report.answer import describe_verdict, headline
 from hatsolve.report.wording import game_in_words
+from hatsolve.verifying import verify_in_time
 
 QUICK_SECONDS = 10.0
 # A check of this size is over before a worker process could start.
@@ -25,7 +26,7 @@ MOST_OUTLINED = 40
 
 
 @dataclass(frozen=True)
-class Standing:
+class Assessment:
     """`verdict` is None if the check was not finished, and `obstacle` then says why."""
 
     statement: Statement
@@ -58,27 +59,25 @@ class Standing:
         return self.lines()[:2]
 
 
-def standing_of(statement: Statement, deadline: Deadline | None = None) -> Standing:
+def assess(statement: Statement, deadline: Deadline | None = None) -> Assessment:
     """With no deadline, only a quick check is made."""
     parts = list(_parts((statement.win, statement.loss)))
     if deadline is None and sum(p.packed_size for p in parts if isinstance(p, Blob)) > LARGEST_PROOF_BYTES:
-        return Standing(statement, None, "the proof is too long for a quick check")
+        return Assessment(statement, None, "the proof is too long for a quick check")
     small = statement.game.players * statement.game.deal_space <= SMALL_PLAYS and not statement.restrictions
     try:
         if small and all(part.kind in SMALL_KINDS for part in parts if isinstance(part, Certificate)):
-            return Standing(statement, verify_statement(statement))
+            return Assessment(statement, verify_in_time(statement, Deadline()))
         return _in_time(statement, deadline or Deadline.after(QUICK_SECONDS))
     except LimitError as error:
-        return Standing(statement, None, str(error))
+        return Assessment(statement, None, str(error))
 
 
-def _in_time(statement: Statement, deadline: Deadline) -> Standing:
-    from hatsolve.portfolio.checking import verify_in_time
-
+def _in_time(statement: Statement, deadline: Deadline) -> Assessment:
     verdict = verify_in_time(statement, deadline)
     if deadline.passed and not verdict.valid and not verdict.rejected:
-        return Standing(statement, None, "the check takes too long to make here")
-    return Standing(statement, verdict)
+        return Assessment(statement, None, "the check takes too long to make here")
+    return Assessment(statement, verdict)
 
 
 def _children(node: Any) -> Iterator[Any]:

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from hatsolve.base.files import write_text
 from hatsolve.survey.folder import file_stem
-from hatsolve.survey.graphs import Graph
-from hatsolve.survey.table import TABLE_NAME, Row
+from hatsolve.survey.table import TABLE_NAME, CensusRow
+from hatsolve.symmetry.graphs import Graph
 
 PAGE_NAME = "README.md"
 PICTURES = "pictures"
@@ -20,7 +20,7 @@ PICTURE_PIXELS = 96
 UNTANGLED_VERTICES = 10
 
 
-def write_census_page(folder: Path, rows: Iterable[Row]) -> None:
+def write_census_page(folder: Path, rows: Iterable[CensusRow]) -> None:
     """Write README.md and the pictures for rows of one kind of game, whose files are in `folder`."""
     ordered = sorted(rows, key=lambda row: row.vertices)
     (folder / PICTURES).mkdir(exist_ok=True)
@@ -29,7 +29,7 @@ def write_census_page(folder: Path, rows: Iterable[Row]) -> None:
     write_text(folder / PAGE_NAME, "\n\n".join(_paragraphs(ordered)) + "\n")
 
 
-def _paragraphs(rows: list[Row]) -> Iterator[str]:
+def _paragraphs(rows: list[CensusRow]) -> Iterator[str]:
     proper, guesses = rows[0].deals == "proper", rows[0].guesses
     closed, unstored = [row for row in rows if row.closed], [row for row in rows if not row.file]
     stored = sum(bool(row.file) for row in closed)
@@ -69,7 +69,7 @@ def _paragraphs(rows: list[Row]) -> Iterator[str]:
         yield _graph_table(list(same_size))
 
 
-def _totals(rows: list[Row]) -> str:
+def _totals(rows: list[CensusRow]) -> str:
     unstored = "closed, not stored"
     counts = Counter(
         (row.vertices, "open" if not row.closed else f"number {row.lower}" if row.file else unstored)
@@ -87,7 +87,7 @@ def _totals(rows: list[Row]) -> str:
     return _table(["vertices", "graphs", *columns], lines)
 
 
-def _graph_table(rows: list[Row]) -> str:
+def _graph_table(rows: list[CensusRow]) -> str:
     lines = (
         [
             f"![graph]({_picture_name(row)})",
@@ -106,7 +106,7 @@ def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *lines))
 
 
-def _number(row: Row) -> str:
+def _number(row: CensusRow) -> str:
     return str(row.lower) if row.closed else f"{row.lower} to {row.upper}"
 
 
@@ -119,7 +119,7 @@ def _code(text: str) -> str:
     return f"<code>{_text(text)}</code>"
 
 
-def _picture_name(row: Row) -> str:
+def _picture_name(row: CensusRow) -> str:
     return f"{PICTURES}/{file_stem(Graph.of_graph6(row.graph6))}.svg"
 
 

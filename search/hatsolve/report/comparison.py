@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hatsolve.analysis.comparison import Row
+from hatsolve.analysis.comparison import Comparison
 from hatsolve.base.files import PathLike
 from hatsolve.constructions.bounds import counting_bound, square_root_bound, two_thirds_bound
 from hatsolve.constructions.winkler import majority_counts
@@ -26,7 +26,7 @@ STYLES: dict[str, dict[str, Any]] = {
 MOST_WITH_MARKERS = 30
 
 
-def row_fields(row: Row) -> dict[str, Any]:
+def row_fields(row: Comparison) -> dict[str, Any]:
     return {
         "players": row.players,
         "optimal": row.optimal,
@@ -38,7 +38,7 @@ def row_fields(row: Row) -> dict[str, Any]:
     }
 
 
-def describe_comparison(rows: Sequence[Row]) -> str:
+def describe_comparison(rows: Sequence[Comparison]) -> str:
     table: list[Sequence[object]] = [["players", "optimal", *rows[0].losses, "counting", "lower", "upper"]]
     for row in rows:
         losses = [loss if row.exact else f"<={loss}" for loss in row.losses.values()]
@@ -53,7 +53,7 @@ def describe_comparison(rows: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def draw_comparison(rows: Sequence[Row], detail: Row, path: PathLike) -> None:
+def draw_comparison(rows: Sequence[Comparison], detail: Comparison, path: PathLike) -> None:
     from matplotlib.ticker import MaxNLocator
 
     with figure(path, 11, 4.4) as drawing:
@@ -68,7 +68,7 @@ def draw_comparison(rows: Sequence[Row], detail: Row, path: PathLike) -> None:
         drawing.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
 
 
-def _draw_losses(axes: "Axes", rows: Sequence[Row]) -> None:
+def _draw_losses(axes: "Axes", rows: Sequence[Comparison]) -> None:
     sizes = [row.players for row in rows]
     losses = [row.losses | {"optimal": row.optimal} for row in rows]
     marker = "." if len(rows) <= MOST_WITH_MARKERS else ""
@@ -82,7 +82,7 @@ def _draw_losses(axes: "Axes", rows: Sequence[Row]) -> None:
     axes.set(title=f"Worst loss{basis}", xlabel="players", ylabel="loss", ylim=(0, 1.15 * upper[-1]))
 
 
-def _draw_right_guesses(axes: "Axes", row: Row) -> None:
+def _draw_right_guesses(axes: "Axes", row: Comparison) -> None:
     reds = np.arange(row.players + 1)
     lines = row.fewest_right | {"optimal": majority_counts(row.players) - row.optimal}
     marker = "." if row.players <= MOST_WITH_MARKERS else ""

@@ -7,9 +7,9 @@ from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import PathLike, require_writable
 from hatsolve.base.numbers import whole_number
-from hatsolve.check.certificates import Win
+from hatsolve.check.certificate import Win
+from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.evidence import check_win
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.formats.exports import data, proofs
@@ -19,7 +19,7 @@ from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
-from hatsolve.report.assessment import standing_of
+from hatsolve.report.assessment import assess
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),
@@ -60,7 +60,7 @@ def export(result: Result, path: PathLike, *, to: str | None = None, part: int |
     if to in DATA:
         DATA[to](result.game, tables, path)
     else:
-        DOCUMENTS[to](result.game, tables, path, standing_of(result).summary())
+        DOCUMENTS[to](result.game, tables, path, assess(result).summary())
 
 
 def export_format(path: PathLike, to: str | None) -> str:
@@ -90,7 +90,7 @@ def _spelled_out(game: Game, win: Win) -> Tables:
 
     limits.CELLS.require(game.cell_count * max(game.players, *game.colors), "tabulating this strategy")
     try:
-        check_win(Claim(game), win)
+        check_certificate(Claim(game), win)
         return spell_out(game, win)
     except Rejected as rejection:
         raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
@@ -100,7 +100,7 @@ def _spelled_out(game: Game, win: Win) -> Tables:
         ) from None
 
 
-def _refutation(result: Result, part: int | None) -> proofs.Refutation:
+def _refutation(result: Result, part: int | None) -> proofs.Proof:
     try:
         found = proofs.refutations(result)
     except Rejected as rejection:

@@ -19,18 +19,18 @@ from hatsolve.report.figures import figure
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from hatsolve.report.assessment import Standing
+    from hatsolve.report.assessment import Assessment
 
 MATRIX_PIXELS = 300
 MOST_DRAWN_VIEWS = 512
 
 
-def draw_result(standing: "Standing", path: PathLike) -> None:
+def draw_result(assessment: "Assessment", path: PathLike) -> None:
     """A winning N-suit strategy gets its winner array. Other tables stand beside the game, if they fit."""
-    game, strategy = standing.statement.game, standing.statement.strategy
+    game, strategy = assessment.statement.game, assessment.statement.strategy
     if (
         strategy is not None
-        and standing.proved
+        and assessment.proved
         and game.is_suit_game
         and limits.DEALS.allows(game.deal_space)
     ):
@@ -39,9 +39,9 @@ def draw_result(standing: "Standing", path: PathLike) -> None:
         draw_winners(game, strategy, path)
         return
     fits = game.players <= MOST_DRAWN and max(map(game.view_count, range(game.players))) <= MOST_DRAWN_VIEWS
-    rejected = standing.verdict is not None and standing.verdict.rejected and not standing.verdict.score
+    rejected = assessment.verdict is not None and assessment.verdict.rejected and not assessment.verdict.score
     tables = tabulate(game, strategy) if strategy is not None and fits and not rejected else None
-    draw_game(game, path, standing.summary(), tables)
+    draw_game(game, path, assessment.summary(), tables)
 
 
 def draw_game(game: Game, path: PathLike, title: Sequence[str], tables: Tables | None = None) -> None:

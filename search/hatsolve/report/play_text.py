@@ -7,8 +7,8 @@ from typing import Any
 
 from hatsolve.analysis.playing import Play, colors_of
 from hatsolve.constructions.winkler import COLOR_WORDS
+from hatsolve.model.features import Feature
 from hatsolve.model.game import Everyone, Game
-from hatsolve.model.goals import Majority, Probability
 from hatsolve.report.columns import columns
 from hatsolve.report.wording import counted, listed
 
@@ -19,7 +19,7 @@ MOST_HATS_SHOWN = 12
 
 def _color(game: Game, color: int) -> str:
     """Two colors are blue and red in the games of Winkler and Ebert, as in the rules' explanations."""
-    worded = isinstance(game.goal, Majority) or game.goal == Probability("ebert")
+    worded = Feature.MAJORITY_GOAL in game.features or game.goal.may_pass
     if worded and not game.color_names and max(game.colors) == 2:
         return COLOR_WORDS[color]
     return game.color_name(color)
@@ -59,12 +59,12 @@ def _how(play: Play, player: int) -> str:
 
 def _verdict(play: Play) -> str:
     right = f"{len(play.right):,} of {counted(play.game.players, 'player')} right"
-    if play.game.goal == Probability("ebert"):
+    if play.game.goal.may_pass:
         return f"{'Won' if play.won else 'Lost'}: {right}, and {play.wrong:,} wrong."
     verdict = (
         right if play.won is None else f"{'Won' if play.won else 'Lost'}: {right}, {play.demand:,} needed"
     )
-    if isinstance(play.game.goal, Majority):
+    if Feature.MAJORITY_GOAL in play.game.features:
         most = max(Counter(play.deal).values())
         verdict += f". The commonest color has {counted(most, 'hat')}: a loss of {most - len(play.right):,}"
     return f"{verdict}."

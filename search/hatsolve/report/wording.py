@@ -4,41 +4,26 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from hatsolve.base.limits import show_size
+from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
 from hatsolve.model.game import Game, Listed, Supply
-from hatsolve.model.goals import AtLeast, Demand, Goal, Majority, Probability
+
+MOST_LISTED = 12
 
 
 def counted(number: int, noun: str) -> str:
     return f"{show_size(number)} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def listed(items: Sequence[object], most: int = 12) -> str:
+def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown}, ... ({len(items):,} in all)"
 
 
 def number(value: Value | None) -> str:
     if isinstance(value, Fraction) and value.denominator > 1:
-        return f"{value} ({float(value):.4f})"
+        return f"{exact_text(value)} ({float(value):.4f})"
     return "unknown" if value is None else str(value)
-
-
-def goal_in_words(goal: Goal) -> str:
-    match goal:
-        case AtLeast(1):
-            return "someone must be right"
-        case AtLeast(correct):
-            return f"at least {correct} must be right"
-        case Majority(None):
-            return "nearly as many must be right as the commonest color has hats"
-        case Majority(loss):
-            return f"as many must be right as the commonest color has hats, less {loss}"
-        case Demand():
-            return "each deal has its own demand"
-        case Probability("ebert"):
-            return "a deal is won if someone is right and nobody is wrong"
-    return "a deal is won if everyone is right"
 
 
 def _each(numbers: Sequence[int], noun: str) -> str:
@@ -51,7 +36,7 @@ def sight_in_words(game: Game) -> str:
     if game.complete_sight:
         return "who all see each other" if game.players > 1 else "alone"
     arcs = sum(map(len, game.sees))
-    if all(watchers == set(seen) for watchers, seen in zip(game.seen_by, game.sees, strict=True)):
+    if game.mutual_sight:
         return f"on a graph with {counted(arcs // 2, 'edge')}"
     return f"on a digraph with {counted(arcs, 'arc')}"
 
@@ -70,7 +55,7 @@ def game_in_words(game: Game) -> str:
         parts.append(f"hats drawn from {listed(supply)}")
     elif isinstance(game.deals, Listed):
         parts.append(counted(len(game.deals.deals), "listed deal"))
-    return f"{', '.join(parts)}; {goal_in_words(game.goal)}"
+    return f"{', '.join(parts)}; {game.goal.in_words}"
 
 
 def deal_in_words(game: Game, deal: Sequence[int]) -> str:

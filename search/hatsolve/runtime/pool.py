@@ -1,32 +1,17 @@
-"""Worker processes that can be killed in the middle of anything."""
+"""Workers that stay warm from one call to the next."""
 
 import os
-import pickle
-import queue
-import subprocess
-import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, Any, Self, TypeVar, cast
+from typing import Any, Self
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.numbers import whole_number
-
-T = TypeVar("T")
-
-
-class WorkerFailed(Exception):
-    """A worker died, or ran out of memory or disk. Its work is lost, which says nothing about the game."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    worker: int
-    value: Any = None
-    error: BaseException | None = None
+from hatsolve.runtime import worker
+from hatsolve.runtime.processes import Process, settings
 
 
 def default_workers() -> int:
@@ -34,119 +19,92 @@ def default_workers() -> int:
     return min(cores or 1, 4)
 
 
-def _start(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
-    # A child must find the same packages, also where hatsolve sits beside the user's script.
-    paths = [*filter(None, sys.path[1:]), str(Path(__file__).parents[2])]
-    # A group of its own keeps Ctrl-C from reaching a child: the parent decides what stops.
-    return subprocess.Popen(
-        [sys.executable, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=stdout,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OMP_NUM_THREADS": "1"},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
+def worker_count(given: int | None) -> int:
+    return default_workers() if given is None else whole_number(given, "the number of workers", least=1)
+
+
+def wait_for_any(answers: Collection[Future[Any]], deadline: Deadline) -> bool:
+    # Short waits let Ctrl-C through on Windows.
+    while not wait(answers, min(deadline.remaining, 0.2), FIRST_COMPLETED).done:
+        if deadline.passed:
+            return False
+    return True
+
+
+class Stock:
+    """Idle workers of one kind, each with the answer that says that it has dropped its last work."""
+
+    def __init__(self) -> None:
+        self._idle: list[tuple[Process, Future[Any]]] = []
+
+    def take(self) -> tuple[Process, Future[Any]]:
+        with suppress(IndexError):
+            while True:
+                process, rested = self._idle.pop()
+                if process.owner != os.getpid():
+                    continue
+                if process.alive and process.settings == settings():
+                    return process, rested
+                process.kill()
+        ready: Future[Any] = Future()
+        ready.set_result(None)
+        return Process(), ready
+
+    def put_back(self, process: Process, *, busy: bool) -> None:
+        """Waiting for a search to pause is cheaper than a new worker. One that does not is killed."""
+        rested = process.call(worker.rest)
+        rested.add_done_callback(lambda _: process.kill() if rested.exception() else None)
+        if busy:
+            timer = threading.Timer(
+                tuning.WORKER_GRACE_SECONDS, lambda: None if rested.done() else process.kill()
+            )
+            timer.daemon = True
+            timer.start()
+        self._idle.append((process, rested))
+
+    def prepare(self, module: str) -> None:
+        """Have a worker import a module while this process does other things."""
+        if not self._idle:
+            process = Process()
+            process.call(worker.preload, module)
+            self._idle.append((process, process.call(worker.rest)))
+
+
+SEARCHERS = Stock()
+# No engine is ever loaded in these.
+VERIFIERS = Stock()
+VERIFIER_MODULE = "hatsolve.check.copies"
 
 
 class Pool:
-    """Workers start on first use and keep their state between calls. Use a pool from one thread."""
+    """Numbered workers that keep their state, taken from a stock on first use. It is for one thread."""
 
-    def __init__(self, size: int | None = None) -> None:
-        self.size = (
-            default_workers() if size is None else whole_number(size, "the number of workers", least=1)
-        )
-        self.busy: set[int] = set()
-        self._workers: dict[int, subprocess.Popen[bytes]] = {}
-        self._supervisor: subprocess.Popen[bytes] | None = None
-        self._replies: queue.Queue[tuple[subprocess.Popen[bytes], Reply]] = queue.Queue()
+    def __init__(self, size: int | None = None, stock: Stock = SEARCHERS) -> None:
+        self.size, self._stock = worker_count(size), stock
+        self._taken: dict[int, tuple[Process, Future[Any]]] = {}
 
-    def submit(self, worker: int, function: Callable[..., Any], *arguments: Any) -> None:
-        """Have an idle worker call a module-level function. The answer comes from `receive`."""
-        pipe = cast(IO[bytes], (self._workers.get(worker) or self._spawn(worker)).stdin)
-        self.busy.add(worker)
-        with suppress(OSError):  # The listener reports a dead worker.
-            pickle.dump((function, arguments), pipe, protocol=pickle.HIGHEST_PROTOCOL)
-            pipe.flush()
+    def latest(self, index: int) -> Future[Any]:
+        """The last answer that a worker owes. When it is done, the worker is free."""
+        if index not in self._taken:
+            self._taken[index] = self._stock.take()
+        return self._taken[index][1]
 
-    def receive(self, deadline: Deadline) -> Reply | None:
-        """The next reply from any worker, or None if the deadline comes first."""
-        while not deadline.passed:
-            with suppress(queue.Empty):  # Short waits let Ctrl-C through on Windows.
-                process, reply = self._replies.get(timeout=min(deadline.remaining, 0.2))
-                if self._workers.get(reply.worker) is process:
-                    self.busy.discard(reply.worker)
-                    if isinstance(reply.error, WorkerFailed):
-                        self.kill(reply.worker)
-                    return reply
-        return None
-
-    def stream(
-        self, deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments: Any
-    ) -> Iterator[T]:
-        """Run a generator function in a worker, and pass on what it yields until the deadline."""
-        from hatsolve.runtime import worker
-
-        self.submit(0, worker.start_stream, generator, arguments)
-        try:
-            while reply := self.receive(deadline):
-                if reply.error:
-                    raise reply.error
-                if not reply.value:
-                    return
-                self.submit(0, worker.continue_stream)
-                yield reply.value[0]
-        finally:
-            self.kill_busy()
-
-    def kill(self, worker: int) -> None:
-        self.busy.discard(worker)
-        if process := self._workers.pop(worker, None):
-            process.kill()
-            self._tell_supervisor(f"-{process.pid}")
-            process.wait()
-            with suppress(OSError):
-                cast(IO[bytes], process.stdin).close()
-
-    def kill_busy(self) -> None:
-        for worker in list(self.busy):
-            self.kill(worker)
+    def submit(self, index: int, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Have a free worker call a function at the top of a module. A dead worker is replaced."""
+        self.latest(index)
+        process = self._taken[index][0]
+        process = process if process.alive else Process()
+        self._taken[index] = process, process.call(function, *arguments)
+        return self._taken[index][1]
 
     def close(self) -> None:
-        for worker in list(self._workers):
-            self.kill(worker)
-        if self._supervisor:
-            self._supervisor.communicate()
-            self._supervisor = None
+        for index in sorted(self._taken, reverse=True):  # So that the next pool numbers them alike.
+            process, answer = self._taken.pop(index)
+            if process.alive:
+                self._stock.put_back(process, busy=not answer.done())
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    def _spawn(self, worker: int) -> "subprocess.Popen[bytes]":
-        if not self._supervisor:
-            script = str(Path(__file__).with_name("supervisor.py"))
-            self._supervisor = _start("-I", "-S", script, stdout=subprocess.DEVNULL)
-        process = _start("-P", "-m", "hatsolve.runtime.worker_main", stdout=subprocess.PIPE)
-        self._workers[worker] = process
-        self._tell_supervisor(f"+{process.pid}")
-        threading.Thread(target=self._listen, args=(worker, process), daemon=True).start()
-        return process
-
-    def _tell_supervisor(self, line: str) -> None:
-        if self._supervisor and self._supervisor.stdin:
-            with suppress(OSError):
-                self._supervisor.stdin.write(f"{line}\n".encode())
-                self._supervisor.stdin.flush()
-
-    def _listen(self, worker: int, process: "subprocess.Popen[bytes]") -> None:
-        with cast(IO[bytes], process.stdout) as pipe:
-            try:
-                while True:
-                    self._replies.put((process, Reply(worker, *pickle.load(pipe))))
-            except (EOFError, pickle.UnpicklingError):
-                error = WorkerFailed(f"its worker died with exit code {process.wait()}")
-            except Exception as failure:
-                error = WorkerFailed(f"its answer could not be received: {failure!r}")
-            self._replies.put((process, Reply(worker, error=error)))

@@ -1,12 +1,16 @@
-"""One call under a deadline."""
+"""Calls under a deadline. Each function is one at the top of a module, and runs where it can be stopped."""
 
 import logging
 import math
+import os
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.runtime.pool import Pool, WorkerFailed
+from hatsolve.runtime import worker
+from hatsolve.runtime.pool import SEARCHERS, Pool, Stock, wait_for_any
+from hatsolve.runtime.worker import WorkerFailed
 
 T = TypeVar("T")
 
@@ -16,15 +20,45 @@ def in_time(deadline: Deadline, function: Callable[..., T], *arguments: Any) -> 
     return function(*arguments) if math.isinf(deadline.at) else in_worker(deadline, function, *arguments)
 
 
-def in_worker(deadline: Deadline, function: Callable[..., T], *arguments: Any) -> T | None:
-    """Call a module-level function where it can be stopped. None if it does not finish."""
-    with Pool(1) as pool:
+def in_worker(
+    deadline: Deadline, function: Callable[..., T], *arguments: Any, stock: Stock = SEARCHERS
+) -> T | None:
+    """None if the call does not finish."""
+    with Pool(1, stock) as pool:
         try:
-            return next(pool.stream(deadline, _once, function, arguments), None)
+            answer: T | None = _answer(pool, deadline, function, arguments)
         except WorkerFailed as failure:
             logging.getLogger("hatsolve").warning(f"the work stopped: {failure}")
             return None
+    return answer
 
 
-def _once(function: Callable[..., T], arguments: tuple[Any, ...]) -> Iterator[T]:
-    yield function(*arguments)
+def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments: Any) -> Iterator[T]:
+    """Pass on what a generator function yields, until the deadline."""
+    if math.isinf(deadline.at):
+        yield from generator(*arguments)
+        return
+    with Pool(1) as pool:
+        items = _answer(pool, deadline, _next_item, (generator, arguments))
+        while items:
+            yield items[0]
+            items = _answer(pool, deadline, _next_item, ())
+
+
+def _answer(pool: Pool, deadline: Deadline, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    if deadline.passed or not wait_for_any([pool.latest(0)], deadline):
+        return None
+    answer = pool.submit(0, _call_in, os.getcwd(), function, arguments)
+    return answer.result() if wait_for_any([answer], deadline) else None
+
+
+def _call_in(folder: str, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """A warm worker may have started in another folder."""
+    os.chdir(folder)
+    return function(*arguments)
+
+
+def _next_item(generator: Callable[..., Any] | None = None, arguments: tuple[Any, ...] = ()) -> list[Any]:
+    if generator:
+        worker.paused[None] = generator(*arguments)
+    return list(islice(worker.paused[None], 1))

@@ -1,27 +1,37 @@
 """The inside of a worker process: answers the calls that its pool sends."""
 
+import importlib
 import os
 import pickle
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Generator
 from typing import Any
 
 from hatsolve.base.errors import HatsolveError, InternalError
-from hatsolve.runtime.pool import WorkerFailed
 
-_stream: Iterator[Any] = iter(())
+# python-sat leaks a C stream with each proof, and Windows allows 512.
+MOST_LEAKS = 200
 
-
-def start_stream(generator: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> list[Any]:
-    global _stream
-    _stream = generator(*arguments)
-    return continue_stream()
+# Generators that wait to be resumed, by a key of their caller's.
+paused: dict[object, Generator[Any, None, Any]] = {}
+leaks = 0
 
 
-def continue_stream() -> list[Any]:
-    return list(islice(_stream, 1))
+class WorkerFailed(Exception):
+    """A worker died, or ran out of memory or disk. Its work is lost, which says nothing about the game."""
+
+
+def preload(module: str) -> None:
+    importlib.import_module(module)
+
+
+def rest() -> None:
+    """Drop all paused work, between two users of this worker."""
+    while paused:
+        paused.popitem()[1].close()
+    if leaks > MOST_LEAKS:
+        raise WorkerFailed("its worker has retired")
 
 
 def serve() -> None:
@@ -41,7 +51,7 @@ def serve() -> None:
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, Exception | None]:
     try:
         return function(*arguments), None
-    except HatsolveError as error:
+    except (HatsolveError, WorkerFailed) as error:
         return None, error
     except MemoryError:
         return None, WorkerFailed("its worker ran out of memory")

@@ -3,18 +3,19 @@
 import errno
 import shutil
 import tempfile
+from collections.abc import Iterator
 
 import numpy as np
 import pysolvers
 from pysat.solvers import Cadical195
 
+from hatsolve import tuning
 from hatsolve.check.blob import Blob
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.model.deals import Bools
+from hatsolve.runtime import worker
 from hatsolve.runtime.steps import Steps
 from hatsolve.solvers.trimming import trim
-
-RESERVED_DISK_BYTES = 2**28
 
 
 def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
@@ -24,9 +25,11 @@ def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
         if seed:
             solver.configure({"shuffle": 1, "shufflerandom": 1})
         stream = pysolvers.cadical195_tracepr(solver.cadical, log)
+        worker.leaks += 1
         try:
             solver.append_formula(formula.clauses)
-            if seed:
+            # CaDiCaL keeps these phases for the whole search, which helps a few games and cripples most.
+            if seed % tuning.SEEDS_PER_PINNED_PHASES == tuning.SEEDS_PER_PINNED_PHASES - 1:
                 signs = np.random.default_rng(seed).choice([-1, 1], formula.variables)
                 solver.set_phases((signs * np.arange(1, formula.variables + 1)).tolist())
             satisfiable = yield from _search(solver, len(formula.clauses))
@@ -46,7 +49,7 @@ def _search(solver: Cadical195, clauses: int) -> Steps[bool]:
         solver.conf_budget(conflicts)
         if (satisfiable := solver.solve_limited()) is not None:
             return bool(satisfiable)
-        if shutil.disk_usage(tempfile.gettempdir()).free < RESERVED_DISK_BYTES:
+        if shutil.disk_usage(tempfile.gettempdir()).free < tuning.RESERVED_DISK_BYTES:
             raise OSError(errno.ENOSPC, "the disk is too full for the proof")
         counts = solver.accum_stats()
         work = counts["conflicts"] * 4e-5 + counts["propagations"] * 2e-7 - spent
@@ -54,3 +57,16 @@ def _search(solver: Cadical195, clauses: int) -> Steps[bool]:
         yield work
         # Each pause costs the solver its trail and its phase, so they grow rarer.
         conflicts = max(100, min(4 * conflicts, int(conflicts * max(0.1, spent / 8) / max(work, 1e-6))))
+
+
+def all_models(formula: Formula, used: Bools) -> Iterator[Bools | None]:
+    """Each set of true variables among the first ones that are `used`, and None at each pause."""
+    with Cadical195(bootstrap_with=formula.clauses) as solver:
+        while True:
+            solver.conf_budget(tuning.LISTING_CONFLICTS_PER_PAUSE)
+            if (satisfiable := solver.solve_limited()) is False:
+                return
+            made = used & (np.array(solver.get_model()[: len(used)]) > 0) if satisfiable else None
+            if made is not None:
+                solver.add_clause((-1 - np.flatnonzero(made)).tolist())
+            yield made

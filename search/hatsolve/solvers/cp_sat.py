@@ -5,23 +5,16 @@ import math
 import numpy as np
 from ortools.sat.python import cp_model
 
-from hatsolve.check.certificates import SolverWord
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import winning_conditions
 from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.ladder import Ladder
-from hatsolve.check.restricted import add_restriction_clauses
-from hatsolve.engines.base import Context, Finding, Findings
-from hatsolve.model.deals import all_deals, commonest_count, first_choices, right_choices
-from hatsolve.model.goals import Majority, Probability
+from hatsolve.check.cnf.restrictions import add_restriction_clauses
+from hatsolve.model.deals import all_deals, first_choices, right_choices
 from hatsolve.model.restrictions import Fixed, Symmetric
 from hatsolve.model.strategy import Tables, tables_from_choices
 
-WORD = SolverWord("CP-SAT")
-FOUND = (cp_model.OPTIMAL, cp_model.FEASIBLE)
 
-
-class _Model:
+class GameModel:
     """`level` is what a ladder maximizes: the deals won, or minus the loss."""
 
     def __init__(self, claim: Claim, *, free_loss: bool = False) -> None:
@@ -37,7 +30,7 @@ class _Model:
         block = all_deals(game)
         right = (right_choices(block).T + 1).tolist()
         self.level: cp_model.LinearExprT = 0
-        if isinstance(game.goal, Probability):
+        if not game.is_guarantee:
             won = [self.model.new_bool_var("") for _ in right]
             for deal_won, variables, hats in zip(won, right, block.hats.T.tolist(), strict=True):
                 for condition in winning_conditions(game, variables, hats):
@@ -47,7 +40,7 @@ class _Model:
             return
         if free_loss:
             self.level = self.model.new_int_var(-game.players, 0, "minus the loss")
-        demands = commonest_count(block.hats) if free_loss else block.demand
+        demands = block.commonest if free_loss else block.demand
         for variables, demand in zip(right, demands.tolist(), strict=True):
             count = cp_model.LinearExpr.sum([self.variables[variable - 1] for variable in variables])
             self.model.add(count >= demand + self.level)
@@ -58,53 +51,30 @@ class _Model:
     def _add_cells(self, claim: Claim) -> None:
         game, first = self.game, first_choices(self.game).tolist()
         bound = any(isinstance(restriction, Fixed | Symmetric) for restriction in claim.restrictions)
-        may_pass = bound or game.goal == Probability("ebert")
+        may_pass = bound or game.goal.may_pass
         for player, colors in enumerate(game.colors):
             most = min(game.guesses[player], colors)
             for start in range(first[player], first[player + 1], colors):
                 named = cp_model.LinearExpr.sum(self.variables[start : start + colors])
                 self.model.add_linear_constraint(named, 0 if may_pass else most, most)
 
-    def tables(self, solver: cp_model.CpSolver) -> Tables:
-        values = np.array(solver.response_proto.solution, dtype=np.int64)
-        return tables_from_choices(self.game, values[: self.choices] > 0)
-
-
-def _solver(context: Context) -> cp_model.CpSolver:
-    solver = cp_model.CpSolver()
-    solver.parameters.num_workers = context.threads
-    solver.parameters.random_seed = context.seed % 2**31
-    solver.parameters.catch_sigint_signal = False
-    if math.isfinite(remaining := context.deadline.remaining):
-        # Stop a little early, to leave time for checking the best strategy so far.
-        solver.parameters.max_time_in_seconds = remaining - min(0.5, remaining / 10)
-    return solver
-
-
-def decide(claim: Claim, context: Context) -> Tables | SolverWord | None:
-    model = _Model(claim)
-    solver = _solver(context)
-    status = solver.solve(model.model)
-    return model.tables(solver) if status in FOUND else WORD if status == cp_model.INFEASIBLE else None
-
-
-def optimize(ladder: Ladder, context: Context) -> Findings:
-    claim = ladder.claim(ladder.easiest)
-    model = _Model(claim, free_loss=isinstance(claim.game.goal, Majority))
-    model.model.maximize(model.level)
-    effort = math.inf if context.alone else 0.5
-    while True:
-        solver = _solver(context)
+    def solve(
+        self, *, threads: int, seed: int, seconds: float, effort: float = math.inf
+    ) -> tuple[Tables | None, int, bool]:
+        """The best strategy found, its level, and whether CP-SAT says that there is no better one."""
+        solver = cp_model.CpSolver()
+        solver.parameters.num_workers = threads
+        solver.parameters.random_seed = seed % 2**31
+        solver.parameters.catch_sigint_signal = False
         solver.parameters.max_deterministic_time = effort
-        status = solver.solve(model.model)
-        if status == cp_model.INFEASIBLE:
-            yield Finding(ladder.easiest, WORD)
-        if status in FOUND:
-            level = round(solver.objective_value)
-            yield Finding(level, model.tables(solver))
-            if status == cp_model.OPTIMAL and level != ladder.hardest:
-                yield Finding(level + 1, WORD)
-        if context.alone or status in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            return
-        yield 2 * effort
-        effort *= 3
+        # Stop a little early, to leave time for checking the best strategy so far.
+        solver.parameters.max_time_in_seconds = seconds - min(0.5, seconds / 10)
+        status = solver.solve(self.model)
+        if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            return None, 0, status == cp_model.INFEASIBLE
+        values = np.array(solver.response_proto.solution, dtype=np.int64)
+        tables = tables_from_choices(self.game, values[: self.choices] > 0)
+        return tables, round(solver.objective_value), status == cp_model.OPTIMAL
+
+    def maximize(self) -> None:
+        self.model.maximize(self.level)

@@ -1,6 +1,5 @@
 """Checks every result under a folder, and each row of a census.csv against its file."""
 
-import math
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,13 +8,13 @@ from typing import NoReturn
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.check.ladder import Question, Value
-from hatsolve.check.verifier import verify_statement
-from hatsolve.formats.results import load
+from hatsolve.check.ladder import Value
+from hatsolve.check.reading.results import load
 from hatsolve.model.game import Game
-from hatsolve.runtime.pool import Pool, WorkerFailed
-from hatsolve.survey.graphs import Graph
-from hatsolve.survey.table import TABLE_NAME, Row, read_table
+from hatsolve.model.goals import Question
+from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table
+from hatsolve.symmetry.graphs import Graph
+from hatsolve.verifying import verify_in_time
 
 
 @dataclass
@@ -53,21 +52,20 @@ def audit_folder(
     audit = Audit(files=len(results))
     # A file that is there but has no reading has been reported already.
     readings: dict[Path, _Reading | None] = dict.fromkeys(results)
-    done, stopped = 0, "time ran out"
-    try:
-        for path, reading in _readings_in_time(results, plain, deadline):
-            done += 1
-            progress(f"checked {done} of {len(results)} files")
-            if isinstance(reading, str):
-                audit.malformed.append(reading)
-                continue
-            readings[path] = reading
-            if not reading.valid:
-                (audit.rejected if reading.rejected else audit.unproved).append(f"{path}: {reading.reason}")
-    except WorkerFailed as failure:
-        stopped = str(failure)
+    done = 0
+    for path, reading in _readings(results, plain, deadline):
+        done += 1
+        progress(f"checked {done} of {len(results)} files")
+        if isinstance(reading, str):
+            audit.malformed.append(reading)
+            continue
+        readings[path] = reading
+        if not reading.valid:
+            (audit.rejected if reading.rejected else audit.unproved).append(f"{path}: {reading.reason}")
     if done < len(results):
-        audit.unproved.append(f"{results[done]}: {stopped}, with {len(results) - done} files left to check")
+        audit.unproved.append(
+            f"{results[done]}: time ran out, with {len(results) - done} files left to check"
+        )
     for path in paths:
         if path.name.lower() == TABLE_NAME:
             _audit_table(path, readings, audit)
@@ -82,21 +80,13 @@ def _files_under(folder: Path) -> Iterator[Path]:
         yield from (Path(os.path.normpath(Path(parent, name))) for name in names)
 
 
-def _readings_in_time(
-    paths: list[Path], plain: bool, deadline: Deadline
-) -> Iterator[tuple[Path, _Reading | str]]:
-    if math.isinf(deadline.at):
-        yield from _readings(paths, plain)
-    else:
-        with Pool(1) as pool:
-            yield from pool.stream(deadline, _readings, paths, plain)
-
-
-def _readings(paths: list[Path], plain: bool) -> Iterator[tuple[Path, _Reading | str]]:
+def _readings(paths: list[Path], plain: bool, deadline: Deadline) -> Iterator[tuple[Path, _Reading | str]]:
     for path in paths:
         try:
             result = load(path)
-            verdict = verify_statement(result, plain=plain)
+            verdict = verify_in_time(result, deadline, plain=plain)
+            if deadline.passed and not verdict.valid and not verdict.rejected:
+                return
         except InputError as error:
             yield path, str(error) if str(path) in str(error) else f"{path}: {error}"
         else:
@@ -120,6 +110,7 @@ def _audit_table(table: Path, readings: dict[Path, _Reading | None], audit: Audi
         path = Path(os.path.normpath(table.parent / row.file))
         if not row.file:
             audit.rows_without_file += 1
+            audit.unproved.append(f"{table}, line {line}: the row has no file, so it is not proved")
         elif path not in readings:
             fault = fault or f"there is no result file {row.file[:100]!r} in the folder"
         elif reading := readings[path]:
@@ -128,7 +119,7 @@ def _audit_table(table: Path, readings: dict[Path, _Reading | None], audit: Audi
             audit.rejected.append(f"{table}, line {line}: {fault}")
 
 
-def _fault_in_row(row: Row, graph: Graph, repeats: list[Graph]) -> str | None:
+def _fault_in_row(row: CensusRow, graph: Graph, repeats: list[Graph]) -> str | None:
     if row.vertices != graph.vertices or row.edges not in (None, graph.edges):
         return f"the row miscounts: its graph has {graph.vertices} vertices and {graph.edges} edges"
     if not all(map(graph.is_isomorphic, repeats)):
@@ -136,7 +127,7 @@ def _fault_in_row(row: Row, graph: Graph, repeats: list[Graph]) -> str | None:
     return "the row's bounds cross" if row.lower > row.upper else None
 
 
-def _disagreement(row: Row, graph: Graph, reading: _Reading) -> str | None:
+def _disagreement(row: CensusRow, graph: Graph, reading: _Reading) -> str | None:
     game = reading.game
     if reading.question is not Question.MOST_COLORS:
         return f"{row.file} answers the question {reading.question}, not {Question.MOST_COLORS}"

@@ -2,31 +2,26 @@
 
 import heapq
 import itertools
+import logging
 import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from time import sleep
 
+from hatsolve import tuning
 from hatsolve.base.errors import InternalError
-from hatsolve.check.certificates import Loss, Win
+from hatsolve.check.certificate import Refutation, Win, walk
 from hatsolve.check.claim import Rejected
-from hatsolve.check.evidence import check_strategy, check_win
 from hatsolve.model.strategy import Tables
-from hatsolve.portfolio.tasks import Checked
-from hatsolve.solving import colors_ladder, counting_bound
-from hatsolve.survey.attempts import Job, Outcome
-from hatsolve.survey.crews import Crew
+from hatsolve.portfolio.bounds import Finding
+from hatsolve.portfolio.levels import counting_bound
+from hatsolve.runtime.executors import Executor, JobLost
+from hatsolve.solving import colors_ladder
+from hatsolve.survey.attempts import Job, Outcome, attempt
 from hatsolve.survey.folder import Entry, Folder
-from hatsolve.survey.graphs import Graph, UpToIsomorphism
-from hatsolve.survey.sharing import Fact, Offer, leaves_are_idle
-
-FIRST_BUDGET, GROWTH = 0.4, 4
-CHEAP_SECONDS = (1.0, 10.0)  # The time limit, kept within these, bounds the cheap methods.
-POLL_SECONDS = 0.2
-# A subgraph often has a far shorter proof of its own. So it takes a long one only after it has
-# searched for about as long as such a proof takes to write.
-SMALL_BYTES, BYTES_PER_SECOND = 100_000, 200_000
+from hatsolve.survey.sharing import Fact, PortableBound, leaves_are_idle
+from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
 
 
 @dataclass(eq=False)
@@ -52,13 +47,13 @@ class Campaign:
         self,
         folder: Folder,
         entries: list[Entry],
-        crew: Crew,
+        executor: Executor,
         *,
         time_limit: float,
         seed: int,
         report: Callable[[str], None],
     ) -> None:
-        self.folder, self.entries, self.crew = folder, entries, crew
+        self.folder, self.entries, self.executor = folder, entries, executor
         self.time_limit, self.seed, self.report = time_limit, seed, report
         self._running: dict[Future[Outcome], tuple[Job, Entry, _Group | None]] = {}
         self._waiting: list[tuple[int, int, int, _Group]] = []
@@ -68,7 +63,7 @@ class Campaign:
 
     def run(self) -> None:
         fresh = (entry for entry in self.entries if entry.upper is None)
-        seconds = min(max(self.time_limit, CHEAP_SECONDS[0]), CHEAP_SECONDS[1])
+        seconds = min(max(self.time_limit, tuning.CENSUS_CHEAP_SECONDS[0]), tuning.CENSUS_CHEAP_SECONDS[1])
         cheap = ((Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
         self._work(lambda: next(cheap, None))
         self._share_stored()
@@ -80,18 +75,27 @@ class Campaign:
     def _work(self, next_job: Callable[[], tuple[Job, Entry, _Group | None] | None]) -> None:
         ready = None
         while (ready := ready or (None if self._running else next_job())) or self._running:
-            while len(self._running) < self.crew.size() and (ready := ready or next_job()):
-                self._running[self.crew.submit(ready[0])], ready = ready, None
+            while len(self._running) < self.executor.size() and (ready := ready or next_job()):
+                self._running[self.executor.submit(attempt, ready[0])], ready = ready, None
             self.folder.update_table()
             self.report(self._activity())
             if not self._running:  # A cluster may have no worker yet.
-                sleep(POLL_SECONDS)
-            done = wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done
+                sleep(tuning.CENSUS_POLL_SECONDS)
+            done = wait(self._running, tuning.CENSUS_POLL_SECONDS, FIRST_COMPLETED).done
             for future in [future for future in self._running if future in done]:
-                self._take(self.crew.outcome(future), *self._running.pop(future))
+                self._take(self._outcome(future), *self._running.pop(future))
             for future, (_, entry, _) in self._running.items():
                 if entry.closed:
-                    self.crew.hurry(future)
+                    self.executor.hurry(future)
+
+    def _outcome(self, future: Future[Outcome]) -> Outcome:
+        try:
+            return self.executor.outcome(future)
+        except JobLost:
+            logging.getLogger("hatsolve").warning(
+                "a graph was given up, since several workers died while they had it"
+            )
+            return Outcome((), 0.0, exhausted=True)
 
     def _activity(self) -> str:
         budgets = [job.seconds for job, _, group in self._running.values() if group]
@@ -111,10 +115,10 @@ class Campaign:
         return list(groups)
 
     def _queue(self, group: _Group) -> None:
-        if group.round_ends - group.spent < min(FIRST_BUDGET, self.time_limit) / 4:
+        if group.round_ends - group.spent < min(tuning.CENSUS_FIRST_SECONDS, self.time_limit) / 4:
             if group.round_ends >= self.time_limit or group.spent >= self.time_limit:
                 return
-            budget = FIRST_BUDGET * GROWTH**group.round
+            budget = tuning.CENSUS_FIRST_SECONDS * tuning.CENSUS_GROWTH**group.round
             # The last round takes what would be too little for another.
             group.round_ends = (
                 self.time_limit if group.spent + 3 * budget > self.time_limit else group.spent + budget
@@ -127,7 +131,9 @@ class Campaign:
     def _next_search(self) -> tuple[Job, Entry, _Group] | None:
         while self._waiting:
             group = heapq.heappop(self._waiting)[-1]
-            self._offer_held_back(group.entries, SMALL_BYTES + BYTES_PER_SECOND * group.spent)
+            self._offer_held_back(
+                group.entries, tuning.CENSUS_SMALL_BYTES + tuning.CENSUS_BYTES_PER_SECOND * group.spent
+            )
             if entry := group.first_open:
                 seconds, seed = group.round_ends - group.spent, self.seed + entry.searches
                 return (
@@ -138,34 +144,28 @@ class Campaign:
         return None
 
     def _take(self, outcome: Outcome, job: Job, entry: Entry, group: _Group | None) -> None:
-        facts = [self._checked_fact(job, found, entry.graph) for found in outcome.found]
+        facts = [self._fact(job, found, entry.graph) for found in outcome.found]
         self.folder.charge(entry, outcome.seconds, searches=1 if group else 0)
         if group is None:
             # A job that was lost on a cluster still leaves a bound.
-            facts = facts or [self._checked_fact(job, counting_bound(job.game), entry.graph)]
+            facts = facts or [self._fact(job, counting_bound(colors_ladder(job.game)), entry.graph)]
             self.folder.record(entry, *filter(None, (_moved(fact, entry.graph, "") for fact in facts)))
             return
         for fact in facts:
             for member in group.entries:
                 self._give(fact, member, "")
-            self._share(entry, fact.offer, fact)
+            self._share(entry, fact.portable, fact)
         group.spent += outcome.seconds
         if not outcome.exhausted and group.first_open:
             self._queue(group)
 
-    def _checked_fact(self, job: Job, found: Checked, graph: Graph) -> Fact:
+    def _fact(self, job: Job, found: Finding, graph: Graph) -> Fact:
         claim, evidence = colors_ladder(job.game).claim(found.level), found.evidence
+        if not isinstance(evidence, Tables | Win | Refutation):
+            raise InternalError(f"the engine {found.engine} gave neither tables nor a certificate")
         try:
-            if not isinstance(evidence, Tables | Win | Loss):
-                raise Rejected("a census takes only tables and certificates")
-            if isinstance(evidence, Loss):
-                (self.folder.losses.note_checked if self.crew.trusted else self.folder.losses.check)(
-                    claim, evidence
-                )
-            elif not self.crew.trusted:
-                check_strategy(claim, evidence) if isinstance(evidence, Tables) else check_win(
-                    claim, evidence
-                )
+            if not isinstance(evidence, Tables):  # Unwrapping relies on the lemmas' conditions.
+                list(walk(claim, evidence))
         except Rejected as rejection:
             raise InternalError(
                 f"the verifier rejects a worker's answer for {graph.graph6}: {rejection}"
@@ -173,60 +173,70 @@ class Campaign:
         fact = Fact.of(claim.game, evidence, found.engine)
         # The unwrapped evidence serves more graphs, but its way back into this one may not be found.
         return (
-            fact if fact.offer.fit(graph) is not None else Fact.as_it_is(claim.game, evidence, found.engine)
+            fact
+            if fact.portable.fit(graph) is not None
+            else Fact.as_it_is(claim.game, evidence, found.engine)
         )
 
     def _share_stored(self) -> None:
         """Offer every bound in the folder, the strongest and shortest first, and each pattern once."""
         donors = {
-            bound.offer: entry
+            bound.portable: entry
             for entry in self.folder.entries
             for bound in (entry.lower, entry.upper)
-            if bound and bound.offer
+            if bound and bound.portable
         }
-        for offer in sorted(donors, key=lambda o: (-o.colors if o.is_win else o.colors, o.size)):
+        for portable in sorted(donors, key=lambda o: (-o.colors if o.is_win else o.colors, o.size)):
             self.report("sharing bounds")
-            self._share(donors[offer], offer)
+            self._share(donors[portable], portable)
 
-    def _share(self, donor: Entry, offer: Offer, fact: Fact | None = None) -> None:
-        if offer.size > SMALL_BYTES and not offer.is_win:
+    def _share(self, donor: Entry, portable: PortableBound, fact: Fact | None = None) -> None:
+        if portable.size > tuning.CENSUS_SMALL_BYTES and not portable.is_win:
             self._held_back[donor] = None
             # It may still replace one that is longer yet.
             self._offer(
-                donor, offer, [e for e in self.entries if e.upper and e.upper.value < offer.colors], fact
+                donor,
+                portable,
+                [e for e in self.entries if e.upper and e.upper.value < portable.colors],
+                fact,
             )
         else:
-            self._offer(donor, offer, self.entries, fact)
+            self._offer(donor, portable, self.entries, fact)
 
     def _offer_held_back(self, entries: list[Entry], most_bytes: float) -> None:
-        offers = [(d.upper.offer, d) for d in self._held_back if d.upper and d.upper.offer]
-        for offer, donor in sorted(offers, key=lambda pair: (pair[0].colors, pair[0].size)):
-            if offer.size <= most_bytes:
-                self._offer(donor, offer, entries)
+        offers = [(d.upper.portable, d) for d in self._held_back if d.upper and d.upper.portable]
+        for portable, donor in sorted(offers, key=lambda pair: (pair[0].colors, pair[0].size)):
+            if portable.size <= most_bytes:
+                self._offer(donor, portable, entries)
 
-    def _offer(self, donor: Entry, offer: Offer, entries: Iterable[Entry], fact: Fact | None = None) -> None:
+    def _offer(
+        self, donor: Entry, portable: PortableBound, entries: Iterable[Entry], fact: Fact | None = None
+    ) -> None:
         for entry in entries:
-            if _gains(entry, offer) and offer.fit(entry.graph) is not None:
-                fact = fact or self.folder.fact(donor, offer.is_win)
+            if _gains(entry, portable) and portable.fit(entry.graph) is not None:
+                fact = fact or self.folder.fact(donor, portable.is_win)
                 if fact:
-                    self._give(fact, entry, " (lifted)" if offer.is_win else " (descended)")
+                    self._give(fact, entry, " (lifted)" if portable.is_win else " (descended)")
 
     def _give(self, fact: Fact, entry: Entry, remark: str) -> None:
-        if _gains(entry, fact.offer) and (move := _moved(fact, entry.graph, remark)):
+        if _gains(entry, fact.portable) and (move := _moved(fact, entry.graph, remark)):
             self.folder.record(entry, move)
 
 
-def _moved(fact: Fact, graph: Graph, remark: str) -> tuple[int, Tables | Win | Loss, str] | None:
-    if (fit := fact.offer.fit(graph)) is None:
+def _moved(fact: Fact, graph: Graph, remark: str) -> tuple[int, Tables | Win | Refutation, str] | None:
+    if (fit := fact.portable.fit(graph)) is None:
         return None
-    return fact.offer.colors, fact.moved_to(graph, fit), fact.method.split()[0] + remark
+    return fact.portable.colors, fact.moved_to(graph, fit), fact.method.split()[0] + remark
 
 
-def _gains(entry: Entry, offer: Offer) -> bool:
-    """Whether the offer is a better bound, or the same one in much less room."""
+def _gains(entry: Entry, portable: PortableBound) -> bool:
+    """Whether this is a better bound, or the same one in much less room."""
     if entry.upper is None:
         return False
-    bound, value = (entry.lower, offer.colors) if offer.is_win else (entry.upper, offer.colors - 1)
+    bound, value = (entry.lower, portable.colors) if portable.is_win else (entry.upper, portable.colors - 1)
     if value == bound.value:
-        return bound.offer is not None and bound.offer.size > 2 * offer.size + SMALL_BYTES / 10
-    return value > bound.value if offer.is_win else value < bound.value
+        return (
+            bound.portable is not None
+            and bound.portable.size > 2 * portable.size + tuning.CENSUS_SMALL_BYTES / 10
+        )
+    return value > bound.value if portable.is_win else value < bound.value

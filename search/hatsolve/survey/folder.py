@@ -9,31 +9,29 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError, LimitError
-from hatsolve.check.certificates import Loss, Win
+from hatsolve.check.certificate import Refutation, Win
 from hatsolve.check.claim import Rejected, require
-from hatsolve.check.ladder import Question
+from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.check.verifier import verify_statement
 from hatsolve.constructions.tabulating import tables_of
-from hatsolve.formats.results import load, save
+from hatsolve.formats.results import save
 from hatsolve.model.game import Game
+from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
-from hatsolve.survey.checking import LossChecker
-from hatsolve.survey.graphs import Graph
-from hatsolve.survey.sharing import Fact, Offer
-from hatsolve.survey.table import TABLE_NAME, Row, read_table, write_table
+from hatsolve.survey.sharing import Fact, PortableBound
+from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table, write_table
+from hatsolve.symmetry.graphs import Graph
+from hatsolve.verifying import verify_in_time
 
 log = logging.getLogger("hatsolve")
 
 RESULT_NAME = re.compile(r"(v[0-9]+-e[0-9]+-[0-9a-f]+)\.json(\.gz)?")
 LEFTOVER_NAME = re.compile(rf"\.({RESULT_NAME.pattern}|{re.escape(TABLE_NAME)})\.[0-9a-f]+\.partial")
 METHOD = re.compile(r"[a-z][a-z0-9 ()-]{0,40}")
-# Up to here a file also holds plain tables, which `play` and other programs can use.
-TABULATED_DEALS = 2**17
-# Rewriting the table takes at most this share of the time.
-TABLE_SHARE = 0.05
 
 
 def file_stem(graph: Graph) -> str:
@@ -49,7 +47,7 @@ class Bound:
 
     value: int
     method: str
-    offer: Offer | None = None
+    portable: PortableBound | None = None
 
 
 @dataclass(eq=False)
@@ -75,7 +73,6 @@ class Folder:
     def __init__(self, path: Path, deals: str, guesses: int) -> None:
         self.path, self.deals, self.guesses = path, deals, guesses
         self.entries: list[Entry] = []
-        self.losses = LossChecker()
         self._table_is_stale = False
         self._table_due = 0.0
 
@@ -101,8 +98,8 @@ class Folder:
             (self.path / name).replace(self.path / f"{name}.damaged")
         self._table_is_stale = True
 
-    def _old_rows(self) -> dict[str, Row]:
-        rows: dict[int, Row] = {}
+    def _old_rows(self) -> dict[str, CensusRow]:
+        rows: dict[int, CensusRow] = {}
         with suppress(InputError):
             rows, _ = read_table(self.path / TABLE_NAME)
         for row in rows.values():
@@ -134,19 +131,22 @@ class Folder:
 
     def _verified(self, result: Result) -> Result:
         refuted = result.refuted
-        if result.lower is None or refuted is None or not isinstance(result.loss, Loss):
+        if result.lower is None or refuted is None or not isinstance(result.loss, Refutation):
             raise Rejected("a bound or its proof is missing")
-        self.losses.check(refuted, result.loss)
-        verdict = verify_statement(result, checked={refuted: None})
+        verdict = verify_in_time(result, Deadline())
+        if not verdict.valid and not verdict.rejected:
+            raise InternalError(f"a result of the census could not be checked: {verdict.reason}")
         require(verdict.valid, verdict.reason)
         return replace(result, certified=True, cross_checks=verdict.cross_checks)
 
     def _enter(self, entry: Entry, result: Result) -> None:
         win, loss = (self._fact(result, is_win) for is_win in (True, False))
         if win:
-            entry.lower = Bound(win.offer.colors, win.method, None if win.is_found_anywhere else win.offer)
+            entry.lower = Bound(
+                win.portable.colors, win.method, None if win.is_found_anywhere else win.portable
+            )
         if loss:
-            entry.upper = Bound(loss.offer.colors - 1, loss.method, loss.offer)
+            entry.upper = Bound(loss.portable.colors - 1, loss.method, loss.portable)
 
     def _fact(self, result: Result, is_win: bool) -> Fact | None:
         method = result.notes.get(_method_key(is_win), "")
@@ -156,14 +156,16 @@ class Folder:
             return Fact.of(result.game, win, method) if isinstance(win, Tables | Win) else None
         refuted = result.refuted
         return (
-            Fact.of(refuted.game, result.loss, method) if refuted and isinstance(result.loss, Loss) else None
+            Fact.of(refuted.game, result.loss, method)
+            if refuted and isinstance(result.loss, Refutation)
+            else None
         )
 
     def fact(self, entry: Entry, is_win: bool) -> Fact | None:
         """Read back the evidence for one of an entry's bounds."""
         return self._fact(load(self.path / entry.file), is_win)
 
-    def record(self, entry: Entry, *improvements: tuple[int, Tables | Win | Loss, str]) -> None:
+    def record(self, entry: Entry, *improvements: tuple[int, Tables | Win | Refutation, str]) -> None:
         """Verify the entry's file with this evidence in it, each for a number of colors, and then save it."""
         if entry.upper:
             result = load(self.path / entry.file)
@@ -186,10 +188,10 @@ class Folder:
         entry.searches += searches
         self._table_is_stale = True
 
-    def row(self, entry: Entry) -> Row:
+    def row(self, entry: Entry) -> CensusRow:
         if entry.upper is None:
             raise InternalError(f"the graph {entry.graph.graph6} has no upper bound")
-        return Row(
+        return CensusRow(
             graph6=entry.graph.graph6,
             vertices=entry.graph.vertices,
             edges=entry.graph.edges,
@@ -212,14 +214,14 @@ class Folder:
             rows = (self.row(entry) for entry in self.entries if entry.upper)
             write_table(self.path / TABLE_NAME, sorted(rows, key=lambda r: (r.vertices, r.edges, r.graph6)))
             self._table_is_stale = False
-            self._table_due = start + (time.monotonic() - start) / TABLE_SHARE
+            self._table_due = start + (time.monotonic() - start) / tuning.CENSUS_TABLE_SHARE
 
 
 def _method_key(is_win: bool) -> str:
     return "lower_method" if is_win else "upper_method"
 
 
-def _with_history(entry: Entry, row: Row | None) -> Entry:
+def _with_history(entry: Entry, row: CensusRow | None) -> Entry:
     """Add what only the table remembers."""
     if row:
         entry.seconds, entry.searches = row.seconds, row.searches
@@ -230,15 +232,15 @@ def _with_history(entry: Entry, row: Row | None) -> Entry:
     return entry
 
 
-def _improved(result: Result, colors: int, evidence: Tables | Win | Loss, method: str) -> Result:
-    if isinstance(evidence, Loss):
+def _improved(result: Result, colors: int, evidence: Tables | Win | Refutation, method: str) -> Result:
+    if isinstance(evidence, Refutation):
         result = replace(result, upper=colors - 1, loss=evidence)
     else:
         claim = result.ladder.claim(colors)
         tables, win = (evidence, None) if isinstance(evidence, Tables) else (None, evidence)
         # With too few colors there may be no proper deal, and so nothing to score tables on.
         has_deals = claim.game.deals == "all" or colors > max(map(len, claim.game.sees))
-        if win and has_deals and claim.game.deal_space <= TABULATED_DEALS:
+        if win and has_deals and claim.game.deal_space <= tuning.CENSUS_TABULATED_DEALS:
             tables = tables_of(claim, win)
         result = replace(result, game=claim.game, lower=colors, strategy=tables, win=win)
     closed = result.lower == result.upper
@@ -247,5 +249,5 @@ def _improved(result: Result, colors: int, evidence: Tables | Win | Loss, method
         status=Status.OPTIMAL if closed else Status.UNKNOWN,
         value=result.lower if closed else None,
         engine=method.split()[0],
-        notes={**result.notes, _method_key(not isinstance(evidence, Loss)): method},
+        notes={**result.notes, _method_key(not isinstance(evidence, Refutation)): method},
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, read_text, source_name
 from hatsolve.base.limits import Limit
-from hatsolve.survey.graphs import Graph
+from hatsolve.symmetry.graphs import Graph
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -12,13 +12,13 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
 from hatsolve.base.numbers import whole_number
+from hatsolve.runtime.executors import executor_for
 from hatsolve.survey.campaign import Campaign
-from hatsolve.survey.crews import ClusterCrew, Crew, LocalCrew
 from hatsolve.survey.folder import Entry, Folder, file_stem
-from hatsolve.survey.graphs import Graph, UpToIsomorphism
 from hatsolve.survey.inputs import read_graphs
 from hatsolve.survey.locking import locked
-from hatsolve.survey.table import Row
+from hatsolve.survey.table import CensusRow
+from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -33,7 +33,7 @@ Progress = Callable[[int, int, str], None]
 class Census:
     """One row for each graph given, up to isomorphism, in the order given."""
 
-    rows: tuple[Row, ...]
+    rows: tuple[CensusRow, ...]
     reused: int  # Graphs that the folder had closed already.
     repeats: int  # Graphs that were isomorphic to an earlier one.
     malformed: tuple[str, ...]
@@ -66,11 +66,9 @@ def census(
     """
     Deadline.after(time_limit)
     guesses, seed = whole_number(guesses, "the number of guesses", least=1), whole_number(seed, "the seed")
-    if scheduler is not None and workers is not None:
-        raise InputError("a cluster has its own workers: give a scheduler or a number of workers, not both")
     given, malformed = _read(graphs)
     store = Folder(Path(folder), "proper" if proper else "all", guesses)
-    crew: Crew = LocalCrew(workers) if scheduler is None else ClusterCrew(scheduler)
+    executor = executor_for(workers, scheduler)
     entries: list[Entry] = []
 
     def report(activity: str) -> None:
@@ -78,12 +76,12 @@ def census(
             progress(sum(entry.closed for entry in entries), len(entries or given), activity)
 
     try:
-        with closing(crew), locked(_made(store.path)):
+        with closing(executor), locked(_made(store.path)):
             store.resume(report)
             entries = _entries(store, given)
             reused = sum(entry.closed for entry in entries)
             campaign = Campaign(
-                store, entries, crew, time_limit=time_limit or math.inf, seed=seed, report=report
+                store, entries, executor, time_limit=time_limit or math.inf, seed=seed, report=report
             )
             try:
                 campaign.run()

@@ -6,15 +6,24 @@ A certificate that was itself moved is unwrapped first, so no chain of lifts or 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hatsolve.check.certificates import Clique, Descent, Leaves, Lift, Lookup, Loss, Players, Ring, Shape, Win
+import msgspec
+
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import Refutation, Win
+from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.descent import Descent
+from hatsolve.check.certificates.leaves import Leaves
+from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.certificates.tables import Lookup
+from hatsolve.check.subgames import Players, Shape
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
-from hatsolve.survey.checking import stored_size
-from hatsolve.survey.graphs import Graph, others
+from hatsolve.symmetry.graphs import Graph, others
 
 
 @dataclass(frozen=True)
-class Offer:
+class PortableBound:
     """What a bound can do for other graphs, without its evidence.
 
     A win with this many colors holds wherever `pattern` embeds, and a loss for whatever embeds in it.
@@ -43,18 +52,18 @@ def leaves_are_idle(game: Game, colors: int) -> bool:
 class Fact:
     """Evidence about `game` that settles `source`. For a loss, player i of `source` is `players[i]` there."""
 
-    evidence: Tables | Win | Loss
+    evidence: Tables | Win | Refutation
     game: Game
     source: Game
     players: Players
     method: str
 
     @classmethod
-    def as_it_is(cls, source: Game, evidence: Tables | Win | Loss, method: str) -> "Fact":
+    def as_it_is(cls, source: Game, evidence: Tables | Win | Refutation, method: str) -> "Fact":
         return cls(evidence, source, source, tuple(range(source.players)), method)
 
     @classmethod
-    def of(cls, source: Game, evidence: Tables | Win | Loss, method: str) -> "Fact":
+    def of(cls, source: Game, evidence: Tables | Win | Refutation, method: str) -> "Fact":
         """Unwrap checked evidence for `source`, a graph with the same colors and guesses for all."""
         fact = cls.as_it_is(source, evidence, method)
         while True:
@@ -71,10 +80,10 @@ class Fact:
                     return fact
 
     @cached_property
-    def offer(self) -> Offer:
-        is_win, colors = not isinstance(self.evidence, Loss), self.source.colors[0]
+    def portable(self) -> PortableBound:
+        is_win, colors = not isinstance(self.evidence, Refutation), self.source.colors[0]
         pattern = Graph.of_game(self.game if is_win else self.source)
-        return Offer(
+        return PortableBound(
             is_win, colors, pattern, stored_size(self.evidence), leaves_are_idle(self.source, colors)
         )
 
@@ -83,16 +92,25 @@ class Fact:
         """Whether every graph that could use this finds as much itself, with no search."""
         return isinstance(self.evidence, Clique | Ring)
 
-    def moved_to(self, graph: Graph, fit: Players) -> Tables | Win | Loss:
+    def moved_to(self, graph: Graph, fit: Players) -> Tables | Win | Refutation:
         """The evidence for another graph, given where `offer.fit` has placed one in the other."""
-        evidence, offer = self.evidence, self.offer
-        game = graph.game(str(self.source.deals), self.source.guesses[0], offer.colors)
-        if not isinstance(evidence, Loss):
+        evidence, portable = self.evidence, self.portable
+        game = graph.game(str(self.source.deals), self.source.guesses[0], portable.colors)
+        if not isinstance(evidence, Refutation):
             if game == self.game:
                 return evidence
             win = Lookup(evidence.to_lists()) if isinstance(evidence, Tables) else evidence
             return Lift(Shape.of(self.game), fit, win)
-        dropped = graph.leaves if offer.drops_leaves else ()
+        dropped = graph.leaves if portable.drops_leaves else ()
         if game.induced(others(game.players, dropped)) != self.game:
             evidence = Descent(Shape.of(self.game), tuple(self.players[place] for place in fit), evidence)
         return Leaves(dropped, evidence) if dropped else evidence
+
+
+def stored_size(evidence: Tables | Win | Refutation) -> int:
+    """About how many bytes the evidence takes in a file."""
+    if isinstance(evidence, Tables):
+        return 2 * sum(array.size for array in evidence.arrays)
+    blobs: dict[int, Blob] = {}
+    text = msgspec.json.encode(evidence, enc_hook=lambda blob: id(blobs.setdefault(id(blob), blob)))
+    return len(text) + sum(blob.packed_size for blob in blobs.values())

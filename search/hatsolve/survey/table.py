@@ -16,7 +16,7 @@ TABLE_NAME = "census.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
+class CensusRow:
     """The graph's hat guessing number lies between `lower` and `upper`, as `file` proves."""
 
     graph6: str
@@ -40,11 +40,11 @@ class Row:
         return self.lower == self.upper
 
 
-COLUMNS = {column.name: column.type for column in fields(Row)}
-REQUIRED = [column.name for column in fields(Row) if column.default is MISSING]
+COLUMNS = {column.name: column.type for column in fields(CensusRow)}
+REQUIRED = [column.name for column in fields(CensusRow) if column.default is MISSING]
 
 
-def write_table(path: Path, rows: Iterable[Row]) -> None:
+def write_table(path: Path, rows: Iterable[CensusRow]) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(COLUMNS)
@@ -53,21 +53,21 @@ def write_table(path: Path, rows: Iterable[Row]) -> None:
     write_text(path, text.getvalue())
 
 
-def read_table(path: Path) -> tuple[dict[int, Row], list[str]]:
+def read_table(path: Path) -> tuple[dict[int, CensusRow], list[str]]:
     """The rows by line number, and a message for each line that is no row."""
     lines = read_text(path).split("\n")
     start, delimiter, header = _find_header(lines, path)
     rows, problems = {}, []
-    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            try:
-                if any(cell.strip() for cell in cells):
-                    rows[start + reader.line_num] = _row(header, cells)
-            except InputError as error:
-                problems.append(f"{path}, line {start + reader.line_num}: {error}")
-    except csv.Error as error:
-        problems.append(f"{path}, line {start + reader.line_num}: {error}")
+    for number, line in enumerate(lines, 1):
+        try:
+            # A line is read alone, so that an open quote cannot swallow the rows after it.
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
+            if number < start and sum(bool(cell.strip()) for cell in cells) > 1 and re.search("[0-9]", line):
+                raise InputError("a line of data stands above the header")
+            if number > start and any(cell.strip() for cell in cells):
+                rows[number] = _row(header, cells)
+        except (InputError, csv.Error) as error:
+            problems.append(f"{path}, line {number}: {error}")
     return rows, problems
 
 
@@ -84,13 +84,13 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
     raise InputError(f"{path} has no header with the columns {', '.join(REQUIRED)}")
 
 
-def _row(header: list[str], cells: list[str]) -> Row:
+def _row(header: list[str], cells: list[str]) -> CensusRow:
     if any(cell.strip() for cell in cells[len(header) :]):
         raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
     given = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name in COLUMNS}
     if missing := [name for name in REQUIRED if name not in given]:
         raise InputError(f"the row ends before the column {missing[0]}")
-    return Row(**{name: _value(name, text) for name, text in given.items() if text or name in REQUIRED})
+    return CensusRow(**{name: _value(name, text) for name, text in given.items() if text or name in REQUIRED})
 
 
 def _value(column: str, text: str) -> Any:

@@ -6,13 +6,12 @@ from itertools import combinations, islice
 
 import networkx as nx
 
+from hatsolve import tuning
 from hatsolve.check.claim import Claim
-from hatsolve.engines.bounds.clique import sight_digraph
 from hatsolve.model.game import Game
+from hatsolve.model.goals import SOMEONE
 from hatsolve.model.symmetry import Symmetry, flaw
-
-MOST_AUTOMORPHISMS = 720
-MOST_TO_BREAK = 60
+from hatsolve.symmetry.sight import sight_digraph
 
 
 @lru_cache(maxsize=32)
@@ -20,12 +19,18 @@ def player_permutations(game: Game) -> list[tuple[int, ...]]:
     """Automorphisms of the sight graph that keep colors and guesses, those that move fewest first."""
     graph = sight_digraph(game)
     nx.set_node_attributes(graph, dict(enumerate(zip(game.colors, game.guesses, strict=True))), "hat")
-    matches = islice(nx.vf2pp_all_isomorphisms(graph, graph, node_label="hat"), MOST_AUTOMORPHISMS)
+    matches = islice(nx.vf2pp_all_isomorphisms(graph, graph, node_label="hat"), tuning.AUTOMORPHISMS_LISTED)
     players = range(game.players)
     found = {tuple(match[player] for player in players) for match in matches}
     # A large group is cut short above, and its swaps are worth the most.
     for a, b in combinations(players, 2):
-        if flaw(game.induced(players), moving_players(game, swap := _swapped(game.players, a, b))) is None:
+        if (
+            flaw(
+                game.replace(deals="all", goal=SOMEONE),
+                moving_players(game, swap := _swapped(game.players, a, b)),
+            )
+            is None
+        ):
             found.add(swap)
     return sorted(found | {tuple(players)}, key=lambda image: (sum(p != image[p] for p in players), image))
 
@@ -57,5 +62,5 @@ def symmetries_to_break(claim: Claim) -> tuple[Symmetry, ...]:
         swaps = [swap for swap in together if flaw(game, swap) is None]
     boundary = set(claim.boundary or ())
     images = (image for image in player_permutations(game)[1:] if {image[p] for p in boundary} == boundary)
-    moves = (moving_players(game, image) for image in islice(images, MOST_TO_BREAK))
+    moves = (moving_players(game, image) for image in islice(images, tuning.AUTOMORPHISMS_BROKEN))
     return (*swaps, *(move for move in moves if flaw(game, move) is None))

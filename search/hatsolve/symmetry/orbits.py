@@ -12,10 +12,9 @@ from hatsolve.model.deals import (
     first_choices,
     per_cell,
     right_choices,
-    strides,
 )
 from hatsolve.model.game import Game
-from hatsolve.model.symmetry import Symmetry, choice_images, flaw
+from hatsolve.model.symmetry import Symmetry, choice_images, deal_permutation, flaw
 from hatsolve.symmetry.generators import player_permutations
 
 NO_CHOICE = -1
@@ -49,7 +48,7 @@ def fold(block: DealBlock, group: Sequence[Symmetry], right: Ints | None = None)
     """`right` is `right_choices(block)`, for callers that fold one game many times."""
     game = block.game
     right = right_choices(block) if right is None else right
-    deal_leaders = orbit_leaders(len(block), [_deal_permutation(block, symmetry) for symmetry in group])
+    deal_leaders = orbit_leaders(len(block), [deal_permutation(block, symmetry) for symmetry in group])
     deals = np.flatnonzero(deal_leaders == np.arange(len(block)))
     leaders = orbit_leaders(int(first_choices(game)[-1]), [choice_images(game, s) for s in group])
     cells = cell_of_choice(game)
@@ -63,13 +62,6 @@ def fold(block: DealBlock, group: Sequence[Symmetry], right: Ints | None = None)
     guesses = np.minimum(per_cell(game, game.guesses)[kept_cells], np.bincount(cell))
     sizes = np.bincount(deal_leaders)[deals]
     return Folded(choice_of, cell, guesses, choice_of[right[:, deals]].T, deals, sizes)
-
-
-def _deal_permutation(block: DealBlock, symmetry: Symmetry) -> Ints:
-    steps, numbers = strides(block.game.colors), np.zeros(1, dtype=np.int64)
-    for target, colors in zip(reversed(symmetry.players), reversed(symmetry.colors), strict=True):
-        numbers = np.add.outer(np.array(colors) * steps[target], numbers).ravel()
-    return numbers if len(numbers) == len(block) else np.searchsorted(block.numbers, numbers[block.numbers])
 
 
 def random_group(game: Game, random: np.random.Generator) -> list[Symmetry]:

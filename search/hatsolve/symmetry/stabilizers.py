@@ -6,13 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve.check.cases import deal_permutation
+from hatsolve import tuning
 from hatsolve.model.deals import DealBlock, Ints
-from hatsolve.model.symmetry import Symmetry
+from hatsolve.model.symmetry import Symmetry, deal_permutation
 from hatsolve.symmetry.orbits import orbit_leaders
-
-# So many random elements rarely miss part of the group, and if they do, the proof is only longer.
-ELEMENTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +78,7 @@ def _random_elements(generators: Sequence[Ints], random: np.random.Generator) ->
         return []
     slots = [generators[index % len(generators)] for index in range(max(len(generators), 4))]
     product, elements = slots[0], []
-    for _ in range(ELEMENTS):
+    for _ in range(tuning.GROUP_ELEMENTS):
         for index, offset in enumerate(random.integers(1, len(slots), len(slots)).tolist()):
             slots[index] = slots[index][slots[index - offset]]
             if random.random() < 0.5:

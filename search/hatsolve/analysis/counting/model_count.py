@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from hatsolve.algebra.hypercubes import bit_set
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, OutOfTime
 from hatsolve.model.deals import Bools, Ints, all_deals, first_choices, right_choices
 from hatsolve.model.game import Game
 
@@ -21,13 +21,6 @@ BYTES_PER_STATE = 250
 # The open cells, and what each deal still needs. The rest follows from them: by how many each deal's open
 # cells exceed its need, and by how many right guesses all the open cells exceed all the needs.
 State = tuple[int, int, int, int]
-
-
-class OutOfTime(Exception):
-    """`found` winning strategies had been counted."""
-
-    def __init__(self, found: int = 0) -> None:
-        self.found = found
 
 
 class StrategyCounter:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from pysat.solvers import Cadical195
 
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.model.deals import Bools, all_deals, first_choices, right_choices
 from hatsolve.model.game import Game
-
-CONFLICTS_PER_PAUSE = 2000
+from hatsolve.solvers.cadical import all_models
 
 
 def sat_strategies(game: Game, cells: Sequence[Sequence[tuple[int, ...]]]) -> Iterator[Bools | None]:
@@ -23,12 +21,4 @@ def sat_strategies(game: Game, cells: Sequence[Sequence[tuple[int, ...]]]) -> It
         formula.at_least(len(guesses[0]), [int(choice) + 1 for choice in own])
     for variables, demand in zip((right_choices(block).T + 1).tolist(), block.demand.tolist(), strict=True):
         formula.at_least(demand, variables)
-    with Cadical195(bootstrap_with=formula.close().clauses) as solver:
-        while True:
-            solver.conf_budget(CONFLICTS_PER_PAUSE)
-            if (satisfiable := solver.solve_limited()) is False:
-                return
-            made = used & (np.array(solver.get_model()[:choices]) > 0) if satisfiable else None
-            if made is not None:
-                solver.add_clause((-1 - np.flatnonzero(made)).tolist())
-            yield made
+    return all_models(formula.close(), used)

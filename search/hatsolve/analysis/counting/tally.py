@@ -5,18 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.analysis.counting.equivalence import class_leaders
-from hatsolve.analysis.counting.model_count import OutOfTime, StrategyCounter
+from hatsolve.analysis.counting.model_count import StrategyCounter
 from hatsolve.base import limits
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, OutOfTime
 from hatsolve.base.limits import Limit
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.model.game import Game
 
 LISTED_STRATEGIES = Limit("LISTED_STRATEGIES", 2_000_000, "strategies in memory")
-SECONDS_PER_TURN = 1.0
-# Past this many strategies, finding them one by one is no rival.
-MOST_BY_SAT = 200_000
 
 
 class StrategyTally:
@@ -30,9 +28,9 @@ class StrategyTally:
         self._all_listed = False
 
     def count(self) -> int:
-        turn = SECONDS_PER_TURN
+        turn = tuning.TALLY_SECONDS_PER_TURN
         while not self._all_listed:
-            racing = self.lower <= MOST_BY_SAT
+            racing = self.lower <= tuning.TALLY_MOST_BY_SAT
             # The counter remembers its work, so each turn goes on where the last one stopped.
             self._counter.deadline = self._turn(turn) if racing else self.deadline
             try:
@@ -42,7 +40,7 @@ class StrategyTally:
                 self.lower = max(self.lower, stop.found)
             if self.deadline.passed:
                 raise OutOfTime
-            if self.lower <= MOST_BY_SAT:
+            if self.lower <= tuning.TALLY_MOST_BY_SAT:
                 self._list_until(self._turn(2 * turn))
             turn *= 1.2
         self._counter.deadline = self.deadline

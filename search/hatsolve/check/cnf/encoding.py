@@ -12,15 +12,17 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.polynomial import is_tight
-from hatsolve.check.restricted import add_restriction_clauses
+from hatsolve.check.cnf.restrictions import add_restriction_clauses
+from hatsolve.check.shearer import is_tight
 from hatsolve.model.deals import DealBlock, Ints, all_deals, digits, first_choices, right_choices, undigits
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS, Feature
 from hatsolve.model.game import Game
-from hatsolve.model.goals import SOMEONE, Probability
+from hatsolve.model.goals import EBERT, EVERYONE, SOMEONE
 from hatsolve.model.restrictions import Fixed, Symmetric
 from hatsolve.model.symmetry import Symmetry, choice_images, deal_images, flaw
 
 ENCODING = "choices/1"
+ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | Feature.BOUNDARY
 
 
 def require_encodable(claim: Claim) -> None:
@@ -40,6 +42,7 @@ def encode(
     wins_first: bool = False,
 ) -> Formula:
     """Build the formula, after checking that the symmetries and tightness may be assumed."""
+    claim.admit(f"the encoding {ENCODING}", ENCODED)
     require_encodable(claim)
     block = all_deals(claim.game)
     formula = Formula(int(first_choices(claim.game)[-1]))
@@ -73,7 +76,7 @@ def _add_cells(formula: Formula, claim: Claim, block: DealBlock) -> None:
                 else:
                     formula.add([-variable])
             formula.at_most(guesses, cell)
-            if free and game.goal != Probability("ebert"):
+            if free and not game.goal.may_pass:
                 formula.at_least(min(guesses, len(cell)), cell)
 
 
@@ -102,10 +105,10 @@ def _add_deals(formula: Formula, claim: Claim, block: DealBlock) -> list[int]:
 
 
 def winning_conditions(game: Game, right: list[int], hats: list[int]) -> Iterator[list[int]]:
-    if game.goal == Probability("everyone"):
+    if game.goal == EVERYONE:
         yield from ([variable] for variable in right)
         return
-    require(game.goal == Probability("ebert"), "only a probability goal counts the deals won")
+    require(game.goal == EBERT, "only a probability goal counts the deals won")
     yield right
     for player, (variable, hat) in enumerate(zip(right, hats, strict=True)):
         for other in range(variable - hat, variable - hat + game.colors[player]):

@@ -4,39 +4,21 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any, cast
 
 import msgspec
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT, PathLike, atomic_write, decode_text, read_bytes, read_past
+from hatsolve.base.files import STANDARD_INPUT, PathLike, decode_text, read_bytes, read_past
 from hatsolve.check.blob import LARGEST_CHUNK, Blob
 
 BLOBS_LINE = b'"blobs": {'
 NAME_LINE = re.compile(rb'"([\w-]+)": \[')
 CHUNK_LINE = re.compile(rb'"([A-Za-z0-9+/=]*)",?')
 Document = tuple[dict[str, Any], dict[str, Blob]]
-
-
-def write_document(path: PathLike, fields: Mapping[str, Any], blobs: Mapping[str, Blob]) -> None:
-    """Write one field to a line, then one chunk to a line."""
-    with atomic_write(path) as raw:
-        zipped = str(path).lower().endswith(".gz")
-        with gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file:
-            lines = (b'"%s": %s' % (key.encode(), msgspec.json.encode(v)) for key, v in fields.items())
-            file.write(b"{\n" + b",\n".join(lines))
-            if blobs:
-                file.write(b",\n" + BLOBS_LINE)
-                for index, (name, blob) in enumerate(blobs.items()):
-                    file.write(b'%s\n"%s": [' % (b"," if index else b"", name.encode()))
-                    for place, chunk in enumerate(blob.packed_chunks()):
-                        file.write(b'%s\n"%s"' % (b"," if place else b"", chunk))
-                    file.write(b"\n]")
-                file.write(b"\n}")
-            file.write(b"\n}\n")
 
 
 def read_document(path: PathLike) -> Document:

@@ -1,16 +1,17 @@
 """Games and restrictions as JSON values."""
 
-from typing import Any, Literal, TypeVar, assert_never, cast
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, Literal, TypeVar, cast
 
 import msgspec
 
-from hatsolve.base.errors import InputError
-from hatsolve.check.certificates import Record
-from hatsolve.model import goals, restrictions
+from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.base.files import located
+from hatsolve.check.certificate import Record
 from hatsolve.model.game import Deals, Everyone, Game, Listed, Supply
-from hatsolve.model.goals import Goal
-from hatsolve.model.restrictions import Restriction
-from hatsolve.model.symmetry import Symmetry
+from hatsolve.model.goals import GOALS
+from hatsolve.model.restrictions import RESTRICTIONS, Restriction
 
 T = TypeVar("T")
 
@@ -20,22 +21,6 @@ SPELL_OUT_SIGHT = 32
 
 class _Tagged(Record, frozen=True, tag_field="kind"):
     pass
-
-
-class _AtLeast(_Tagged, frozen=True, tag="at-least"):
-    correct: int
-
-
-class _Majority(_Tagged, frozen=True, tag="majority"):
-    loss: int | None = None
-
-
-class _Demand(_Tagged, frozen=True, tag="table"):
-    demands: tuple[int, ...]
-
-
-class _Probability(_Tagged, frozen=True, tag="probability"):
-    rule: Literal["ebert", "everyone"]
 
 
 class _Supply(_Tagged, frozen=True, tag="supply"):
@@ -49,26 +34,11 @@ class _Listed(_Tagged, frozen=True, tag="listed"):
 class _Game(Record, frozen=True):
     colors: list[int] | int
     sees: list[list[int]] | Literal["everyone"]
-    goal: _AtLeast | _Majority | _Demand | _Probability
+    goal: dict[str, Any]
     deals: Literal["all", "proper"] | _Supply | _Listed = "all"
     guesses: list[int] | int = 1
     player_names: list[str] | None = None
     color_names: list[str] | None = None
-
-
-class _FewLatinLines(_Tagged, frozen=True, tag="few-latin-lines"):
-    most: int
-
-
-class _Fixed(_Tagged, frozen=True, tag="fixed"):
-    cells: list[tuple[int, tuple[int, ...], tuple[int, ...]]]
-
-
-class _Symmetric(_Tagged, frozen=True, tag="symmetric"):
-    symmetries: tuple[Symmetry, ...]
-
-
-_Restriction = Literal["latin", "lopsided", "irreducible"] | _FewLatinLines | _Fixed | _Symmetric
 
 
 def convert(data: Any, shape: type[T], key: str, **options: Any) -> T:
@@ -82,35 +52,25 @@ def convert(data: Any, shape: type[T], key: str, **options: Any) -> T:
 
 
 def game_to_data(game: Game) -> dict[str, Any]:
+    """Every field that is set is written, so one that the reader does not know is refused, never dropped."""
     short = isinstance(game.sees, Everyone) and game.players > SPELL_OUT_SIGHT
-    data: dict[str, Any] = {
-        "colors": list(game.colors),
+    data = {part.name: getattr(game, part.name) for part in fields(game)} | {
         "sees": "everyone" if short else [list(seen) for seen in game.sees],
+        "guesses": None if max(game.guesses) == 1 else game.guesses,
         "deals": _deals_to_data(game.deals),
-        "goal": _goal_to_data(game.goal),
+        "goal": {"kind": game.goal.kind, **vars(game.goal)},
     }
-    if set(game.guesses) != {1}:
-        data["guesses"] = list(game.guesses)
-    names = {"player_names": game.player_names, "color_names": game.color_names}
-    return data | {key: list(given) for key, given in names.items() if given}
+    return {key: list(v) if isinstance(v, tuple) else v for key, v in data.items() if v is not None}
 
 
 def game_from_data(data: Any) -> Game:
-    stored = convert(data, _Game, "game")
-    deals = stored.deals
-    return Game(
-        colors=stored.colors,
-        sees=stored.sees,
-        guesses=stored.guesses,
-        deals=deals
-        if isinstance(deals, str)
-        else Supply(deals.hats)
-        if isinstance(deals, _Supply)
-        else deals.deals,
-        goal=_goal(stored.goal),
-        player_names=stored.player_names,
-        color_names=stored.color_names,
-    )
+    given = msgspec.structs.asdict(convert(data, _Game, "game"))
+    if not isinstance(deals := given["deals"], str):
+        given["deals"] = Supply(deals.hats) if isinstance(deals, _Supply) else deals.deals
+    with located("game.goal"):
+        goal, parts = _kind_and_fields(given["goal"], GOALS, "goal")
+        given["goal"] = goal(**parts)
+    return Game(**given)
 
 
 def _deals_to_data(deals: Deals) -> Any:
@@ -121,69 +81,36 @@ def _deals_to_data(deals: Deals) -> Any:
     return deals
 
 
-def _goal_to_data(goal: Goal) -> dict[str, Any]:
-    match goal:
-        case goals.AtLeast(correct):
-            return {"kind": "at-least", "correct": correct}
-        case goals.Majority(loss):
-            return {"kind": "majority", "loss": loss}
-        case goals.Demand(demands):
-            return {"kind": "table", "demands": demands}
-        case goals.Probability(rule):
-            return {"kind": "probability", "rule": rule}
-    assert_never(goal)
-
-
-def _goal(stored: _AtLeast | _Majority | _Demand | _Probability) -> Goal:
-    match stored:
-        case _AtLeast():
-            return goals.AtLeast(stored.correct)
-        case _Majority():
-            return goals.Majority(stored.loss)
-        case _Demand():
-            return goals.Demand(stored.demands)
-        case _Probability():
-            return goals.Probability(stored.rule)
-    assert_never(stored)
+def _kind_and_fields(
+    data: Mapping[str, Any], kinds: Mapping[str, Any], what: str
+) -> tuple[Any, dict[str, Any]]:
+    """The dataclass that the data names, and its fields, none of which may be unknown or missing."""
+    given = dict(data)
+    if not isinstance(name := given.pop("kind", None), str) or name not in kinds:
+        raise unknown_name(f"kind of {what}", str(name), kinds)
+    known = {part.name: part for part in fields(kinds[name])}
+    if unknown := sorted(given.keys() - known):
+        raise unknown_name("key", unknown[0], ["kind", *known])
+    if missing := [key for key, part in known.items() if key not in given and part.default is not None]:
+        raise InputError(f"the key {missing[0]!r} is missing")
+    return kinds[name], given
 
 
 def restrictions_to_data(given: tuple[Restriction, ...]) -> Any:
     """None, one restriction, or a list of several."""
-    stored = [msgspec.to_builtins(_stored_restriction(restriction)) for restriction in given]
-    return stored if len(stored) > 1 else stored[0] if stored else None
+    stored = [{"kind": r.name, **data} if (data := r.to_data()) else r.name for r in given]
+    return msgspec.to_builtins(stored if len(stored) > 1 else stored[0] if stored else None)
 
 
 def restrictions_from_data(data: Any) -> tuple[Restriction, ...]:
     listed = [] if data is None else data if isinstance(data, list) else [data]
-    return tuple(map(_restriction, convert(listed, list[_Restriction], "restriction")))
-
-
-def _stored_restriction(restriction: Restriction) -> object:
-    match restriction:
-        case restrictions.FewLatinLines():
-            return _FewLatinLines(restriction.most)
-        case restrictions.Fixed():
-            return _Fixed([(player, view, guess) for (player, view), guess in restriction.cells])
-        case restrictions.Symmetric():
-            return _Symmetric(restriction.symmetries)
-    return restriction.name
-
-
-def _restriction(stored: _Restriction) -> Restriction:
-    match stored:
-        case "latin":
-            return restrictions.Latin()
-        case "lopsided":
-            return restrictions.Lopsided()
-        case "irreducible":
-            return restrictions.Irreducible()
-        case _FewLatinLines():
-            return restrictions.FewLatinLines(stored.most)
-        case _Symmetric():
-            return restrictions.Symmetric(stored.symmetries)
-        case _Fixed():
-            cells = {(player, view): guess for player, view, guess in stored.cells}
-            if len(cells) < len(stored.cells):
-                raise InputError("restriction: a cell is fixed twice")
-            return restrictions.Fixed(cells)
-    assert_never(stored)
+    restrictions = []
+    for stored in convert(listed, list[str | dict[str, Any]], "restriction"):
+        with located("restriction"):
+            named = {"kind": stored} if isinstance(stored, str) else stored
+            kind, parts = _kind_and_fields(named, RESTRICTIONS, "restriction")
+            try:
+                restrictions.append(kind.from_data(**parts))
+            except msgspec.ValidationError as error:
+                raise InputError(str(error)[:200]) from None
+    return tuple(restrictions)

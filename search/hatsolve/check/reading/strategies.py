@@ -1,4 +1,4 @@
-"""Strategies as JSON values."""
+"""Reads a strategy from JSON values."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,13 +8,11 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates import Record
+from hatsolve.check.certificate import Record
 from hatsolve.check.reading.games import convert
 from hatsolve.model.deals import color_type
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Strategy, Tables
-
-PACK_ABOVE_CELLS = 2**20
 
 
 class _Plain(Record, frozen=True, tag_field="kind", tag="tables"):
@@ -26,20 +24,6 @@ class _Packed(Record, frozen=True, tag_field="kind", tag="packed-tables"):
     blob: str
 
 
-def plain_tables(tables: Tables) -> dict[str, Any]:
-    return {"kind": "tables", "tables": tables.to_lists()}
-
-
-def strategy_to_data(strategy: Strategy, name_blob: Callable[[Blob], str]) -> dict[str, Any]:
-    if not isinstance(strategy, Tables):
-        return {"kind": "rule", **strategy.to_data()}
-    if sum(map(len, strategy.arrays)) <= PACK_ABOVE_CELLS:
-        return plain_tables(strategy)
-    data = b"".join(array.astype(array.dtype.newbyteorder("<")).tobytes() for array in strategy.arrays)
-    widths = [array.shape[1] for array in strategy.arrays]
-    return {"kind": "packed-tables", "widths": widths, "blob": name_blob(Blob.of(data))}
-
-
 def strategy_from_data(game: Game, data: Any, find_blob: Callable[[str], Blob]) -> Strategy:
     if not isinstance(data, Mapping) or not isinstance(kind := data.get("kind"), str):
         raise InputError('strategy: expected an object with a "kind"')
@@ -49,7 +33,7 @@ def strategy_from_data(game: Game, data: Any, find_blob: Callable[[str], Blob]) 
         packed = convert(data, _Packed, "strategy")
         return _unpack(game, packed.widths, find_blob(packed.blob))
     if kind == "rule":
-        from hatsolve.constructions.stored import rule_from_data
+        from hatsolve.theorems import rule_from_data
 
         return rule_from_data({key: value for key, value in data.items() if key != "kind"})
     raise unknown_name("kind of strategy", kind, ["tables", "packed-tables", "rule"])

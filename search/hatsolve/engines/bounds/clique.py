@@ -1,26 +1,15 @@
 """The two wins that need no search: a clique with enough chances, and a ring of two-color players."""
 
-from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from hatsolve.check.certificates import Clique, Ring
+from hatsolve import tuning
+from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.chances import total_chance
 from hatsolve.check.claim import Claim
-from hatsolve.check.counting import total_chance
-from hatsolve.check.reductions import is_monotone
-from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
-from hatsolve.model.game import Game
-
-if TYPE_CHECKING:
-    import networkx as nx
-
-MOST_CLIQUES = 100_000
-
-
-def sight_digraph(game: Game) -> "nx.DiGraph[int]":
-    import networkx as nx
-
-    return nx.DiGraph(dict[int, Iterable[int]](enumerate(map(list, game.sees))))
+from hatsolve.check.subgames import MONOTONE
+from hatsolve.engines.base import Context, Engine, Finds, at_once
+from hatsolve.symmetry.sight import sight_digraph
 
 
 def _attempt(claim: Claim, context: Context) -> Clique | Ring | None:
@@ -30,7 +19,7 @@ def _attempt(claim: Claim, context: Context) -> Clique | Ring | None:
     import networkx as nx
 
     sight = sight_digraph(game)
-    for clique in islice(nx.find_cliques(sight.to_undirected(reciprocal=True)), MOST_CLIQUES):
+    for clique in islice(nx.find_cliques(sight.to_undirected(reciprocal=True)), tuning.CLIQUES_TRIED):
         if total_chance((game.guesses[p] for p in clique), (game.colors[p] for p in clique)) >= 1:
             return Clique(tuple(sorted(clique)))
     two_colors = sight.subgraph(player for player, colors in enumerate(game.colors) if colors == 2)
@@ -40,14 +29,11 @@ def _attempt(claim: Claim, context: Context) -> Clique | Ring | None:
     return None
 
 
-ENGINES = (
-    Engine(
-        name="clique",
-        role=Role.BOUND,
-        finds=Finds.WINS,
-        require=lambda claim: needs(is_monotone(claim), "the goal `someone`, with no restriction"),
-        search=at_once(_attempt),
-        quick=lambda claim: claim.game.complete_sight or claim.game.players <= 24,
-        rank=2,
-    ),
+CLIQUE = Engine(
+    name="clique",
+    about="a clique whose chances add up to 1, or a ring of players with two colors",
+    finds=Finds.WINS,
+    allows=MONOTONE,
+    search=at_once(_attempt),
+    quick=lambda claim: claim.game.complete_sight or claim.game.players <= tuning.CLIQUE_QUICK_PLAYERS,
 )

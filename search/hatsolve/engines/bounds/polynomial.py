@@ -6,15 +6,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
+from hatsolve import tuning
 from hatsolve.base.errors import LimitError
-from hatsolve.check.certificates import LocalLemma, Polynomial
-from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.polynomial import check_local_lemma, check_polynomial, scaled_chain
-from hatsolve.engines.base import Context, Engine, Finds, Role, at_once, needs
-
-MOST_STEPS = 200_000
-QUICK_PLAYERS = 16
-MOST_PLAYERS_IN_A_CLIQUE = 300
+from hatsolve.check.certificates.local_lemma import LocalLemma
+from hatsolve.check.certificates.polynomial import Polynomial
+from hatsolve.check.claim import Claim
+from hatsolve.check.shearer import scaled_chain
+from hatsolve.engines.base import Context, Engine, Finds, at_once, if_it_holds, needs
 
 
 @lru_cache(maxsize=4)
@@ -43,43 +41,36 @@ def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
 def _affordable(neighbors: Sequence[frozenset[int]]) -> bool:
     """The steps hardly depend on the weights, so one dry run speaks for every number of colors."""
     dry_run = scaled_chain(neighbors, [Fraction()] * len(neighbors), narrow_order(neighbors))
-    return all(steps <= MOST_STEPS for _, _, steps in dry_run)
+    return all(steps <= tuning.POLYNOMIAL_STEPS for _, _, steps in dry_run)
 
 
 def by_polynomial(claim: Claim) -> Polynomial | None:
-    certificate = Polynomial(narrow_order(claim.game.neighbors))
-    with suppress(Rejected, LimitError):
+    with suppress(LimitError):
         if _affordable(claim.game.neighbors):
-            check_polynomial(claim, certificate)
-            return certificate
+            return if_it_holds(claim, Polynomial(narrow_order(claim.game.neighbors)))
     return None
 
 
 def _require(claim: Claim) -> None:
     game = claim.game
-    needs(game.is_classic, "all deals and the goal `someone`")
     needs(
-        not game.complete_sight or game.players <= MOST_PLAYERS_IN_A_CLIQUE, "a smaller clique; use counting"
+        not game.complete_sight or game.players <= tuning.POLYNOMIAL_CLIQUE_PLAYERS,
+        "a smaller clique; use counting",
     )
 
 
 def _attempt(claim: Claim, context: Context) -> Polynomial | LocalLemma | None:
     # The polynomial is the stronger bound, but can cost exponential time on a large graph.
-    if claim.game.players > QUICK_PLAYERS:
-        with suppress(Rejected):
-            check_local_lemma(claim)
-            return LocalLemma()
-    return by_polynomial(claim)
+    large = claim.game.players > tuning.POLYNOMIAL_QUICK_PLAYERS
+    return (if_it_holds(claim, LocalLemma()) if large else None) or by_polynomial(claim)
 
 
-ENGINES = (
-    Engine(
-        name="polynomial",
-        role=Role.BOUND,
-        finds=Finds.LOSSES,
-        require=_require,
-        search=at_once(_attempt),
-        quick=lambda claim: claim.game.players <= QUICK_PLAYERS,
-        rank=1,
-    ),
+POLYNOMIAL = Engine(
+    name="polynomial",
+    about="a loss, by the independence polynomial or the local lemma",
+    finds=Finds.LOSSES,
+    allows=Polynomial.allows,
+    search=at_once(_attempt),
+    require=_require,
+    quick=lambda claim: claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS,
 )

@@ -6,9 +6,9 @@ from collections import defaultdict
 import msgspec
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.check.blob import CHUNK_BYTES, Blob, pack
-from hatsolve.check.cases import Branch, Cover, Step, bits, members
-from hatsolve.check.certificates import Cases
+from hatsolve.check.certificates.cases import Branch, Cases, Cover, Step, bits, members
 from hatsolve.check.claim import Claim
 from hatsolve.check.relaxation import RELAXATION
 from hatsolve.engines.cases.case_bounds import CliqueBound, LinearBound, Open
@@ -19,11 +19,6 @@ from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps
 from hatsolve.symmetry.generators import symmetries_to_break
 from hatsolve.symmetry.stabilizers import Group
-
-SLICE_SECONDS = 0.05
-SECONDS_PER_STABILIZER = 1e-3
-# A search that has written this much has no end in sight, and would fill the disk.
-MOST_PROOF_BYTES = 2**28
 
 
 class _Proof:
@@ -67,10 +62,10 @@ def branch_and_bound(claim: Claim, *, cliques: bool, seed: int) -> Steps[Tables 
     while cases:
         won, lost, group = cases.pop()
         outcome = bound.examine(won, lost, wins)
-        if bound.work > SLICE_SECONDS:
+        if bound.work > tuning.SLICE_SECONDS:
             yield bound.work
             bound.work = 0
-            if proof.blob.packed_size > MOST_PROOF_BYTES:
+            if proof.blob.packed_size > tuning.BRANCH_PROOF_BYTES:
                 return None
         if not isinstance(outcome, Open):
             proof.write(outcome)
@@ -85,7 +80,7 @@ def branch_and_bound(claim: Claim, *, cliques: bool, seed: int) -> Steps[Tables 
         alone = orbit == 1 << deal
         proof.write(Branch(deal, bound.rare_fate, () if alone else group.witnesses(deal)))
         keeping = group if alone else group.stabilizer(deal, random)
-        bound.work += 0 if alone else SECONDS_PER_STABILIZER
+        bound.work += 0 if alone else tuning.BRANCH_SECONDS_PER_STABILIZER
         if bound.rare_fate:
             cases += [(won, lost | orbit, group), (won | 1 << deal, lost, keeping)]
         else:

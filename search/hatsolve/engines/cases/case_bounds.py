@@ -5,15 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.base.errors import InternalError
 from hatsolve.check import relaxation
-from hatsolve.check.cases import Cover, Cut, Dual, bits, members, rivals
+from hatsolve.check.certificates.cases import Cover, Cut, Dual, bits, members, rivals
 from hatsolve.model.deals import DealBlock
-from hatsolve.model.goals import Probability
-
-# A won deal is worth this much more than an open one. Unlike a lower bound, that keeps the LP feasible.
-WORTH_OF_WON = 1000.0
-SCALES = (2**6, 2**12, 2**24)
+from hatsolve.model.goals import EBERT, EVERYONE
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class LinearBound:
         from hatsolve.solvers.glop import LinearProgram
 
         self.deals = len(block)
-        self.rare_fate = block.game.goal == Probability("everyone")
+        self.rare_fate = block.game.goal == EVERYONE
         self.rows = list(relaxation.base_rows(block))
         self.cuts = list(_covering_cuts(block))
         # The cuts say all that the other rows say about the deals, in far fewer terms.
@@ -85,17 +82,17 @@ class LinearBound:
     def optimum(self, won: int, lost: int) -> float:
         for deal in members(won ^ self.won | lost ^ self.lost):
             self.program.set_most(deal, 0 if lost >> deal & 1 else 1)
-            self.program.set_worth(deal, 1 + WORTH_OF_WON * (won >> deal & 1))
+            self.program.set_worth(deal, 1 + tuning.LP_WORTH_OF_WON * (won >> deal & 1))
         self.won, self.lost = won, lost
         if (maximum := self.program.maximum()) is None:
             raise InternalError("GLOP found no optimum of a feasible, bounded program")
         self.work += 2e-4 + (len(self.rows) - self.first_row) * (2e-6 + 1e-7 * self.program.iterations)
-        return maximum - WORTH_OF_WON * won.bit_count()
+        return maximum - tuning.LP_WORTH_OF_WON * won.bit_count()
 
     def dual(self, wins: int) -> Dual | None:
         """The last solution's dual, in the smallest whole numbers tried that rule out so many wins."""
         values = np.array(self.program.duals())
-        for scale in SCALES:
+        for scale in tuning.LP_SCALES:
             whole = np.rint(values * scale).astype(np.int64)
             weights = [(self.first_row + row, int(whole[row])) for row in np.flatnonzero(whole > 0).tolist()]
             row = relaxation.combined(self.rows, weights)
@@ -117,7 +114,7 @@ def _covering_cuts(block: DealBlock) -> Iterator[Cut]:
     """Ebert's own game, in terms of the deals alone: within one hat of each deal, some deal is lost."""
     game, deals, players = block.game, len(block), block.game.players
     plain = game.complete_sight and game.deals == "all" and set(game.colors) == {2} and max(game.guesses) == 1
-    if not plain or game.goal != Probability("ebert"):
+    if not plain or game.goal != EBERT:
         return
     first_cell_row = deals * (players + 1)
     first_right_row = first_cell_row + game.cell_count

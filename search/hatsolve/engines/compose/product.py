@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from hatsolve.check.certificates import Factor, Loss, Players, Product
+from hatsolve import tuning
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.certificates.product import Factor, Product, factor_game
 from hatsolve.check.claim import Claim
-from hatsolve.check.reductions import factor_game
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
-from hatsolve.engines.bounds.clique import sight_digraph
+from hatsolve.check.subgames import Players
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.engines.compose.reduce import as_win
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps, first_of
-
-MOST_PLAYERS = 60
-MOST_SEARCHES = 6
+from hatsolve.symmetry.sight import sight_digraph
 
 # A side's players with the shared one first, and that one's colors and guesses.
 Side = tuple[Players, int, int]
@@ -35,8 +34,7 @@ def _cuts(game: Game) -> list[tuple[Players, Players]]:
 
 def _require(claim: Claim) -> None:
     game = claim.game
-    needs(claim.is_classic, "all deals, the goal `someone` and no restriction")
-    needs(game.players <= MOST_PLAYERS, f"at most {MOST_PLAYERS} players")
+    needs(game.players <= tuning.PRODUCT_PLAYERS, f"at most {tuning.PRODUCT_PLAYERS} players")
     needs(not game.complete_sight and _cuts(game), "a player whose removal cuts the graph")
 
 
@@ -65,19 +63,16 @@ def _search(claim: Claim, context: Context) -> Search:
     hopeful = (
         sides
         for sides in _factorings(claim.game)
-        if not any(isinstance(context.bound(side_claim(side)), Loss) for side in sides)
+        if not any(isinstance(context.bound(side_claim(side)), Refutation) for side in sides)
     )
-    return (yield from first_of((glue(sides), 1) for sides in islice(hopeful, MOST_SEARCHES)))
+    return (yield from first_of((glue(sides), 1) for sides in islice(hopeful, tuning.PRODUCT_SEARCHES)))
 
 
-ENGINES = (
-    Engine(
-        name="product",
-        role=Role.RACER,
-        finds=Finds.WINS,
-        require=_require,
-        search=_search,
-        rank=22,
-        share=0.5,
-    ),
+PRODUCT = Engine(
+    name="product",
+    about="a win, by gluing two smaller wins at a cut player",
+    finds=Finds.WINS,
+    allows=Product.allows,
+    search=_search,
+    require=_require,
 )

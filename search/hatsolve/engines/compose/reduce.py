@@ -1,27 +1,21 @@
 """Reductions that lose nothing: dropping leaves, and taking strongly connected components one by one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
-from hatsolve.check.certificates import (
-    Component,
-    Components,
-    Evidence,
-    Leaves,
-    Lift,
-    Lookup,
-    Loss,
-    Players,
-    Shape,
-    Win,
-)
+from hatsolve.check.certificate import Evidence, Refutation, Win
+from hatsolve.check.certificates.components import Component, Components
+from hatsolve.check.certificates.leaves import Leaves, is_leaf
+from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
-from hatsolve.check.reductions import is_leaf
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
-from hatsolve.engines.bounds.clique import sight_digraph
+from hatsolve.check.subgames import Players, Shape
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps, first_of
+from hatsolve.symmetry.sight import sight_digraph
 
 
 def as_win(evidence: Evidence | None) -> Win | None:
@@ -66,7 +60,6 @@ def strong_components(game: Game) -> list[Players]:
 
 
 def _require(claim: Claim) -> None:
-    needs(claim.is_classic, "all deals, the goal `someone` and no restriction")
     needs(leaves(claim.game) or len(strong_components(claim.game)) > 1, "a leaf, or several components")
 
 
@@ -75,13 +68,13 @@ def _search(claim: Claim, context: Context) -> Search:
     if removed := leaves(game):
         kept = sorted(set(range(game.players)).difference(removed))
         evidence = yield from context.solve(Claim(core := game.induced(kept)))
-        return Leaves(removed, evidence) if isinstance(evidence, Loss) else lift(core, kept, evidence)
+        return Leaves(removed, evidence) if isinstance(evidence, Refutation) else lift(core, kept, evidence)
     parts = strong_components(game)
-    losses: dict[Players, Loss] = {}
+    losses: dict[Players, Refutation] = {}
 
     def settle(players: Players) -> Steps[Lift | None]:
         evidence = yield from context.solve(Claim(part := game.induced(players)))
-        if isinstance(evidence, Loss):
+        if isinstance(evidence, Refutation):
             losses[players] = evidence
         return lift(part, players, evidence)
 
@@ -91,7 +84,12 @@ def _search(claim: Claim, context: Context) -> Search:
 
 
 # Two copies, so that the searches for a win and for a proof of the reduced game still race.
-ENGINES = tuple(
-    Engine(name="reduce", role=Role.EXACT, finds=finds, require=_require, search=_search, rank=rank)
-    for finds, rank in ((Finds.WINS, 20), (Finds.LOSSES, 21))
+REDUCE_TO_WIN = Engine(
+    name="reduce",
+    about="drops leaves, and takes strongly connected components one by one",
+    finds=Finds.WINS,
+    allows=Leaves.allows & Components.allows,
+    search=_search,
+    require=_require,
 )
+REDUCE_TO_LOSE = replace(REDUCE_TO_WIN, finds=Finds.LOSSES)

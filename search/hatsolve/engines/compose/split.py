@@ -7,23 +7,21 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
 
-from hatsolve.check.certificates import Loss, Part, Players, Split
+from hatsolve import tuning
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.certificates.split import Part, Split, part_claim, part_neighbors
 from hatsolve.check.claim import Claim
-from hatsolve.check.polynomial import shearer_bound
-from hatsolve.check.reductions import part_claim, part_neighbors
 from hatsolve.check.score import right_and_wrong
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
-from hatsolve.engines.bounds.counting import by_formula
+from hatsolve.check.shearer import shearer_bound
+from hatsolve.check.subgames import Players
+from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.engines.bounds.polynomial import by_polynomial
-from hatsolve.engines.sat.symmetric import broken_search
+from hatsolve.engines.sat.symmetric import search_breaking_symmetry
 from hatsolve.model.deals import all_deals, undigits
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps, first_of
-
-MOST_PLAYERS = 9
-MOST_PLAYERS_IN_A_PART = 5
-MOST_DEALS_IN_A_PART = 4096
 
 
 class Share:
@@ -31,15 +29,15 @@ class Share:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self.total = claim, claim.boundary_colorings
-        self.proofs: dict[int, Loss] = {}
+        self.proofs: dict[int, Refutation] = {}
         most = bisect_left(range(self.total), True, key=lambda m: self._instant_proof(m) is not None)
         if most < self.total and (proof := self._instant_proof(most)):
             self.proofs[most] = proof
         # One player alone does exactly as well as the polynomial allows.
         self.reached = min(self.proofs, default=self.total) if claim.game.players == 1 else 0
 
-    def _instant_proof(self, most: int) -> Loss | None:
-        return by_formula(self.more_than(most)) or by_polynomial(self.more_than(most))
+    def _instant_proof(self, most: int) -> Refutation | None:
+        return if_it_holds(self.more_than(most), Counting()) or by_polynomial(self.more_than(most))
 
     def more_than(self, most: int) -> Claim:
         return replace(self.claim, wins=most + 1)
@@ -49,13 +47,13 @@ class Share:
         return min(self.proofs, default=self.total)
 
     def test(self, most: int, context: Context) -> Steps[None]:
-        evidence = yield from broken_search(self.more_than(most), context)
+        evidence = yield from search_breaking_symmetry(self.more_than(most), context)
         if isinstance(evidence, Tables):
             block, boundary = all_deals(self.claim.game), list(self.claim.boundary or ())
             lost = block.hats[boundary][:, right_and_wrong(evidence, block)[0] == 0]
             colorings = undigits(lost, [self.claim.game.colors[player] for player in boundary])
             self.reached = max(self.reached, self.total - len(set(colorings.tolist())))
-        elif isinstance(evidence, Loss):
+        elif isinstance(evidence, Refutation):
             self.proofs[most] = evidence
 
 
@@ -64,8 +62,7 @@ _share = lru_cache(maxsize=512)(Share)
 
 
 def _require(claim: Claim) -> None:
-    needs(claim.is_classic, "all deals, the goal `someone` and no restriction")
-    needs(claim.game.players <= MOST_PLAYERS, f"at most {MOST_PLAYERS} players")
+    needs(claim.game.players <= tuning.SPLIT_PLAYERS, f"at most {tuning.SPLIT_PLAYERS} players")
     needs(not claim.game.complete_sight, "a graph that is no clique")
 
 
@@ -83,9 +80,9 @@ def _standard_order(game: Game, part: frozenset[int]) -> Players:
 
 def _connected_parts(game: Game) -> dict[frozenset[int], Players]:
     parts = layer = {frozenset([player]) for player in range(game.players)}
-    for _ in range(min(MOST_PLAYERS_IN_A_PART, game.players - 1) - 1):
+    for _ in range(min(tuning.SPLIT_PART_PLAYERS, game.players - 1) - 1):
         grown = {part | {n} for part in layer for p in part for n in game.neighbors[p] - part}
-        layer = {part for part in grown if game.induced(sorted(part)).deal_space <= MOST_DEALS_IN_A_PART}
+        layer = {part for part in grown if game.induced(sorted(part)).deal_space <= tuning.SPLIT_PART_DEALS}
         parts = parts | layer
     return {part: _standard_order(game, part) for part in sorted(parts, key=sorted)}
 
@@ -98,7 +95,7 @@ def _partitions(left: frozenset[int], parts: dict[frozenset[int], Players]) -> I
             yield from ([order, *rest] for rest in _partitions(left - part, parts))
 
 
-class Plan:
+class Partition:
     """One partition, with its smallest parts first."""
 
     def __init__(self, game: Game, parts: list[Players], shares: dict[Players, Share]) -> None:
@@ -134,39 +131,38 @@ class Plan:
 
 
 def _search(claim: Claim, context: Context) -> Search:
-    game = claim.game
+    game = claim.game.replace(player_names=None, color_names=None)
     parts = _connected_parts(game)
     shares = {order: _share(part_claim(game, order, 0)) for order in parts.values()}
-    plans = [Plan(game, split, shares) for split in _partitions(frozenset(range(game.players)), parts)]
-    plans.sort(key=lambda plan: plan.cost)
+    partitions = [
+        Partition(game, split, shares) for split in _partitions(frozenset(range(game.players)), parts)
+    ]
+    partitions.sort(key=lambda partition: partition.cost)
     tests: dict[tuple[Share, int], Steps[None]] = {}
 
-    def pursue(plan: Plan) -> Steps[Split | None]:
-        while not (found := plan.certificate()) and (bounds := plan.bounds()):
+    def pursue(partition: Partition) -> Steps[Split | None]:
+        while not (found := partition.certificate()) and (bounds := partition.bounds()):
             share, most = next(
-                pair for pair in zip(plan.shares, bounds, strict=True) if pair[0].most > pair[1]
+                pair for pair in zip(partition.shares, bounds, strict=True) if pair[0].most > pair[1]
             )
-            # Plans that need the same bound take turns on one search for it.
+            # Partitions that need the same bound take turns on one search for it.
             test = tests.setdefault((share, most), share.test(most, context))
             yield 1e-3 + next(test, 0.0)
         return found
 
     try:
-        yield 1e-4 * len(plans)
-        return (yield from first_of((pursue(plan), 1 / plan.cost) for plan in plans))
+        yield 1e-4 * len(partitions)
+        return (yield from first_of((pursue(partition), 1 / partition.cost) for partition in partitions))
     finally:
         for test in tests.values():
             test.close()
 
 
-ENGINES = (
-    Engine(
-        name="split",
-        role=Role.RACER,
-        finds=Finds.LOSSES,
-        require=_require,
-        search=_search,
-        rank=25,
-        share=1.5,
-    ),
+SPLIT = Engine(
+    name="split",
+    about="a loss, by the polynomial bound on parts that are bounded with SAT",
+    finds=Finds.LOSSES,
+    allows=Split.allows,
+    search=_search,
+    require=_require,
 )

@@ -1,19 +1,14 @@
 """Assigns cells to deals with OR-Tools' maximum flow."""
 
-from typing import Any
-
 import numpy as np
-from ortools.graph.python import max_flow
 
-from hatsolve.base.errors import LimitError
-from hatsolve.check.certificates import Hall
+from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.claim import Claim
 from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.model.game import Everyone
 from hatsolve.model.restrictions import fixed_choices
 from hatsolve.model.strategy import Tables, tables_from_choices, use_up_guesses
-
-SOURCE, SINK, FIRST_NODE = 0, 1, 2
+from hatsolve.solvers.max_flow import FIRST_NODE, SINK, SOURCE, Network
 
 
 def solve_deals(claim: Claim, seed: int) -> Tables | Hall:
@@ -43,16 +38,16 @@ def match(cells: Ints, supply: Ints, demand: Ints, seed: int) -> tuple[Bools, Bo
     """
     rows, deals = cells.shape
     first_cell = FIRST_NODE + deals
-    network = _network(first_cell + len(supply))
+    network = Network(first_cell + len(supply))
     # The numbering of the deals decides which of the many flows is found.
     order = np.random.default_rng(seed).permutation(deals) if seed else np.arange(deals)
     for row in cells:
-        _add(network, FIRST_NODE + np.arange(deals), first_cell + row[order], 1)
-    _add(network, SOURCE, FIRST_NODE + np.arange(deals), demand[order])
-    _add(network, first_cell + np.arange(len(supply)), SINK, np.minimum(supply, deals))
+        network.add(FIRST_NODE + np.arange(deals), first_cell + row[order], 1)
+    network.add(SOURCE, FIRST_NODE + np.arange(deals), demand[order])
+    network.add(first_cell + np.arange(len(supply)), SINK, np.minimum(supply, deals))
     right, starved = np.zeros(cells.shape, dtype=bool), np.zeros(deals, dtype=bool)
-    starved[order] = _solve(network, int(demand.sum()), deals)
-    right[:, order] = network.flows(np.arange(rows * deals, dtype=np.int32)).reshape(rows, deals)
+    starved[order] = network.starved(int(demand.sum()), deals)
+    right[:, order] = network.flows(rows * deals).reshape(rows, deals)
     return right, starved
 
 
@@ -62,41 +57,18 @@ def _orient_cube(block: DealBlock, seed: int) -> Tables | Hall:
     Start from any strategy; a unit of flow along an edge changes that cell's guess.
     """
     game, random = block.game, np.random.default_rng(seed)
-    network = _network(FIRST_NODE + len(block))
+    network = Network(FIRST_NODE + len(block))
     tables = random.integers(0, 2, (game.players, len(block) // 2), dtype=np.int8)
     shortfall = block.demand.astype(np.int64)
     for player, table in enumerate(tables):
         blue, step = np.flatnonzero(block.hats[player] == 0), 2 ** (game.players - 1 - player)
         right = blue + step * table.astype(np.int64)
         shortfall[right] -= 1
-        _add(network, FIRST_NODE + (right ^ step), FIRST_NODE + right, 1)
+        network.add(FIRST_NODE + (right ^ step), FIRST_NODE + right, 1)
     short, spare = np.flatnonzero(shortfall > 0), np.flatnonzero(shortfall < 0)
-    _add(network, SOURCE, FIRST_NODE + short, shortfall[short])
-    _add(network, FIRST_NODE + spare, SINK, -shortfall[spare])
-    starved = _solve(network, int(shortfall[short].sum()), len(block))
+    network.add(SOURCE, FIRST_NODE + short, shortfall[short])
+    network.add(FIRST_NODE + spare, SINK, -shortfall[spare])
+    starved = network.starved(int(shortfall[short].sum()), len(block))
     if starved.any():
         return Hall(np.flatnonzero(starved).tolist())
-    return Tables(game, tables ^ network.flows(np.arange(tables.size, dtype=np.int32)).reshape(tables.shape))
-
-
-def _network(nodes: int) -> Any:
-    if nodes >= 2**31:  # OR-Tools would truncate the numbers in silence.
-        raise LimitError("the flow network has more nodes than OR-Tools can number")
-    return max_flow.SimpleMaxFlow()
-
-
-def _add(network: Any, tails: Ints | int, heads: Ints | int, capacities: Ints | int) -> None:
-    tail, head, capacity = np.broadcast_arrays(tails, heads, capacities)
-    network.add_arcs_with_capacity(tail.astype(np.int32), head.astype(np.int32), capacity.astype(np.int64))
-
-
-def _solve(network: Any, needed: int, deals: int) -> Bools:
-    """Find the flow, and the deals on the source's side of a cut that is too small."""
-    network.add_arc_with_capacity(SOURCE, SINK, 0)  # Both must exist even if nothing is demanded.
-    if (status := network.solve(SOURCE, SINK)) != network.OPTIMAL:
-        raise RuntimeError(f"the maximum flow failed with {status}")
-    starved = np.zeros(deals, dtype=bool)
-    if network.optimal_flow() < needed:
-        side = np.array(network.get_source_side_min_cut()) - FIRST_NODE
-        starved[side[(side >= 0) & (side < deals)]] = True
-    return starved
+    return Tables(game, tables ^ network.flows(tables.size).reshape(tables.shape))

@@ -6,17 +6,12 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from hatsolve import tuning
 from hatsolve.engines.flow.deal_flow import match
 from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tables_from_choices, use_up_guesses
 from hatsolve.runtime.steps import Steps
-
-SECONDS_PER_ARC = 2e-7
-FEWEST_ROUNDS = 300
-MEMORY = 0.7
-WORTH_OF_TIGHT = 2
-CHANGES_PER_MISS = 0.2
 
 
 def fix_and_match(game: Game, matched: Sequence[int], seed: int, *, restarts: bool) -> Steps[Tables | None]:
@@ -28,7 +23,7 @@ def fix_and_match(game: Game, matched: Sequence[int], seed: int, *, restarts: bo
         # The fixed players turn to the deals that were lately in a Hall set, and stay with the tight ones.
         worth = pressure = np.ones(len(block))
         movers, changes = fixed, game.cell_count
-        for _ in range(FEWEST_ROUNDS * (attempt & -attempt)):
+        for _ in range(tuning.MATCH_FEWEST_ROUNDS * (attempt & -attempt)):
             for player in movers:
                 others = made[right[[other for other in fixed if other != player]]].sum(axis=0)
                 _reply(block, player, worth * (others < block.demand), made, changes, random)
@@ -42,12 +37,12 @@ def fix_and_match(game: Game, matched: Sequence[int], seed: int, *, restarts: bo
                 return None
             full = np.zeros(len(supply), dtype=bool)
             full[cells[:, needy[starved]]] = True
-            pressure = MEMORY * pressure + full[cells].all(axis=0)
-            worth = pressure + WORTH_OF_TIGHT * _tight(cells, supply, needy, helped)
+            pressure = tuning.MATCH_MEMORY * pressure + full[cells].all(axis=0)
+            worth = pressure + tuning.MATCH_WORTH_OF_TIGHT * _tight(cells, supply, needy, helped)
             # Many changes at once would all answer the same shortage, and open another.
             movers = [fixed[random.integers(len(fixed))]]
-            changes = 1 + int(CHANGES_PER_MISS * (left.sum() - helped.sum()))
-            yield 2e-4 + block.cells.size * SECONDS_PER_ARC
+            changes = 1 + int(tuning.MATCH_CHANGES_PER_MISS * (left.sum() - helped.sum()))
+            yield 2e-4 + block.cells.size * tuning.MATCH_SECONDS_PER_ARC
     return None
 
 

@@ -3,16 +3,16 @@
 from fractions import Fraction
 from typing import Any
 
-from hatsolve.check.certificates import LayerHall, Layers
+from hatsolve import tuning
+from hatsolve.check.certificates.layer_hall import LayerHall
+from hatsolve.check.certificates.layers import Layers
 from hatsolve.check.layers import colors_by_count, layer_demand, layer_size, layers, with_hat
 from hatsolve.model.game import Game
-
-SWEEP_BITS = (32, 64, 256, 1024)
 
 
 def solve_layers(game: Game) -> Layers | LayerHall:
     if game.colors[0] == 2 and game.guesses[0] == 1 and game.players > 2:
-        for bits in SWEEP_BITS:
+        for bits in tuning.SWEEP_BITS:
             if shares := _sweep(game, 2**bits):
                 return shares
     return _exact_flow(game)

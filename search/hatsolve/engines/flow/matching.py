@@ -1,11 +1,11 @@
 """Fix and match: some players' tables are fixed, and a flow finishes those who see everyone."""
 
+from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.model.features import GUARANTEES
 from hatsolve.model.game import Game
-
-RACE_DEALS = 2**21
 
 
 def all_seeing(game: Game) -> list[int]:
@@ -14,7 +14,6 @@ def all_seeing(game: Game) -> list[int]:
 
 def _require(claim: Claim) -> None:
     game = claim.game
-    needs(claim.is_plain, "a guarantee with no restriction")
     limits.FLOW_ARCS.require(game.deal_space * (game.players + 1) + game.cell_count, "this game's network")
     limits.CELLS.require(game.cell_count * max(game.colors), "this game")
     needs(all_seeing(game), "a player who sees everyone")
@@ -22,7 +21,7 @@ def _require(claim: Claim) -> None:
 
 def _worth_racing(game: Game) -> bool:
     """With one such player the flow has nothing to trade, and a large flow cannot pause for its rivals."""
-    return len(all_seeing(game)) > 1 and game.deal_space <= RACE_DEALS
+    return len(all_seeing(game)) > 1 and game.deal_space <= tuning.MATCH_RACE_DEALS
 
 
 def _search(claim: Claim, context: Context) -> Search:
@@ -36,6 +35,11 @@ def _search(claim: Claim, context: Context) -> Search:
     )
 
 
-ENGINES = (
-    Engine(name="match", role=Role.RACER, finds=Finds.WINS, require=_require, search=_search, rank=22),
+MATCH = Engine(
+    name="match",
+    about="tables, by fixing some players and finishing those who see everyone with a flow",
+    finds=Finds.WINS,
+    allows=GUARANTEES,
+    search=_search,
+    require=_require,
 )

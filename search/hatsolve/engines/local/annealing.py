@@ -13,39 +13,31 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.check.cases import deal_permutation
-from hatsolve.engines.base import Finding, Findings
+from hatsolve import tuning
+from hatsolve.engines.base import Context
 from hatsolve.engines.local import independent
 from hatsolve.engines.local.won_deals import strategy_for
 from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
 from hatsolve.model.game import Game
-from hatsolve.model.goals import SOMEONE, Probability
+from hatsolve.model.goals import EVERYONE, SOMEONE
+from hatsolve.model.symmetry import deal_permutation
 from hatsolve.runtime.steps import Steps
 from hatsolve.symmetry.orbits import orbit_leaders, random_group
 
-HOTTEST, COLDEST = 0.22, 0.09
-SLICE_SECONDS = 0.05
-# Small games are done before numba has loaded.
-COMPILE_AFTER_SECONDS = 0.5
-# Plain Python is faster on lists than on arrays, but they take several times the memory.
-MOST_LISTED = 2**18
-SECONDS_PER_STEP = {False: 1.2e-7, True: 4e-9}
-FEWEST_SWEEPS = 20
 
-
-def better_strategies(game: Game, seed: int) -> Findings:
+def better_strategies(game: Game, context: Context) -> Steps[None]:
     """Ever better strategies, from runs of all lengths, in about equal time for each length."""
-    block, random = all_deals(game), np.random.default_rng(seed)
+    block, random = all_deals(game), np.random.default_rng(context.seed)
     search, best = _Annealer(block, random), 0
-    start = _sums_to_zero(block) if game.goal == Probability("everyone") else np.zeros(len(block), dtype=bool)
-    exclusive = game.goal == Probability("everyone") and set(game.guesses) == {1}
+    start = _sums_to_zero(block) if game.goal == EVERYONE else np.zeros(len(block), dtype=bool)
+    exclusive = game.goal == EVERYONE and set(game.guesses) == {1}
     # The symmetries are the same, and under this goal each player's colors are shifted on their own.
     like = game.replace(goal=SOMEONE)
     for run in count(1):
         tables, won = strategy_for(block, start)
         if won > best:
             best = won
-            yield Finding(won, tables)
+            yield from context.hand_in(won, tables)
         if best == len(block):
             return
         group = random_group(like, random) if run > 1 and random.random() < 0.7 else []
@@ -54,7 +46,7 @@ def better_strategies(game: Game, seed: int) -> Findings:
         if exclusive and independent.fits(block, orbits := int(orbit_of.max()) + 1):
             start = yield from independent.heavy_independent_set(block, orbit_of, orbits * length, random)
         else:
-            start = yield from search.run(orbit_of, FEWEST_SWEEPS * length)
+            start = yield from search.run(orbit_of, tuning.ANNEAL_FEWEST_SWEEPS * length)
 
 
 def _sums_to_zero(block: DealBlock) -> Bools:
@@ -81,13 +73,13 @@ class _Annealer:
             per_cell(game, game.guesses),
             *_grouped(cells, game.cell_count, game.players),
         )
-        self.most_crowded = 0 if game.goal == Probability("everyone") else game.players - 1
+        self.most_crowded = 0 if game.goal == EVERYONE else game.players - 1
         self.steps_per_flip = game.players * (6 + cells.size / game.cell_count / 4)
 
     def run(self, orbit_of: Ints, sweeps: int) -> Steps[Bools]:
         """Cool once, and return the best set of deals seen."""
-        large = len(self.layout[0]) > MOST_LISTED
-        fast = (large or self.spent > COMPILE_AFTER_SECONDS) and find_spec("numba") is not None
+        large = len(self.layout[0]) > tuning.ANNEAL_LISTED
+        fast = (large or self.spent > tuning.ANNEAL_COMPILE_AFTER_SECONDS) and find_spec("numba") is not None
         sizes = np.bincount(orbit_of)
 
         def given(array: Ints) -> Any:
@@ -96,15 +88,19 @@ class _Annealer:
         layout = [given(array) for array in (*self.layout, *_grouped(orbit_of, len(sizes), 1))]
         lengths = (self.deals,) * 3 + (first_choices(self.game)[-1], self.game.cell_count, 2)
         best, *state = (given(np.zeros(length, dtype=np.int64)) for length in lengths)
-        per_move = SECONDS_PER_STEP[fast] * self.steps_per_flip * sizes.mean()
+        per_move = tuning.ANNEAL_SECONDS_PER_STEP[fast] * self.steps_per_flip * sizes.mean()
         moves = sweeps * len(sizes)
         kernel: Callable[..., None] = _compiled_walk() if fast else _walk
         # Without numba's speed, a long run would keep it from being loaded.
         moves = moves if fast or find_spec("numba") is None else min(moves, int(0.1 / per_move) + 1)
-        for first in range(0, moves, step := int(SLICE_SECONDS / per_move) + 1):
+        for first in range(0, moves, step := int(tuning.SLICE_SECONDS / per_move) + 1):
             progress = np.arange(first, min(first + step, moves)) / moves
             orbits = self.random.integers(len(sizes), size=len(progress))
-            heat = HOTTEST * (COLDEST / HOTTEST) ** progress * sizes[orbits]
+            heat = (
+                tuning.ANNEAL_HOTTEST
+                * (tuning.ANNEAL_COLDEST / tuning.ANNEAL_HOTTEST) ** progress
+                * sizes[orbits]
+            )
             allowed = (heat * self.random.exponential(size=len(progress))).astype(np.int64)
             kernel(*layout, best, *state, given(orbits), given(allowed), self.game.players, self.most_crowded)
             self.spent += (work := float(per_move * len(progress)) + 1e-3)

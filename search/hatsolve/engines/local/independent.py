@@ -2,15 +2,13 @@
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.model.deals import Bools, DealBlock, Ints
 from hatsolve.runtime.steps import Steps
 
-MOST_PAIRS = 2**24
-MOVES_PER_SLICE = 1000
-
 
 def fits(block: DealBlock, orbits: int) -> bool:
-    return orbits * len(block) <= MOST_PAIRS
+    return orbits * len(block) <= tuning.INDEPENDENT_PAIRS
 
 
 def heavy_independent_set(
@@ -24,8 +22,8 @@ def heavy_independent_set(
     chosen, waits_until = np.zeros(len(usable), dtype=bool), np.zeros(len(usable), dtype=np.int64)
     gain, won, most, best = sizes.copy(), 0, 0, usable[:0]
     for move in range(moves if len(usable) else 0):
-        if move % MOVES_PER_SLICE == 0:
-            yield min(MOVES_PER_SLICE, moves - move) * (2e-5 + len(usable) * 1e-8)
+        if move % tuning.INDEPENDENT_MOVES_PER_PAUSE == 0:
+            yield min(tuning.INDEPENDENT_MOVES_PER_PAUSE, moves - move) * (2e-5 + len(usable) * 1e-8)
         offers = np.where(waits_until <= move, gain, -len(block) - 1)
         ties = np.flatnonzero(offers == offers.max())
         orbit = ties[int(random.random() * len(ties))]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.base.compiled import compiled
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.symmetry.orbits import NO_CHOICE, Folded
 
-SECONDS_PER_VISIT = 1e-8
 LOST, STEP, FEWEST, RANDOM = range(4)
 
 
@@ -50,7 +50,13 @@ class Walk:
     def advance(self, seconds: float) -> bool:
         """Do about this much work, and say whether every demand is met."""
         if not self.hopeless:
-            _walk(*self._problem, self._made, *self._state, self._counters, int(seconds / SECONDS_PER_VISIT))
+            _walk(
+                *self._problem,
+                self._made,
+                *self._state,
+                self._counters,
+                int(seconds / tuning.TABU_SECONDS_PER_VISIT),
+            )
         return not self._counters[LOST]
 
     @property

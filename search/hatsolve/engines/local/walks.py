@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.deals import all_deals, right_choices
+from hatsolve.model.features import GUARANTEES, Feature
 from hatsolve.model.restrictions import Symmetric
 from hatsolve.model.strategy import Tables, tables_from_choices, use_up_guesses
 from hatsolve.model.symmetry import Symmetry
@@ -18,16 +20,9 @@ from hatsolve.model.symmetry import Symmetry
 if TYPE_CHECKING:
     from hatsolve.engines.local.tabu import Walk
 
-SLICE_SECONDS = 0.05
-FIRST_TRY_SECONDS = 0.003
-RIVALS, GROWTH, MOST_ROUNDS = 6, 4, 6
-SECONDS_PER_FOLDED_HAT = 5e-8
-
 
 def _require(claim: Claim) -> None:
     game = claim.game
-    needs(claim.is_guarantee, "a guarantee, not a probability goal")
-    needs(all(isinstance(r, Symmetric) for r in claim.restrictions), "no restriction but a symmetry")
     needs(find_spec("numba"), "numba, which is not installed")
     limits.LITERALS.require(game.deal_space * game.players + game.cell_count * max(game.colors), "this game")
 
@@ -53,9 +48,9 @@ def _local(claim: Claim, context: Context) -> Search:
         if walk.hopeless:
             break
         for _ in range(10 * 2**restart):
-            if walk.advance(SLICE_SECONDS):
+            if walk.advance(tuning.SLICE_SECONDS):
                 return _tables(claim, walk)
-            yield SLICE_SECONDS
+            yield tuning.SLICE_SECONDS
     return None
 
 
@@ -67,28 +62,39 @@ def _imposed(claim: Claim, context: Context) -> Search:
     game, random = claim.game, np.random.default_rng(context.seed)
     block = all_deals(game)
     right = right_choices(block)
-    folding = 1e-3 + right.size * SECONDS_PER_FOLDED_HAT
+    folding = 1e-3 + right.size * tuning.IMPOSED_SECONDS_PER_HAT
     rounds: dict[int, list[Walk]] = defaultdict(list)
     while True:
         folded = fold(block, random_group(game, random) + _imposed_by_user(claim), right)
         walk = Walk(folded, block.demand[folded.deals], int(random.integers(2**62)))
         yield folding
-        for level in range(0 if walk.hopeless else MOST_ROUNDS):
-            left = max(FIRST_TRY_SECONDS, folding) * GROWTH**level
+        for level in range(0 if walk.hopeless else tuning.IMPOSED_ROUNDS):
+            left = max(tuning.IMPOSED_FIRST_SECONDS, folding) * tuning.IMPOSED_GROWTH**level
             while left > 0:
-                if walk.advance(seconds := min(left, SLICE_SECONDS)):
+                if walk.advance(seconds := min(left, tuning.SLICE_SECONDS)):
                     return _tables(claim, walk)
                 left -= seconds
                 yield seconds
             rounds[level].append(walk)
-            if len(rounds[level]) < RIVALS:
+            if len(rounds[level]) < tuning.IMPOSED_RIVALS:
                 break
             walk = min(rounds.pop(level), key=lambda rival: rival.promise)
 
 
-ENGINES = (
-    Engine(
-        name="local", role=Role.RACER, finds=Finds.WINS, require=_require, search=_local, rank=24, share=0.5
-    ),
-    Engine(name="imposed", role=Role.RACER, finds=Finds.WINS, require=_require, search=_imposed, rank=26),
+LOCAL = Engine(
+    name="local",
+    about="tables, by tabu search",
+    finds=Finds.WINS,
+    allows=GUARANTEES | Feature.IMPOSED_SYMMETRY,
+    search=_local,
+    require=_require,
+)
+
+IMPOSED = Engine(
+    name="imposed",
+    about="tables, by tabu search under random groups of symmetries",
+    finds=Finds.WINS,
+    allows=GUARANTEES | Feature.IMPOSED_SYMMETRY,
+    search=_imposed,
+    require=_require,
 )

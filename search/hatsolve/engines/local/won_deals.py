@@ -3,7 +3,6 @@
 import numpy as np
 
 from hatsolve.model.deals import Bools, DealBlock, cell_of_choice, first_choices, per_cell, right_choices
-from hatsolve.model.goals import Probability
 from hatsolve.model.strategy import Tables, tables_from_choices, use_up_guesses
 
 
@@ -17,7 +16,7 @@ def strategy_for(block: DealBlock, wanted: Bools) -> tuple[Tables, int]:
     made[right] = True
     cells = cell_of_choice(game)
     made &= (np.bincount(cells[made], minlength=game.cell_count) <= per_cell(game, game.guesses))[cells]
-    if game.goal == Probability("ebert"):
+    if game.goal.may_pass:
         return tables_from_choices(game, made), int(made[right].any(axis=0).sum())
     won = int(made[right].all(axis=0).sum())
     return tables_from_choices(game, use_up_guesses(game, made)), won

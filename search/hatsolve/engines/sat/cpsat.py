@@ -1,47 +1,52 @@
 """OR-Tools CP-SAT. It can optimize directly, but its losses are only the solver's word."""
 
-from hatsolve.check.certificates import Evidence
+import math
+
+from hatsolve import tuning
+from hatsolve.check.certificate import SolverWord
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import require_encodable
-from hatsolve.check.ladder import Ladder, Question
-from hatsolve.engines.base import Context, Engine, Findings, Finds, Role, at_once, needs
+from hatsolve.engines.base import Context, Engine, Finds, Search
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
 
-# CP-SAT is slow to load and cannot pause, so it joins a race late, and only for a small game.
-HEAD_START_SECONDS = 1.0
-RACE_DEALS = 2**11
+WORD = SolverWord("CP-SAT")
 
 
-def _require(claim: Claim) -> None:
-    needs(claim.boundary is None, "a whole game")
-    require_encodable(claim)
-
-
-def _attempt(claim: Claim, context: Context) -> Evidence | None:
-    from hatsolve.solvers.cp_sat import decide
-
-    return decide(claim, context)
-
-
-def _optimize(ladder: Ladder, context: Context) -> Findings:
+def _search(claim: Claim, context: Context) -> Search:
     if not context.alone:
-        if ladder.game.deal_space > RACE_DEALS:
-            return
-        yield HEAD_START_SECONDS
-    from hatsolve.solvers.cp_sat import optimize
+        if claim.game.deal_space > tuning.CPSAT_RACE_DEALS:
+            return None
+        yield tuning.CPSAT_HEAD_START_SECONDS
+    from hatsolve.solvers.cp_sat import GameModel
 
-    yield from optimize(ladder, context)
+    ladder, effort = context.ladder, math.inf if context.alone else 0.5
+    model = (
+        GameModel(ladder.claim(ladder.easiest), free_loss=ladder.minimizes) if ladder else GameModel(claim)
+    )
+    if ladder:
+        model.maximize()
+    while True:
+        seconds = context.deadline.remaining
+        tables, level, best = model.solve(
+            threads=context.threads, seed=context.seed, seconds=seconds, effort=effort
+        )
+        if not ladder:
+            return tables or (WORD if best else None)
+        if tables:
+            yield from context.hand_in(level, tables)
+        if best and not (tables and level == ladder.hardest):
+            yield from context.hand_in(level + 1 if tables else ladder.easiest, WORD)
+        if context.alone or best:
+            return None
+        yield 2 * effort
+        effort *= 3
 
 
-ENGINES = (
-    Engine(
-        name="cpsat",
-        role=Role.BY_NAME,
-        finds=Finds.BOTH,
-        require=_require,
-        search=at_once(_attempt),
-        optimize=_optimize,
-        optimizes=(Question.LEAST_LOSS, Question.BEST_CHANCE),
-        rank=60,
-        share=0.5,
-    ),
+CPSAT = Engine(
+    name="cpsat",
+    about="tables and optima, by CP-SAT; its losses are not certified",
+    finds=Finds.BOTH,
+    allows=GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS,
+    search=_search,
+    require=require_encodable,
 )

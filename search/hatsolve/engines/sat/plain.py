@@ -3,10 +3,10 @@
 from typing import Any
 
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates import Lrat
+from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.encoding import ENCODING, encode, require_encodable
-from hatsolve.engines.base import Context, Engine, Finds, Role
+from hatsolve.check.cnf.encoding import ENCODED, ENCODING, encode, require_encodable
+from hatsolve.engines.base import Context, Engine, Finds
 from hatsolve.model.deals import first_choices
 from hatsolve.model.strategy import Tables, tables_from_choices
 from hatsolve.runtime.steps import Steps
@@ -23,8 +23,11 @@ def sat_search(claim: Claim, context: Context, **options: Any) -> Steps[Tables |
     return tables_from_choices(claim.game, answer[: first_choices(claim.game)[-1]])
 
 
-ENGINES = (
-    Engine(
-        name="sat", role=Role.RACER, finds=Finds.BOTH, require=require_encodable, search=sat_search, rank=31
-    ),
+SAT = Engine(
+    name="sat",
+    about="tables or an LRAT proof, by CaDiCaL",
+    finds=Finds.BOTH,
+    allows=ENCODED,
+    search=sat_search,
+    require=require_encodable,
 )

@@ -1,24 +1,19 @@
 """SAT with checked symmetry breaking, and with tightness clauses where they hold."""
 
+from functools import partial
+
+from hatsolve import tuning
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import require_encodable
-from hatsolve.check.polynomial import is_tight
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, needs
+from hatsolve.check.shearer import is_tight
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.engines.sat.plain import sat_search
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
-
-LEX_LEADER_DEPTH = 30
-# Splitting on the won colorings first pays only while there are few of them up to symmetry.
-MOST_COLORINGS_FIRST = 36
-
-
-def _require(claim: Claim) -> None:
-    needs(not claim.restrictions, "a game with no restriction")
-    require_encodable(claim)
 
 
 def _require_tight(claim: Claim) -> None:
-    _require(claim)
+    require_encodable(claim)
     needs(is_tight(claim), "an independence polynomial that is zero, and positive on every smaller set")
 
 
@@ -27,7 +22,7 @@ def table_order(game: Game) -> tuple[int, ...]:
     return tuple(sorted(range(game.players), key=game.view_count))
 
 
-def broken_search(claim: Claim, context: Context, *, tight: bool = False) -> Search:
+def search_breaking_symmetry(claim: Claim, context: Context, *, tight: bool = False) -> Search:
     from hatsolve.symmetry.generators import symmetries_to_break
 
     return sat_search(
@@ -35,30 +30,26 @@ def broken_search(claim: Claim, context: Context, *, tight: bool = False) -> Sea
         context,
         symmetries=symmetries_to_break(claim),
         order=table_order(claim.game),
-        depth=LEX_LEADER_DEPTH,
+        depth=tuning.LEX_LEADER_DEPTH,
         tight=tight,
-        wins_first=claim.boundary is not None and claim.boundary_colorings <= MOST_COLORINGS_FIRST,
+        wins_first=claim.boundary is not None and claim.boundary_colorings <= tuning.MOST_COLORINGS_FIRST,
     )
 
 
-ENGINES = (
-    Engine(
-        name="tightness",
-        role=Role.RACER,
-        finds=Finds.BOTH,
-        require=_require_tight,
-        search=lambda claim, context: broken_search(claim, context, tight=True),
-        rank=27,
-        share=3,
-        outdoes=("sat", "symmetry"),
-    ),
-    Engine(
-        name="symmetry",
-        role=Role.RACER,
-        finds=Finds.BOTH,
-        require=_require,
-        search=broken_search,
-        rank=29,
-        outdoes=("sat",),
-    ),
+SYMMETRY = Engine(
+    name="symmetry",
+    about="as sat, with checked symmetry breaking",
+    finds=Finds.BOTH,
+    allows=GUARANTEES | CHANCE_GOALS | Feature.BOUNDARY,
+    search=search_breaking_symmetry,
+    require=require_encodable,
+)
+
+TIGHTNESS = Engine(
+    name="tightness",
+    about="as symmetry, where no two neighbors can be right together",
+    finds=Finds.BOTH,
+    allows=SIGHT_AND_GUESSES,
+    search=partial(search_breaking_symmetry, tight=True),
+    require=_require_tight,
 )

@@ -6,14 +6,10 @@ from collections.abc import Collection
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.model.deals import Ints
 from hatsolve.model.lines import line_cells
 from hatsolve.runtime.steps import Steps
-
-MOVES_PER_PAUSE = 30_000
-SECONDS_PER_MOVE = 3e-6
-# A swap takes about one move for each deal. As it nears this many, it minds Latin lines less, to get unstuck.
-MOVES_PER_DEAL = 100
 
 
 class Walk:
@@ -53,11 +49,11 @@ class Walk:
             return
         start, block, step = axes[winner[deal]]
         holder[start + deal // block * step + deal % step] = -1
-        begun, patience, shun_latin = self.moves, MOVES_PER_DEAL * len(winner), self.shun_latin
+        begun, patience, shun_latin = self.moves, tuning.CYCLES_MOVES_PER_DEAL * len(winner), self.shun_latin
         while deal >= 0:
             self.moves += 1
-            if not self.moves % MOVES_PER_PAUSE:
-                yield MOVES_PER_PAUSE * SECONDS_PER_MOVE
+            if not self.moves % tuning.CYCLES_MOVES_PER_PAUSE:
+                yield tuning.CYCLES_MOVES_PER_PAUSE * tuning.CYCLES_SECONDS_PER_MOVE
             lines = [start + deal // block * step + deal % step for start, block, step in axes]
             player = int(chance() * players)
             change = (1 << player) - (1 << winner[deal])

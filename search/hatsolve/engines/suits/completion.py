@@ -6,60 +6,15 @@ from itertools import product
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.algebra.sampling import random_composition
-from hatsolve.base import limits
 from hatsolve.check.blob import Blob
 from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.latin import add_latin_array, completion_formula, literals_needed
 from hatsolve.model.deals import Bools, Ints
-from hatsolve.model.lines import EMPTY, line_cells
+from hatsolve.model.lines import EMPTY
 from hatsolve.runtime.steps import Steps
 from hatsolve.solvers.cadical import run_cadical
-
-SECONDS_PER_LITERAL = 2e-6
-CHAINS_TRIED = 24
-LARGEST_CHAIN_LITERALS = 4_000_000
-
-
-def _exactly_one(formula: Formula, options: Ints) -> None:
-    """For each row of variables, in which 0 stands for an option that is ruled out."""
-    for row in options.tolist():
-        variables = [variable for variable in row if variable]
-        formula.add(variables)
-        formula.at_most(1, variables)
-
-
-def _add_latin(formula: Formula, holds: Ints) -> None:
-    """`holds[cell..., symbol]` is a variable, and exactly one is true along each of its axes."""
-    for lines in line_cells(len(holds), holds.ndim):
-        _exactly_one(formula, holds.ravel()[lines])
-
-
-def _candidates(partial: Ints) -> Bools:
-    """Which symbols each cell can still hold, if no line repeats one."""
-    given = partial[..., None] == np.arange(len(partial))
-    free = np.broadcast_to(partial[..., None] == EMPTY, given.shape)
-    for axis in range(partial.ndim):
-        free = free & ~given.any(axis=axis, keepdims=True)
-    allowed: Bools = given | free
-    return allowed
-
-
-def literals_needed(partial: Ints) -> int:
-    """A lower bound on the size of `completion_formula`."""
-    entries = partial.size * len(partial)
-    if not limits.CELLS.allows(entries):
-        return entries
-    return int(_candidates(partial).sum()) * (partial.ndim + 1) * min(len(partial), 8)
-
-
-def completion_formula(partial: Ints) -> tuple[Formula, Ints]:
-    """A formula whose models are the completions, and its variable for each cell and symbol."""
-    limits.LITERALS.require(literals_needed(partial), "the CNF formula of this array")
-    allowed = _candidates(partial)
-    holds = allowed.cumsum().reshape(allowed.shape) * allowed
-    formula = Formula(int(allowed.sum()))
-    _add_latin(formula, holds)
-    return formula.close(), holds
 
 
 def _symbols(holds: Ints, values: Bools) -> Ints:
@@ -70,7 +25,7 @@ def _symbols(holds: Ints, values: Bools) -> Ints:
 def complete(partial: Ints, seed: int) -> Steps[Ints | Blob]:
     """A completion, or a refutation of `completion_formula`."""
     yield (
-        literals_needed(partial) * SECONDS_PER_LITERAL
+        literals_needed(partial) * tuning.COMPLETION_SECONDS_PER_LITERAL
     )  # A rival gets this long before the formula is built.
     formula, holds = completion_formula(partial)
     answer = yield from run_cadical(formula, seed)
@@ -82,9 +37,12 @@ def fit_composition(partial: Ints, seed: int) -> Steps[Ints | None]:
     rng, given = random.Random(seed), int((partial != EMPTY).sum())
     if not given:
         return random_composition(len(partial), partial.ndim, rng)
-    if partial.ndim < 3 or (given + 10) * partial.ndim * len(partial) ** 2 * 10 > LARGEST_CHAIN_LITERALS:
+    if (
+        partial.ndim < 3
+        or (given + 10) * partial.ndim * len(partial) ** 2 * 10 > tuning.COMPLETION_CHAIN_LITERALS
+    ):
         return None
-    orders = (tuple(rng.sample(range(partial.ndim), partial.ndim)) for _ in range(CHAINS_TRIED))
+    orders = (tuple(rng.sample(range(partial.ndim), partial.ndim)) for _ in range(tuning.COMPLETION_CHAINS))
     for axes in dict.fromkeys(orders):
         if (cube := (yield from _fit_chain(partial.transpose(axes), seed))) is not None:
             return cube.transpose(np.argsort(axes))
@@ -97,7 +55,7 @@ def _fit_chain(partial: Ints, seed: int) -> Steps[Ints | None]:
     squares = np.arange((partial.ndim - 1) * order**3).reshape(-1, order, order, order) + 1
     formula = Formula(squares.size)
     for square in squares:
-        _add_latin(formula, square)
+        add_latin_array(formula, square)
     # The value of the chain so far, for each beginning of a given cell.
     values: dict[tuple[int, ...], list[int]] = defaultdict(
         lambda: [formula.new_variable() for _ in range(order)]

@@ -6,17 +6,17 @@ import random
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.algebra.sampling import SMALLEST_IRREDUCIBLE_ORDER, random_composition, random_irreducible
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim
-from hatsolve.engines.base import Context, Engine, Finds, Role, Search, at_once, needs
+from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, needs
 from hatsolve.model.deals import Ints
+from hatsolve.model.features import Feature
 from hatsolve.model.lines import EMPTY, first_repeat
 from hatsolve.model.restrictions import Fixed, Irreducible, Latin
 from hatsolve.model.strategy import Tables
 from hatsolve.model.winners import tables_for
-
-QUICK_PLAYERS = 6
 
 
 def restriction_kinds(claim: Claim) -> set[type]:
@@ -39,7 +39,7 @@ def seeded_latin(players: int, seed: int, *, irreducible: bool = False) -> Ints:
 
 def _require_construction(claim: Claim) -> None:
     kinds = restriction_kinds(claim)
-    needs(kinds and kinds <= {Latin, Irreducible}, "the restriction `latin` or `irreducible`")
+    needs(kinds, "the restriction `latin` or `irreducible`")
     require_winner_array(claim)
     large = claim.game.players >= SMALLEST_IRREDUCIBLE_ORDER
     needs(large or kinds == {Latin}, f"{SMALLEST_IRREDUCIBLE_ORDER} players for an irreducible strategy")
@@ -81,24 +81,21 @@ def _fit(claim: Claim, context: Context) -> Search:
     return None if cube is None else tables_for(claim.game, cube)
 
 
-ENGINES = (
-    Engine(
-        name="latin",
-        role=Role.EXACT,
-        finds=Finds.WINS,
-        require=_require_construction,
-        search=at_once(_construct),
-        quick=lambda claim: claim.game.players <= QUICK_PLAYERS,
-        rank=14,
-        nests=False,
-    ),
-    Engine(
-        name="latin",
-        role=Role.RACER,
-        finds=Finds.WINS,
-        require=_require_fit,
-        search=_fit,
-        rank=14,
-        nests=False,
-    ),
+LATIN = Engine(
+    name="latin",
+    about="Latin and irreducible N-suit strategies, composed of Latin squares",
+    finds=Finds.WINS,
+    allows=Feature.LATIN_RESTRICTION | Feature.IRREDUCIBLE_RESTRICTION,
+    search=at_once(_construct),
+    require=_require_construction,
+    quick=lambda claim: claim.game.players <= tuning.LATIN_QUICK_PLAYERS,
+)
+
+LATIN_FIT = Engine(
+    name="latin",
+    about="a Latin N-suit strategy that keeps fixed cells",
+    finds=Finds.WINS,
+    allows=Feature.LATIN_RESTRICTION | Feature.FIXED_CELLS,
+    search=_fit,
+    require=_require_fit,
 )

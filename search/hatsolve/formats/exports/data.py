@@ -8,11 +8,10 @@ import numpy as np
 
 from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.base.limits import Limit
-from hatsolve.check.reading.container import write_document
 from hatsolve.check.reading.games import game_to_data
-from hatsolve.check.reading.strategies import plain_tables
+from hatsolve.check.reading.results import FORMAT
 from hatsolve.formats.exports.text import spreadsheet_text
-from hatsolve.formats.results import FORMAT
+from hatsolve.formats.results import plain_tables, write_document
 from hatsolve.model.deals import view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables

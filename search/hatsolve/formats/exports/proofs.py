@@ -7,34 +7,28 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hatsolve.base.files import PathLike, atomic_write
-from hatsolve.check.certificates import Loss, Lrat, SolverWord
+from hatsolve.check.certificate import SolverWord, walk
+from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
-from hatsolve.check.evidence import loss_steps, refuted_formula
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.statement import Statement
 from hatsolve.model.restrictions import restriction_name
 
-Refutation = tuple[Claim, Lrat]
+Proof = tuple[Claim, Lrat]
 # Some checkers read comments into a buffer of fixed size.
 LONGEST_COMMENT = 4000
 
 
-def refutations(statement: Statement) -> list[Refutation]:
+def refutations(statement: Statement) -> list[Proof]:
     """Each LRAT proof in the evidence of a loss, with the claim that it refutes, in the order told."""
     if statement.loss is None or isinstance(statement.loss, SolverWord) or statement.refuted is None:
         return []
-    return list(_within(statement.refuted, statement.loss))
-
-
-def _within(claim: Claim, loss: Loss) -> Iterator[Refutation]:
-    if isinstance(loss, Lrat):
-        yield claim, loss
-    for step in loss_steps(claim, loss):
-        yield from _within(*step)
+    nodes = walk(statement.refuted, statement.loss)
+    return [(node.claim, node.certificate) for node in nodes if isinstance(node.certificate, Lrat)]
 
 
 def write_dimacs(claim: Claim, proof: Lrat, path: PathLike) -> None:
-    formula = refuted_formula(claim, proof)
+    formula = proof.formula(claim)
     lines = itertools.chain(
         (f"c {comment}\n" for comment in _comments(claim, proof, len(formula.clauses))),
         [f"p cnf {formula.variables} {len(formula.clauses)}\n"],
@@ -62,7 +56,7 @@ def _comments(claim: Claim, proof: Lrat, clauses: int) -> Iterator[str]:
         ("tightness", replace(proof, symmetries=(), tight=False)),
     ):
         if proof.symmetries if kind == "symmetry" else proof.tight:
-            start = len(refuted_formula(claim, simpler).clauses)
+            start = len(simpler.formula(claim).clauses)
             if start <= end:
                 yield f"{kind} clauses {start} to {end}: justified by hatsolve verify, not by the LRAT proof"
             end = start - 1

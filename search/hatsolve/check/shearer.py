@@ -5,16 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from hatsolve.base.limits import Limit
-from hatsolve.check.certificates import Polynomial
-from hatsolve.check.claim import Claim, require
-from hatsolve.check.counting import share_to_win
-from hatsolve.model.game import Game
+from hatsolve.check.chances import chances
+from hatsolve.check.claim import Claim
+from hatsolve.model.features import SIGHT_AND_GUESSES
 
 POLYNOMIAL_WORK = Limit("POLYNOMIAL_WORK", 2_000_000, "steps")
-
-
-def chances(game: Game) -> list[Fraction]:
-    return [Fraction(min(g, q), q) for g, q in zip(game.guesses, game.colors, strict=True)]
 
 
 def scaled_chain(
@@ -52,25 +47,9 @@ def shearer_bound(
     return Fraction(numerator, denominator)
 
 
-def check_polynomial(claim: Claim, certificate: Polynomial) -> None:
-    game = claim.game
-    require(game.is_classic, "the polynomial bound needs all deals and the goal `someone`")
-    require(sorted(certificate.order) == list(range(game.players)), "the order must list each player once")
-    nobody = shearer_bound(game.neighbors, chances(game), certificate.order)
-    enough = nobody is not None and nobody > 0 and 1 - nobody < share_to_win(claim)
-    require(enough, "the independence polynomial does not rule out a win")
-
-
-def check_local_lemma(claim: Claim) -> None:
-    require(claim.is_classic, "the local lemma needs all deals and the goal `someone`")
-    degree = max(1, *map(len, claim.game.neighbors))
-    allowed = Fraction(degree, degree + 1) ** degree / (degree + 1)
-    require(max(chances(claim.game)) <= allowed, "a player's chance is too large for the local lemma")
-
-
 def is_tight(claim: Claim) -> bool:
     """Whether Z is zero for all the players and positive for every smaller set of them."""
-    if not claim.is_classic:
+    if claim.features not in SIGHT_AND_GUESSES:
         return False
     game, weights, everyone = claim.game, chances(claim.game), range(claim.game.players)
     orders = ([*everyone[:last], *everyone[last + 1 :], last] for last in everyone)

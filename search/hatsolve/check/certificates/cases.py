@@ -9,17 +9,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import msgspec
-import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.limits import Limit
 from hatsolve.check import relaxation
-from hatsolve.check.certificates import Cases, Record
-from hatsolve.check.chance import deals_to_win
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import Kind, Record, Refutation
+from hatsolve.check.chances import deals_to_win
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.model.deals import DealBlock, Ints, all_deals, undigits
-from hatsolve.model.goals import Probability
-from hatsolve.model.symmetry import Symmetry, deal_images, flaw
+from hatsolve.model.deals import DealBlock, all_deals
+from hatsolve.model.features import CHANCE_GOALS, SIGHT_AND_GUESSES, SOME_DEALS
+from hatsolve.model.goals import EVERYONE
+from hatsolve.model.symmetry import Symmetry, deal_permutation, flaw
 
 CASE_DEALS = Limit("CASE_DEALS", 2**14, "deals")
 
@@ -85,39 +86,42 @@ def rivals(block: DealBlock) -> list[int]:
     return found
 
 
-def deal_permutation(block: DealBlock, symmetry: Symmetry) -> Ints:
-    """Where a symmetry of the game sends each deal."""
-    return np.searchsorted(block.numbers, undigits(deal_images(symmetry, block.hats), block.game.colors))
+class Cases(Kind, Refutation, frozen=True, tag="cases"):
+    """A tree of cases, one step a line, each closed by an exact LP dual or by a cover with cliques."""
 
+    allows = SIGHT_AND_GUESSES | SOME_DEALS | CHANCE_GOALS
 
-def read_steps(proof: Cases) -> Iterator[Step]:
-    decoder: msgspec.json.Decoder[Step] = msgspec.json.Decoder(Step)
-    for lines in proof.steps.whole_lines():
-        try:
-            yield from decoder.decode_lines(lines)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise Rejected(f"a step of the proof by cases is malformed: {error}") from None
+    relaxation: str
+    steps: Blob
 
+    def read_steps(self) -> Iterator[Step]:
+        decoder: msgspec.json.Decoder[Step] = msgspec.json.Decoder(Step)
+        for lines in self.steps.whole_lines():
+            try:
+                yield from decoder.decode_lines(lines)
+            except (msgspec.DecodeError, UnicodeDecodeError) as error:
+                raise Rejected(f"a step of the proof by cases is malformed: {error}") from None
 
-def check_cases(claim: Claim, proof: Cases) -> None:
-    if proof.relaxation != relaxation.RELAXATION:
-        raise InputError(f"the proof uses the rows {proof.relaxation!r:.40}; a newer hatsolve may know them")
-    require(not claim.restrictions, "a proof by cases does not apply under a restriction")
-    checker = _Checker(claim)
-    cases = [(0, 0)]
-    for step in read_steps(proof):
-        require(cases, "the proof goes on after its last case")
-        match step:
-            case Cut():
-                row = relaxation.combined(checker.rows, step.weights)
-                checker.rows.append(relaxation.rounded(row, step.divisor))
-            case Branch():
-                cases += reversed(checker.split(step, *cases.pop()))
-            case Dual():
-                checker.check_dual(step, *cases.pop())
-            case Cover():
-                checker.check_cover(step, *cases.pop())
-    require(not cases, "the proof leaves a case open")
+    def check(self, claim: Claim) -> None:
+        if self.relaxation != relaxation.RELAXATION:
+            raise InputError(
+                f"the proof uses the rows {self.relaxation!r:.40}; a newer hatsolve may know them"
+            )
+        checker = _Checker(claim)
+        cases = [(0, 0)]
+        for step in self.read_steps():
+            require(cases, "the proof goes on after its last case")
+            match step:
+                case Cut():
+                    row = relaxation.combined(checker.rows, step.weights)
+                    checker.rows.append(relaxation.rounded(row, step.divisor))
+                case Branch():
+                    cases += reversed(checker.split(step, *cases.pop()))
+                case Dual():
+                    checker.check_dual(step, *cases.pop())
+                case Cover():
+                    checker.check_cover(step, *cases.pop())
+        require(not cases, "the proof leaves a case open")
 
 
 class _Checker:
@@ -128,7 +132,7 @@ class _Checker:
         self.deals = len(self.block)
 
     @cached_property
-    def rows(self) -> list[relaxation.Row]:
+    def rows(self) -> list[relaxation.Inequality]:
         return list(relaxation.base_rows(self.block))
 
     @cached_property
@@ -163,7 +167,7 @@ class _Checker:
         require(bound < dual.scale * self.wins, "an LP dual does not close its case")
 
     def check_cover(self, cover: Cover, won: int, lost: int) -> None:
-        require(self.game.goal == Probability("everyone"), "a cover by cliques needs the goal `everyone`")
+        require(self.game.goal == EVERYONE, "a cover by cliques needs the goal `everyone`")
         require(won.bit_count() + len(cover.cliques) < self.wins, "a cover has too many cliques")
         covered = won | lost
         for deal in members(won):

@@ -1,4 +1,4 @@
-"""Where the jobs of a census run: in processes on this machine, or on a Dask cluster."""
+"""Where jobs run: on this machine, or on a Dask cluster. A job searches in a worker process of its own."""
 
 import logging
 import threading
@@ -7,71 +7,78 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+from hatsolve import tuning
 from hatsolve.base.errors import HatsolveError, InputError
-from hatsolve.runtime.pool import Pool
-from hatsolve.survey.attempts import Job, Outcome, Slots, run_on_cluster
+from hatsolve.runtime.pool import worker_count
 
 log = logging.getLogger("hatsolve")
 
-CONNECT_SECONDS = 7
-RECOUNT_SECONDS = 1.0
-SILENT_SECONDS = 60
+
+T = TypeVar("T")
+
+# A job is a function at the top of a module. Its first argument says whether it should end early.
+Stop = Callable[[], bool]
 
 
-class Crew(Protocol):
-    # Whether the evidence in an outcome has passed this machine's verifier.
-    trusted: bool
+class JobLost(Exception):
+    """Several workers died while they had the job."""
 
+
+class Executor(Protocol):
     def size(self) -> int:
         """How many jobs can run at once just now."""
 
-    def submit(self, job: Job) -> Future[Outcome]: ...
+    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]: ...
 
-    def outcome(self, future: Future[Outcome]) -> Outcome: ...
+    def outcome(self, future: Future[T]) -> T: ...
 
-    def hurry(self, future: Future[Outcome]) -> None:
+    def hurry(self, future: Future[Any]) -> None:
         """End a job early, if that can be done."""
 
     def close(self) -> None: ...
 
 
-class LocalCrew:
-    trusted = True
+def executor_for(workers: int | None, scheduler: str | None) -> Executor:
+    if scheduler is not None and workers is not None:
+        raise InputError("a cluster has its own workers: give a scheduler or a number of workers, not both")
+    return LocalExecutor(workers) if scheduler is None else DaskExecutor(scheduler)
 
+
+class LocalExecutor:
     def __init__(self, workers: int | None) -> None:
-        self._size = Pool(workers).size
+        self._size = worker_count(workers)
         self._threads = ThreadPoolExecutor(self._size)
-        self._slots = Slots()
-        self._stops: dict[Future[Outcome], threading.Event] = {}
+        self._stops: dict[Future[Any], threading.Event] = {}
 
     def size(self) -> int:
         return self._size
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]:
         stop = threading.Event()
-        future = self._threads.submit(self._slots.run, job, stop)
+        future = self._threads.submit(job, stop.is_set, *arguments)
         self._stops[future] = stop
         return future
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcome(self, future: Future[T]) -> T:
         del self._stops[future]
         return future.result()
 
-    def hurry(self, future: Future[Outcome]) -> None:
+    def hurry(self, future: Future[Any]) -> None:
         self._stops[future].set()
 
     def close(self) -> None:
         for stop in self._stops.values():
             stop.set()
         self._threads.shutdown(cancel_futures=True)
-        self._slots.close()
 
 
-class ClusterCrew:
-    trusted = False
+def _never() -> bool:
+    return False
 
+
+class DaskExecutor:
     def __init__(self, address: str) -> None:
         if find_spec("distributed") is None:
             raise InputError('a scheduler needs Dask: run pip install ".[cluster]" in the hatsolve checkout')
@@ -85,7 +92,8 @@ class ClusterCrew:
         client: Callable[..., Any] = distributed.Client
         try:
             self._client = _within(
-                CONNECT_SECONDS + 1, lambda: client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+                tuning.DASK_CONNECT_SECONDS + 1,
+                lambda: client(address, timeout=tuning.DASK_CONNECT_SECONDS, set_as_default=False),
             )
         except Exception as error:
             reason = str(error.__cause__ or error).strip().split("\n")[0]
@@ -93,9 +101,9 @@ class ClusterCrew:
         self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
-        if time.monotonic() > self._counted_at + RECOUNT_SECONDS:
+        if time.monotonic() > self._counted_at + tuning.DASK_RECOUNT_SECONDS:
             try:
-                size = sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values())
+                size = sum(self._client.nthreads(callback_timeout=tuning.DASK_SILENT_SECONDS).values())
             except Exception:
                 raise self._lost() from None
             if not size and self._size != 0:
@@ -103,14 +111,14 @@ class ClusterCrew:
             self._size, self._counted_at = size, time.monotonic()
         return self._size or 0
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]:
         try:
-            future: Future[Outcome] = self._executor.submit(run_on_cluster, job)
+            future: Future[T] = self._executor.submit(job, _never, *arguments)
         except Exception:
             raise self._lost() from None
         return future
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcome(self, future: Future[T]) -> T:
         from distributed import KilledWorker
 
         try:
@@ -118,8 +126,7 @@ class ClusterCrew:
         except HatsolveError:
             raise
         except KilledWorker:
-            log.warning("a graph was given up, since several workers died while they had it")
-            return Outcome((), 0.0, exhausted=True)
+            raise JobLost from None
         except (CancelledError, OSError):
             raise self._lost() from None
         except Exception as error:
@@ -128,15 +135,15 @@ class ClusterCrew:
                 "the scheduler and every worker need the same hatsolve as this machine"
             ) from None
 
-    def hurry(self, future: Future[Outcome]) -> None:
+    def hurry(self, future: Future[Any]) -> None:
         """Dask cannot stop a running job, which ends at its own deadline."""
 
     def close(self) -> None:
         with suppress(Exception):  # The scheduler may be gone.
-            _within(CONNECT_SECONDS / 2, self._client.close)
+            _within(tuning.DASK_CONNECT_SECONDS / 2, self._client.close)
 
     def _lost(self) -> InputError:
-        return InputError(f"lost the Dask scheduler at {self._address}; the same command resumes the census")
+        return InputError(f"lost the Dask scheduler at {self._address}; the same command resumes the work")
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:

@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import le
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from hatsolve import tuning
 from hatsolve.base.errors import InputError
 from hatsolve.base.limits import Limit
 from hatsolve.model.families import graph_game
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 VERTICES = Limit("CENSUS_VERTICES", 128, "vertices")
-# A subgraph that is missed only costs a search, so a hard test is given up.
-EMBEDDING_STEPS = 5000
 
 
 def members(mask: int) -> Iterator[int]:
@@ -114,7 +113,7 @@ class Graph:
             return None
         if self == host:
             return tuple(range(self.vertices))
-        order, image, steps = self._placing_order, [0] * self.vertices, EMBEDDING_STEPS
+        order, image, steps = self._placing_order, [0] * self.vertices, tuning.EMBEDDING_STEPS
 
         def place(done: int, free: int) -> bool:
             nonlocal steps

@@ -1,0 +1,25 @@
+"""Checks that a proof refutes a formula, with the plain checker or its compiled twin."""
+
+from contextvars import ContextVar
+from importlib.util import find_spec
+
+from hatsolve.check.blob import Blob
+from hatsolve.check.cnf import lrat
+from hatsolve.check.cnf.formula import Formula
+
+# Below this packed size, the plain checker is done before the compiled one has loaded.
+COMPILE_ABOVE_BYTES = 4_000_000
+
+
+PLAIN_ONLY = ContextVar("plain_only", default=False)
+
+
+def check_proof(formula: Formula, proof: Blob) -> None:
+    # The compiled checker keeps literals in 32 bits.
+    compiles = proof.packed_size > COMPILE_ABOVE_BYTES and formula.variables < 2**30 and find_spec("numba")
+    if compiles and not PLAIN_ONLY.get():
+        from hatsolve.check.cnf import lrat_compiled
+
+        lrat_compiled.check_refutation(formula.clauses, proof.whole_lines())
+    else:
+        lrat.check_refutation(formula.clauses, proof.whole_lines())

@@ -1,0 +1,150 @@
+"""Reads a result file, without checking it. docs/formats.md describes the keys."""
+
+import logging
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, require_path, source_name
+from hatsolve.base.numbers import exact_value
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import Record, Refutation, SolverWord, Win, kind_named
+from hatsolve.check.ladder import Value
+from hatsolve.check.reading.container import read_document
+from hatsolve.check.reading.games import convert, game_from_data, restrictions_from_data
+from hatsolve.check.reading.strategies import strategy_from_data
+from hatsolve.check.result import CrossCheck, Result
+from hatsolve.check.statement import Status
+from hatsolve.model.game import Game
+from hatsolve.model.goals import Question
+
+FORMAT = "hatsolve/1"
+# At the top they would be passed over, and the claim would be about another game.
+MISPLACED = ("weights", "chances", "hears", "answers")
+
+
+class _Certificates(Record, frozen=True):
+    win: Any = None
+    loss: Any = None
+
+
+class _Fields(msgspec.Struct):
+    """The keys that are read. Other programs may add their own."""
+
+    game: Any = None
+    strategy: Any = None
+    restriction: Any = None
+    certificates: Any = None
+    question: Question = Question.DECIDE
+    status: Status = Status.WIN
+    value: int | str | None = None
+    lower: int | str | None = None
+    upper: int | str | None = None
+    certified: bool = False
+    engine: str | None = None
+    seed: int | None = None
+    seconds: float | None = None
+    cross_checks: tuple[CrossCheck, ...] = ()
+    notes: dict[str, str] = {}
+    reason: str | None = None
+
+
+def load(path: PathLike, *, game: Game | None = None) -> Result:
+    """Read a result file without checking it. With `game`, read its strategy as one for that game."""
+    require_path(path)
+    try:
+        return result_from_data(*read_document(path), game)
+    except InputError as error:
+        name = source_name(path)
+        raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
+
+
+def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> Result:
+    def find_blob(name: object) -> Blob:
+        if not isinstance(name, str) or name not in blobs:
+            raise InputError(f"the blob {name!r:.40} is missing")
+        return blobs[name]
+
+    _require_format(data.get("format", FORMAT if game else None))
+    _mind_other_keys(data.keys() - {"format", "versions", *_Fields.__struct_fields__})
+    fields = convert(data, _Fields, "")
+    if game is None and fields.game is None:
+        raise InputError('the file has no "game"; name one with --game')
+    if "status" not in data and fields.strategy is None:
+        raise InputError('the file has neither a "strategy" nor a "status"')
+    stored_game = game if game and fields.game is None else game_from_data(fields.game)
+    _require_shallow(fields.certificates)
+    certificates = convert(fields.certificates or {}, _Certificates, "certificates")
+    is_word = isinstance(certificates.loss, dict) and certificates.loss.get("kind") == "solver-word"
+
+    def decoded(shape: type, stored: Any) -> Any:
+        if shape is Blob:
+            return find_blob(stored)
+        if not isinstance(stored, dict) or not isinstance(stored.get("kind"), str):
+            raise InputError('expected a certificate: an object with a "kind"')
+        if not issubclass(kind := kind_named(stored["kind"]), shape):
+            raise InputError(f"`{stored['kind']}` is no certificate of a {'win' if shape is Win else 'loss'}")
+        return msgspec.convert(stored, kind, dec_hook=decoded)
+
+    def certificate(key: str, shape: Any) -> Any:
+        return convert(getattr(certificates, key), shape | None, f"certificates.{key}", dec_hook=decoded)
+
+    return Result(
+        game=stored_game,
+        question=fields.question,
+        restrictions=restrictions_from_data(fields.restriction),
+        status=fields.status,
+        value=_value(fields.value),
+        lower=_value(fields.lower),
+        upper=_value(fields.upper),
+        strategy=None
+        if fields.strategy is None
+        else strategy_from_data(stored_game, fields.strategy, find_blob),
+        win=certificate("win", Win),
+        loss=certificate("loss", SolverWord if is_word else Refutation),
+        reason=fields.reason,
+        certified=fields.certified,
+        engine=fields.engine,
+        seed=fields.seed,
+        seconds=fields.seconds,
+        cross_checks=fields.cross_checks,
+        notes=fields.notes,
+    )
+
+
+def _mind_other_keys(keys: Iterable[str]) -> None:
+    for key in sorted(keys):
+        if key in MISPLACED:
+            raise InputError(f'the key "{key}" would change the claim: its place is inside "game"')
+        in_game = key in Game.__dataclass_fields__
+        if in_game or (near := get_close_matches(key.lower(), _Fields.__struct_fields__, n=1, cutoff=0.8)):
+            hint = 'its place is inside "game"' if in_game else f'did you mean "{near[0]}"?'
+            logging.getLogger("hatsolve").warning(
+                f"note: the key {key!r:.40} is no part of the claim: {hint}"
+            )
+
+
+def _require_format(name: object) -> None:
+    if name == FORMAT:
+        return
+    if isinstance(name, str) and name.startswith("hatsolve/"):
+        raise InputError(
+            f"the format {name:.40} is newer than {FORMAT}, which this version reads: upgrade hatsolve"
+        )
+    raise InputError(f'not a hatsolve result: expected "format": "{FORMAT}"')
+
+
+def _require_shallow(certificates: Any) -> None:
+    level, depth = [certificates], 0
+    while level := [node for node in level if isinstance(node, dict | list)]:
+        depth += 1
+        limits.NESTING.require(depth, "the certificate, at the least,")
+        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
+
+
+def _value(stored: int | str | None) -> Value | None:
+    return exact_value(stored) if isinstance(stored, str) else stored

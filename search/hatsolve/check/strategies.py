@@ -1,0 +1,35 @@
+"""Checks a strategy against a claim."""
+
+from hatsolve.base.limits import show_size
+from hatsolve.check.claim import Claim, Rejected, require
+from hatsolve.check.rules import score_rule
+from hatsolve.check.score import Score, score_tables
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
+from hatsolve.model.strategy import Strategy, Tables
+
+PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS
+
+
+def score(claim: Claim, strategy: Strategy) -> Score:
+    claim.admit("playing a strategy", PLAYED)
+    if isinstance(strategy, Tables):
+        return score_tables(claim.game, strategy)
+    return score_rule(claim.game, strategy)
+
+
+def check_score(claim: Claim, strategy: Strategy, scored: Score) -> None:
+    if claim.wins is not None:
+        won = scored.deals - scored.deals_lost
+        require(won >= claim.wins, f"the strategy wins {show_size(won)} deals, not {show_size(claim.wins)}")
+    elif claim.game.is_guarantee and scored.deals_lost:
+        first = ",".join(map(str, scored.losing_deal or ()))
+        raise Rejected(f"the strategy loses {scored.deals_lost:,} of {scored.deals:,} deals, first {first}")
+    for restriction in claim.restrictions:
+        if breach := restriction.breach(claim.game, strategy):
+            raise Rejected(breach)
+
+
+def check_strategy(claim: Claim, strategy: Strategy) -> Score:
+    scored = score(claim, strategy)
+    check_score(claim, strategy, scored)
+    return scored

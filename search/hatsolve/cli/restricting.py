@@ -1,0 +1,64 @@
+"""The options that restrict the strategy."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import located
+from hatsolve.base.limits import DEALS
+
+if TYPE_CHECKING:
+    from hatsolve.check.ladder import Ladder
+    from hatsolve.model.game import Game
+
+
+@Parameter(name="*", group="The strategy")
+@dataclass(frozen=True, kw_only=True)
+class StrategyOptions:
+    latin: Annotated[bool, Parameter(help="N suits: the winner array is a Latin hypercube.")] = False
+    lopsided: Annotated[bool, Parameter(help="N suits: it is not Latin.")] = False
+    irreducible: Annotated[bool, Parameter(help="N suits: it is Latin, but no composition.")] = False
+    most_lopsided: Annotated[bool, Parameter(help="N suits: it has the fewest Latin lines.")] = False
+    fix: Annotated[
+        Path | None, Parameter(help="Complete this partial strategy: JSON tables, CSV or a winner array.")
+    ] = None
+    symmetry: Annotated[
+        Path | None, Parameter(help="Allow only strategies that keep the symmetries in this JSON file.")
+    ] = None
+
+    def ladder(self, game: "Game") -> "Ladder":
+        from hatsolve.check.ladder import MostLopsided
+        from hatsolve.formats.symmetries import read_symmetries
+        from hatsolve.model.restrictions import Irreducible, Latin, Lopsided, Restriction
+        from hatsolve.solving import natural_ladder
+
+        kinds: dict[str, list[Restriction]] = {
+            "latin": [Latin()],
+            "lopsided": [Lopsided()],
+            "irreducible": [Irreducible()],
+            "most-lopsided": [],
+        }
+        chosen = [kind for kind in kinds if getattr(self, kind.replace("-", "_"))]
+        if len(chosen) > 1:
+            raise InputError(f"--{chosen[0]} and --{chosen[1]} exclude each other: choose one")
+        restrictions: list[Restriction] = []
+        for kind in chosen:
+            from hatsolve.model.winners import require_suit_game
+
+            with located(f"--{kind} applies only to the N-suit game"):
+                require_suit_game(game)
+            DEALS.require(game.deal_space, "the winner array of this game")
+            restrictions += kinds[kind]
+        if self.fix:
+            from hatsolve.formats.partial import read_fixed
+
+            restrictions.append(read_fixed(self.fix, game))
+        if self.symmetry:
+            restrictions.append(read_symmetries(self.symmetry))
+        return (MostLopsided if self.most_lopsided else natural_ladder)(game, tuple(restrictions))
+
+
+ANY_STRATEGY = StrategyOptions()

@@ -1,0 +1,56 @@
+"""Tells a result file from a CSV table, and either from a game."""
+
+import io
+import os
+import re
+import sys
+from contextlib import suppress
+
+from hatsolve.base.files import STANDARD_INPUT, PathLike, require_path
+from hatsolve.check.reading.results import load
+from hatsolve.check.result import Result
+from hatsolve.formats.strategy_csv import read_strategy
+from hatsolve.model.game import Game
+
+# Gzip, or JSON in any of the encodings of Unicode.
+START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
+
+
+START_OF_TABLE = re.compile(rb"""(^|[,;\t|\xbf\xfe\xff])["' ]*hat[ _.-]?0["' ]*([,;\t|\r]|$)""", re.I | re.M)
+
+
+RESULT_SUFFIXES = (".json", ".json.gz")
+
+
+def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
+    """Read a result file or a CSV table, unchecked. A table claims to meet the goal of its game."""
+    require_path(path)
+    if not _is_csv(path):
+        return load(path, game=game)
+    game, tables = read_strategy(path, game)
+    return Result(game=game, strategy=tables)
+
+
+def holds_strategy(path: PathLike) -> bool:
+    """Whether this is a result or a CSV table, rather than a game."""
+    start, name = _start_of(path), str(path).lower()
+    if start is None or not start.strip() or name.endswith(".toml"):
+        return name.endswith(RESULT_SUFFIXES)
+    return not _is_csv(path) or START_OF_TABLE.search(start.replace(b"\0", b"")) is not None
+
+
+def _is_csv(path: PathLike) -> bool:
+    if str(path).lower().endswith(RESULT_SUFFIXES):
+        return False
+    start = _start_of(path)
+    return str(path).lower().endswith((".csv", ".tsv")) if start is None else not START_OF_RESULT.match(start)
+
+
+def _start_of(path: PathLike) -> bytes | None:
+    """The first bytes of a file, if they can be seen without using them up."""
+    if path == STANDARD_INPUT:
+        return sys.stdin.buffer.peek(1) if isinstance(sys.stdin.buffer, io.BufferedReader) else None
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(2**13)
+    return None

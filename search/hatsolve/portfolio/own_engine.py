@@ -1,0 +1,68 @@
+"""A user's own search: `function(game, seed=..., time_limit=...)` returns a strategy or None."""
+
+import importlib
+import math
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, cast
+
+from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import located
+from hatsolve.model.functions import as_strategy
+from hatsolve.model.goals import Question
+from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.certifying import Certifier
+from hatsolve.verifying import verdict_on
+
+OwnEngine = Callable[..., Any]
+
+
+def imported_engine(name: str) -> OwnEngine:
+    """Find `module:function`, looking in the current folder first, as `python -m` does."""
+    module, _, function = name.rpartition(":")
+    if not all(word.isidentifier() for word in [*module.removesuffix(".py").split("."), function]):
+        raise InputError(f"an engine of your own is named as module:function, not {name!r:.60}")
+    module = module.removesuffix(".py")
+    if os.getcwd() not in sys.path:
+        sys.path.insert(0, os.getcwd())
+    importlib.invalidate_caches()
+    try:
+        found = getattr(importlib.import_module(module), function, None)
+    except ModuleNotFoundError as error:
+        if not f"{module}.".startswith(f"{error.name}."):
+            raise
+        raise InputError(f"there is no module {module} in this folder or on Python's path") from None
+    if not callable(found):
+        raise InputError(f"the module {module} has no function {function}")
+    return cast(OwnEngine, found)
+
+
+def name_of(function: OwnEngine) -> str:
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def run_own_engine(
+    function: OwnEngine, bounds: Bounds, certifier: Certifier, seed: int, deadline: Deadline
+) -> Bounds:
+    """It runs in the caller's process, where closures and debuggers work. For the most colors it climbs."""
+    ladder, name = bounds.ladder, name_of(function)
+    for level in bounds.open_levels[: None if ladder.question is Question.MOST_COLORS else 1]:
+        claim, seconds = ladder.claim(level), None if math.isinf(deadline.at) else deadline.remaining
+        if ladder.question is Question.MOST_COLORS and level <= ladder.free_level:
+            continue
+        game = ladder.game if ladder.question is Question.LEAST_LOSS else claim.game
+        if deadline.passed or (given := function(game, seed=seed, time_limit=seconds)) is None:
+            break
+        with located(f"the engine {name}"):
+            found = Finding(level, as_strategy(claim.game, given), name)
+            # It may have used all of its time, as it was told that it could.
+            soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
+            verdict = verdict_on(Bounds(ladder, bounds.levels, win=found).statement(), soon)
+            if verdict is not None and not verdict.valid:
+                raise InputError(verdict.reason)
+        bounds = certifier.accept(bounds.improved(found), soon) or bounds
+    return bounds

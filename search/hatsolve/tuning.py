@@ -1,0 +1,123 @@
+"""The numbers that steer searches. They decide how fast an answer comes, and never whether it is true."""
+
+# constructions/
+SPELLED_OUT_DEALS = 2**21  # A certificate of a win is also stored as tables up to here,
+SPELLED_OUT_CHOICES = 2**23  # and up to so many cells times colors.
+
+# portfolio/
+SECONDS_AFTER_WORD = 60  # Once CP-SAT has claimed the optimum, the search for a proof goes on so long.
+SHARE_OF_HIGH_LEVELS = 0.5  # A loss above the lowest open level only narrows the bounds.
+CLASSIFIED_PLAYERS = 7  # Classifying eight suits takes far longer than the search.
+LAST_CHECK_SECONDS = 2.0  # For checking a strategy that comes just as time runs out.
+
+# runtime/
+DASK_CONNECT_SECONDS = 7  # For a scheduler to answer at first.
+DASK_RECOUNT_SECONDS = 1.0  # Between two counts of the workers.
+DASK_SILENT_SECONDS = 60  # Until a silent scheduler counts as lost.
+WORKER_GRACE_SECONDS = 1.0  # A search that is no longer wanted has so long to pause, or its worker is killed.
+
+# engines/bounds/
+COUNTING_DEALS = 2**22  # With no formula, counting goes through so many deals at most.
+POLYNOMIAL_STEPS = 200_000  # A polynomial that costs more is not tried.
+POLYNOMIAL_QUICK_PLAYERS = 16  # Above, the local lemma is tried first.
+POLYNOMIAL_CLIQUE_PLAYERS = 300  # On a larger clique, counting says the same.
+CLIQUES_TRIED = 100_000  # Maximal cliques.
+CLIQUE_QUICK_PLAYERS = 24  # Their cliques are listed in milliseconds.
+ACYCLIC_EXACT_PLAYERS = 12  # Up to here every acyclic set is tried.
+CHANCE_QUICK_DEALS = 2**16  # Also the size up to which a Hamming rule becomes tables.
+
+# engines/flow/
+FLOW_TABLE_DEALS = 2**20  # Beyond, the flow runs on layers where it can.
+FLOW_QUICK_DEALS = 2**14  # Such a flow takes milliseconds.
+SWEEP_BITS = (32, 64, 256, 1024)  # Precisions that the sweep of two colors tries.
+MATCH_RACE_DEALS = 2**21  # A larger flow would hold up its rivals.
+MATCH_SECONDS_PER_ARC = 2e-7  # Estimated work.
+MATCH_FEWEST_ROUNDS = 300  # Before a restart.
+MATCH_MEMORY = 0.7  # How much of a deal's weight lasts a round.
+MATCH_WORTH_OF_TIGHT = 2  # The weight of a deal in the Hall set.
+MATCH_CHANGES_PER_MISS = 0.2  # Cells changed for each right guess that is missing.
+
+# engines/sat/
+LEX_LEADER_DEPTH = 30  # Places compared for each symmetry.
+MOST_COLORINGS_FIRST = 36  # Splitting on the won colorings first pays only while they are few.
+CPSAT_HEAD_START_SECONDS = 1.0  # CP-SAT is slow to load and cannot pause, so it joins a race late,
+CPSAT_RACE_DEALS = 2**11  # and only for a small game.
+
+# solvers/
+RESERVED_DISK_BYTES = 2**28  # A proof stops when less is free.
+SEEDS_PER_PINNED_PHASES = 6  # One seed in so many pins random phases.
+LISTING_CONFLICTS_PER_PAUSE = 2000  # When all models are listed.
+
+# engines/compose/
+SUBGRAPH_PLAYERS = 9  # The longest cycle, and the largest union of two.
+SUBGRAPH_DEALS = 2**16  # The largest subgame that is searched.
+SUBGRAPH_CYCLES = 300  # Cycles listed.
+SUBGRAPH_SETS = 3000  # Sets of players looked at.
+SUBGRAPH_SEARCHES = 8  # Subgames that race.
+PRODUCT_PLAYERS = 60  # The largest game that is cut.
+PRODUCT_SEARCHES = 6  # Factorings that race.
+SPLIT_PLAYERS = 9  # All partitions are listed.
+SPLIT_PART_PLAYERS = 5  # The largest part,
+SPLIT_PART_DEALS = 4096  # and its deals.
+
+# engines/cases/
+LP_WORTH_OF_WON = 1000.0  # A bonus for a won deal keeps the LP feasible, unlike a lower bound.
+LP_SCALES = (2**6, 2**12, 2**24)  # Denominators that a dual is rounded to.
+SLICE_SECONDS = 0.05  # Of work between two pauses.
+BRANCH_SECONDS_PER_STABILIZER = 1e-3  # Estimated work.
+BRANCH_PROOF_BYTES = 2**28  # A search that has written this much has no end in sight.
+
+# engines/local/
+IMPOSED_FIRST_SECONDS = 0.003  # The first try of a group.
+IMPOSED_RIVALS = 6  # Of so many groups, the best goes on
+IMPOSED_GROWTH = 4  # to a round that is so many times longer,
+IMPOSED_ROUNDS = 6  # so often at most.
+IMPOSED_SECONDS_PER_HAT = 5e-8  # Estimated work of folding.
+TABU_SECONDS_PER_VISIT = 1e-8  # Estimated work.
+INDEPENDENT_PAIRS = 2**24  # The size of the table of clashes.
+INDEPENDENT_MOVES_PER_PAUSE = 1000  # About one slice of work.
+ANNEAL_HOTTEST = 0.22  # The temperature at the start of a run,
+ANNEAL_COLDEST = 0.09  # and at its end.
+ANNEAL_COMPILE_AFTER_SECONDS = 0.5  # Small games are done before numba has loaded.
+ANNEAL_LISTED = 2**18  # Lists are faster than arrays in plain Python, but larger.
+ANNEAL_SECONDS_PER_STEP = {False: 1.2e-7, True: 4e-9}  # Estimated work, by whether it is compiled.
+ANNEAL_FEWEST_SWEEPS = 20  # The shortest run.
+
+# engines/suits/
+CYCLES_PATIENCE = 100  # Swaps without gain, where the aim may be out of reach.
+CYCLES_MIXING_MOVES = 20_000  # Small games are mixed first.
+LATIN_QUICK_PLAYERS = 6  # Such an array is built in milliseconds.
+CYCLES_MOVES_PER_PAUSE = 30_000  # About one slice of work.
+CYCLES_SECONDS_PER_MOVE = 3e-6  # Estimated work.
+CYCLES_MOVES_PER_DEAL = 100  # A walk that has not closed by then is dropped.
+COMPLETION_SECONDS_PER_LITERAL = 2e-6  # Estimated work.
+COMPLETION_CHAINS = 24  # Orders of the axes that are tried.
+COMPLETION_CHAIN_LITERALS = 4_000_000  # The largest formula for a chain.
+
+# symmetry/
+AUTOMORPHISMS_LISTED = 720  # A larger group is cut short.
+AUTOMORPHISMS_BROKEN = 60  # Those that get lex-leader clauses.
+GROUP_ELEMENTS = 10  # Random ones. If they miss part of the group, a proof is only longer.
+EMBEDDING_STEPS = 5000  # A subgraph that is missed only costs a search.
+
+# analysis/
+LISTED_LATIN_PLAYERS = 4  # Up to here all classes of Latin strategies are listed.
+SOLUTION_REPEATS = 50  # Seeds in a row that may bring nothing new.
+SOLUTION_PATIENCE_SECONDS = 30  # The least time for one more solution.
+INSTANT_BITS = 44  # Strategies this short are counted and listed in about a second.
+SECONDS_TO_REFUTE = 10  # Before a long count, the engines get so long to show that it is 0.
+
+# analysis/counting/
+TALLY_SECONDS_PER_TURN = 1.0  # The two ways of counting take turns.
+TALLY_MOST_BY_SAT = 200_000  # Blocking clauses slow a solver down.
+
+# survey/
+CENSUS_WARM_UP_SECONDS = 120  # For a worker to load and compile.
+CENSUS_FIRST_SECONDS = 0.4  # The first search on a graph.
+CENSUS_GROWTH = 4  # Each round is so many times longer.
+CENSUS_CHEAP_SECONDS = (1.0, 10.0)  # The time limit, kept within these, bounds the cheap methods.
+CENSUS_POLL_SECONDS = 0.2  # Between two looks at the jobs.
+CENSUS_SMALL_BYTES = 100_000  # A subgraph often has a far shorter proof, so it takes a longer one
+CENSUS_BYTES_PER_SECOND = 200_000  # only after searching about as long as that takes to write.
+CENSUS_TABULATED_DEALS = 2**17  # Up to here a file also holds plain tables.
+CENSUS_TABLE_SHARE = 0.05  # Of the time, for rewriting census.csv.
