@@ -106,8 +106,9 @@ def test_publishing_leaves_out_the_largest_certificate_and_counts_it_apart(cli):
     assert not largest.exists()
     assert sum(path.stat().st_size for path in Path("site").rglob("*") if path.is_file()) < size
     left_out = [row for row in rows("site") if not row["file"]]
-    checked = cli("verify", "site", "--json").json
-    assert checked == {"valid": True, "files": 4 - len(left_out), "rows_without_file": len(left_out)}
+    checked = cli("verify", "site", "--json")
+    assert checked.code == 3
+    assert checked.json == {"valid": False, "files": 4 - len(left_out), "rows_without_file": len(left_out)}
     assert f"too large to store: {len(left_out)}." in Path("site/README.md").read_text()
     for row in left_out:
         assert cli(*shlex.split(row["command"])[1:], "--json").json["value"] == int(row["lower"])

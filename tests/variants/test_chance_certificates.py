@@ -31,12 +31,12 @@ def rejects(claim, certificate, reason):
 def test_sphere_bound():
     check_certificate(Claim(ebert(7), wins=113), Sphere())
     rejects(Claim(ebert(7), wins=112), Sphere(), "does not rule out")
-    rejects(Claim(ebert(3).replace(goal=EVERYONE), wins=7), Sphere(), "the goal `ebert`")
+    rejects(Claim(ebert(3).replace(goal=EVERYONE), wins=7), Sphere(), "not allow: everyone goal")
     rejects(Claim(ebert(3).replace(goal=SOMEONE)), Sphere(), "the goal `ebert`")
     rejects(Claim(ebert(3)), Sphere(), "only the chance")
     rejects(Claim(ebert(3).replace(guesses=2), wins=8), Sphere(), "risk being wrong")
     rejects(Claim(ebert(2).replace(deals="proper"), wins=2), Sphere(), "risk being wrong")
-    rejects(Claim(ebert(2).replace(deals=[(0, 0), (1, 1)]), wins=2), Sphere(), "needs all deals")
+    rejects(Claim(ebert(2).replace(deals=[(0, 0), (1, 1)]), wins=2), Sphere(), "not allow: listed deals")
 
 
 def test_sphere_bound_counts_only_the_colors_left_by_the_neighbors():
@@ -54,8 +54,10 @@ def test_acyclic_bound():
     rejects(claim, Acyclic((0, -2)), "names no player")
     rejects(claim, Acyclic((0, 4)), "names no player")
     rejects(Claim(SQUARE.replace(guesses=[2, 1, 1, 1]), wins=5), Acyclic((0, 2)), "does not rule out")
-    rejects(Claim(SQUARE.replace(deals="proper"), wins=2), Acyclic((0, 2)), "needs all deals")
-    rejects(Claim(SQUARE.replace(goal=Probability("ebert")), wins=5), Acyclic((0, 2)), "`everyone`")
+    rejects(Claim(SQUARE.replace(deals="proper"), wins=2), Acyclic((0, 2)), "not allow: proper deals")
+    rejects(
+        Claim(SQUARE.replace(goal=Probability("ebert")), wins=5), Acyclic((0, 2)), "not allow: ebert goal"
+    )
     rejects(Claim(SQUARE.replace(goal=SOMEONE)), Acyclic((0, 2)), "`everyone`")
 
 
@@ -135,8 +137,8 @@ def test_a_proof_does_not_move_to_another_game():
     rejects(Claim(game.replace(sees="everyone"), wins=6), covers, "can both be won|misses a deal")
     rejects(Claim(game.replace(deals=lambda deal: sum(deal) != 1), wins=6), covers, "does not preserve")
     rejects(Claim(game.replace(goal=SOMEONE)), covers, "only the chance")
-    rejects(Claim(game.replace(goal=SOMEONE), wins=6, boundary=(0, 1, 2)), covers, "only the chance")
-    rejects(Claim(game, (Fixed({(0, (0, 0)): 0}),), wins=6), covers, "restriction")
+    rejects(Claim(game.replace(goal=SOMEONE), wins=6, boundary=(0, 1, 2)), covers, "not allow: boundary")
+    rejects(Claim(game, (Fixed({(0, (0, 0)): 0}),), wins=6), covers, "not allow: fixed cells")
     rejects(Claim(FIVE.game.replace(guesses=2), wins=26), duals, "does not close")
 
 
