@@ -140,6 +140,8 @@ def as_written(text, **expected):
         ("A B C\nB . .\nC . .\n", "ABC", "ABC B.. C.."),
         ("My own partial square\n\nA . .\n. C .\n. . .\n", "ABC", "A.. .C. ..."),
         ("Plots of land,,\nA,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
+        ("Plots,,\nA,B,C\nB,,\n,,\n", "ABC", "ABC B.. ..."),
+        (",1.0,2.0\n1,2E+00,\n２,,\n", "12", "2. .."),
         ("A,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
         ("XY. ... ..Y", "XYZ", "XY. ... ..Y"),
         ("red tan\ntan .", "redtan", "redtan tan."),

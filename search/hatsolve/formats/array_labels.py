@@ -57,7 +57,7 @@ def _frames_a_square(layout: Layout, body: Sequence[ArrayRow], *, known: bool) -
     if not _are_labels(top) or not _are_labels(side):
         return False
     if has_repeat(rows) or len(symbols_in(rows)) > len(rows):
-        return is_blank(corner) or corner in OPERATORS or not has_repeat(body)
+        return is_blank(corner) or corner in OPERATORS or (bool(symbols) and not has_repeat(body))
     if top != side or not symbols <= set(top):
         return False
     if known or not corner or (corner in OPERATORS and not any(corner in row.entries for row in body)):

@@ -18,6 +18,7 @@ RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*|\s*\[[-+]{3,}\]\s*")
 COMMENT = re.compile(r"#(?![A-Z/0-9]+[!?]|N/A).*|```.*")
 OPENING = re.compile(r"\s*(?:\w+\s*:?=\s*)?(?:[\w.]+\(\s*(?:\w+\s*,\s*)*(?=[\[\w]))*(?=[\[({])")
 BRACKETED_ROW = re.compile(r"^[ \t]*\[([^\[\]\n]*)\],?[ \t]*$", re.MULTILINE)
+PLAIN_SIGNS = str.maketrans("−０１２３４５６７８９", "-0123456789")
 MOST_AXES = 32
 
 
@@ -61,14 +62,15 @@ def split_array(text: str, source: str, *, words: bool = False) -> Layout:
     """Symbols are numbers, and a line that begins with a word is a caption, unless `words` is set."""
     with located(source):
         text = plain_table(
-            without_prompts(COMMENT.sub("", unicodedata.normalize("NFC", text)).replace("−", "-"))
+            without_prompts(COMMENT.sub("", unicodedata.normalize("NFC", text)).translate(PLAIN_SIGNS))
         )
     unruled = "\n".join("" if RULE.fullmatch(line) else line for line in text.split("\n"))
     bare, bracketed = BRACKETED_ROW.subn(r"\1", unruled)
     if bracketed > 1 and "[" not in bare:  # Sage's matrices.
         text = bare
     if opening := OPENING.match(text):
-        return Layout(source, *_nested_rows(text, opening.end(), source))
+        rows, axes = _nested_rows(text, opening.end(), source)
+        return Layout(source, _spelled_alike(rows), axes)
     layout = Layout(source)
     lines = []
     for number, line in enumerate(text.split("\n"), 1):
@@ -80,7 +82,16 @@ def split_array(text: str, source: str, *, words: bool = False) -> Layout:
     if words:
         rows = _without_titles(rows, layout)
     layout.rows = _split_digits(rows) if _are_digit_rows(rows) else _without_margins(rows, layout.notes)
+    layout.rows = _spelled_alike(layout.rows)
     return layout
+
+
+def _spelled_alike(rows: Sequence[ArrayRow]) -> list[ArrayRow]:
+    """Write 1.0 and 1E+00 as 1, so that equal symbols are equal text."""
+    numerals = {entry for row in rows for entry in row.entries}
+    numbers = {entry: float(entry.replace(",", ".")) for entry in numerals if NUMBER.fullmatch(entry)}
+    plain = {entry: str(int(number)) for entry, number in numbers.items() if number.is_integer()}
+    return [ArrayRow(row.line, [plain.get(entry, entry) for entry in row.entries]) for row in rows]
 
 
 def _nested_rows(text: str, start: int, source: str) -> tuple[list[ArrayRow], int]:
@@ -187,13 +198,14 @@ def _without_titles(rows: list[ArrayRow], layout: Layout) -> list[ArrayRow]:
     is_packed = _are_digit_rows(filled[-1:])
     usual = [row for row in filled if shape(row) == shape(filled[-1])]
     known = symbols_in(_split_digits(usual[1:]) if is_packed else usual[1:])
+    lettered = all(len(symbol) == 1 for symbol in known)
     kept: list[ArrayRow] = []
     for row in rows:
         strangers = [
             word for word in symbols_in([row]) - known if len(word) > 1 and not NUMBER.fullmatch(word)
         ]
         is_lone = row is filled[0] and len(rows) > 2 and sum(map(bool, row.entries)) == 1
-        is_title = shape(row) != shape(filled[-1]) or (is_lone and " " in "".join(row.entries))
+        is_title = shape(row) != shape(filled[-1]) or (is_lone and (lettered or " " in "".join(row.entries)))
         (layout.captions if strangers and is_title else kept).append(row)
     return kept
 

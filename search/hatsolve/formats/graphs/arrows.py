@@ -16,7 +16,7 @@ BACKWARD = r"<-{1,3}|[←⟵]"
 BOTH = r"<-{1,3}>|<=>|-{2,3}(?![->])|[↔⟷\uf3d4\uf120]|\\\[(?:UndirectedEdge|TwoWayRule)\]"
 DASH = r"[-–—−~]"
 ARROW = re.compile(f"{BOTH}|{FORWARD}|{BACKWARD}")
-DASHED = re.compile(rf"\w+(?: ?{DASH} ?\w+)+")
+DASHED = re.compile(rf"\b\w++(?: ?{DASH} ?\w++)+")
 SPELLED_OUT = re.compile(r"(Und|D)irectedEdge\[([^,\[\]]*),([^,\[\]]*)\]")
 MATHEMATICA = re.compile(
     r"\s*(?:\w+\s*=\s*)?(Graph\s*\[\s*)?(?:\{([^{}]*)\}\s*,\s*)?\{([^{}]*)\}(?(1)\s*(?:,.*)?\])[\s;]*",

@@ -41,15 +41,15 @@ def read_dot(text: str, *, directed: bool) -> Graph:
     drawing.add(parsed, {})
     if drawing.invisible:
         notice(f"note: {drawing.invisible:,} invisible edges are left out")
-    names = list(drawing.labels.values())
-    if len(set(names) - {""}) < len(names):
-        names = list(drawing.labels)
-    numbers = {number for name in names if (number := whole(name)) is not None}
-    if len(numbers) == len(names) > 0 and max(numbers) - min(numbers) >= len(numbers):
-        notice(
-            f"note: the numbers of the vertices have gaps, and only the {len(names):,} that are named play"
-        )
-    places = {node: place for place, node in enumerate(drawing.labels)}
+    labels = drawing.labels
+    if len(set(labels.values())) < len(labels):
+        labels = {node: node for node in labels}
+    numbers = {node: number for node, label in labels.items() if (number := whole(label)) is not None}
+    if len(numbers) == len(labels) > 0:
+        labels = {node: labels[node] for node in sorted(numbers, key=numbers.__getitem__)}
+        if max(numbers.values()) - min(numbers.values()) >= len(numbers):
+            notice(f"note: the vertices' numbers have gaps, and only the {len(labels):,} that are named play")
+    names, places = list(labels.values()), {node: place for place, node in enumerate(labels)}
     arcs = {(places[watcher], places[seen]) for watcher, seen in drawing.arcs}
     one_way = any((seen, watcher) not in arcs for watcher, seen in arcs)
     if one_way or (directed and is_digraph):

@@ -46,14 +46,16 @@ def is_literal(lines: Sequence[Line], format: str | None) -> bool:
         return text.rstrip(";").endswith(tuple(")]}>")) and not re.fullmatch(r"(\w+\(\w*\)[,;\s]*)+", text)
     if re.search(r"[\[({]\s*[\[({]\s*[\[({]|[\])}]\s*[\])}]\s*[\])}]", text):
         return True
-    rows = [row.replace(",", " ").split() for row in re.findall(r"[\[{]([^\[\](){}]*)[\]}]", text)]
-    if not re.match(r"[\[{]\s*[\[{]", text) or not all(
-        word.isdecimal() and len(word) < 19 for row in rows for word in row
+    if (
+        format not in (None, "lists")
+        or not re.match(r"[\[{]\s*[\[{]", text)
+        or re.search(r"[.;]|[0-9]{19}", text)
     ):
         return False
-    return format == "lists" or (
-        format is None and _first_of_lists([[*map(int, row)] for row in rows]) is not None
-    )
+    rows = [
+        [*map(int, row.replace(",", " ").split())] for row in re.findall(r"[\[{]([^\[\](){}]*)[\]}]", text)
+    ]
+    return format == "lists" or _first_of_lists(rows) is not None
 
 
 def read_literal(lines: Sequence[Line], *, format: str | None, directed: bool) -> Graph:
