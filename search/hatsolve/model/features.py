@@ -18,6 +18,10 @@ class Feature(Flag):
     PROPER_DEALS = auto()
     SUPPLY_OF_HATS = auto()
     LISTED_DEALS = auto()
+    WEIGHTS = auto()
+
+    HEARING = auto()
+    SETS_AS_ANSWERS = auto()
 
     OTHER_DEMAND = auto()
     MAJORITY_GOAL = auto()
@@ -33,6 +37,8 @@ class Feature(Flag):
     LOPSIDED_RESTRICTION = auto()
     IRREDUCIBLE_RESTRICTION = auto()
     FEW_LATIN_LINES = auto()
+    LINEAR_RESTRICTION = auto()
+    USING_RESTRICTION = auto()
 
     # A field that nobody has mapped to features yet. Nothing may allow it.
     UNLISTED_FIELD = auto()

@@ -1,44 +1,22 @@
 """Tells a tree of certificates as an argument."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import importlib
+import pkgutil
+from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from functools import singledispatch
 
 from hatsolve.check.certificate import Certificate, SolverWord, walk
-from hatsolve.check.certificates import cases
-from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
-from hatsolve.check.certificates.cases import Cases
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.components import Components
-from hatsolve.check.certificates.counting import Counting, averages
-from hatsolve.check.certificates.descent import Descent
-from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.layer_hall import LayerHall
-from hatsolve.check.certificates.layers import Layers
-from hatsolve.check.certificates.leaves import Leaves
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.local_lemma import LocalLemma
-from hatsolve.check.certificates.lrat import Lrat
-from hatsolve.check.certificates.polynomial import Polynomial
-from hatsolve.check.certificates.product import Product
-from hatsolve.check.certificates.ring import Ring
-from hatsolve.check.certificates.sphere import Sphere, sphere_bound
-from hatsolve.check.certificates.split import Split
-from hatsolve.check.certificates.tables import Lookup
-from hatsolve.check.chances import chances
 from hatsolve.check.claim import Claim
-from hatsolve.check.shearer import shearer_bound
-from hatsolve.model.deals import deal_count
-from hatsolve.model.game import Game
-from hatsolve.report.wording import counted, game_in_words, listed
+from hatsolve.report import arguments
+from hatsolve.report.arguments.wording import introduce, sentence
 
 
 def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
     if isinstance(evidence, SolverWord):
         yield f"{evidence.solver} says so. It gives no proof, so this is not certified."
         return
+    for module in pkgutil.iter_modules(arguments.__path__, f"{arguments.__name__}."):
+        importlib.import_module(module.name)
     # Subgames carry names, so each player keeps their number throughout.
     named = claim.game.replace(player_names=map(claim.game.player_name, range(claim.game.players)))
     indents: dict[int, str] = {}
@@ -49,156 +27,3 @@ def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
             indent += "  "
         yield indent + sentence(node.certificate, node.claim)
         indents[node.depth] = indent + "  "
-
-
-@singledispatch
-def sentence(certificate: Certificate, claim: Claim) -> str:
-    """What a certificate says. By default that is the first line of its class's description."""
-    return (type(certificate).__doc__ or certificate.kind).partition("\n")[0]
-
-
-@singledispatch
-def introduce(parent: Certificate, premise: Claim) -> str | None:
-    """A heading for one of a certificate's premises."""
-    return None
-
-
-def short_fraction(value: Fraction | None) -> str:
-    if value is None or value.denominator < 10**6:
-        return str(value)
-    return f"about {float(value):.6g}" if float(value) else "a tiny positive number"
-
-
-def who(game: Game, players: Sequence[int] | None = None) -> str:
-    names = list(map(game.player_name, range(game.players) if players is None else players))
-    return f"player{'s' * (len(names) > 1)} {listed(names)}"
-
-
-@sentence.register
-def _(win: Lookup, claim: Claim) -> str:
-    return f"Tables win all {counted(deal_count(claim.game), 'deal')}."
-
-
-@sentence.register
-def _(win: Layers, claim: Claim) -> str:
-    return (
-        f"Exact shares for {counted(len(win.shares), 'layer')} of views meet every deal's demand; "
-        "a fractional flow gives a whole one, which is a strategy."
-    )
-
-
-@sentence.register
-def _(win: Clique, claim: Claim) -> str:
-    return f"The clique of {who(claim.game, win.players)} wins, since its chances add up to 1 or more."
-
-
-@sentence.register
-def _(win: Ring, claim: Claim) -> str:
-    return f"The ring of {who(claim.game, win.players)} wins: one copies the next hat, the rest invert it."
-
-
-@sentence.register
-def _(win: Lift, claim: Claim) -> str:
-    return f"It is enough that {who(claim.game, win.players)} win on their own:"
-
-
-@sentence.register
-def _(win: Product, claim: Claim) -> str:
-    return f"Two games are glued at {who(claim.game, win.left.players[:1])}, whose colors multiply:"
-
-
-@sentence.register
-def _(loss: Counting, claim: Claim) -> str:
-    supplied, needed = map(short_fraction, averages(claim))
-    return f"Counting: right guesses average at most {supplied} a deal, against a demand of {needed}."
-
-
-@sentence.register
-def _(loss: Hall, claim: Claim) -> str:
-    demand, supply = loss.totals(claim)
-    deals = (
-        "all deals together" if loss.deals is None else f"a Hall set of {counted(len(loss.deals), 'deal')}"
-    )
-    return f"Counting: {deals} would need {demand:,} right guesses, but get {supply:,} at most."
-
-
-@sentence.register
-def _(loss: LayerHall, claim: Claim) -> str:
-    return f"Counting: the deals in {counted(len(loss.layers), 'layer')} need more than they can get."
-
-
-@sentence.register
-def _(loss: Polynomial, claim: Claim) -> str:
-    nobody = short_fraction(shearer_bound(claim.game.neighbors, chances(claim.game), loss.order))
-    return f"By the independence polynomial, all are wrong with a chance of at least {nobody}."
-
-
-@sentence.register
-def _(loss: LocalLemma, claim: Claim) -> str:
-    return "Each player's chance is so small that the local lemma gives a deal on which all are wrong."
-
-
-@sentence.register
-def _(loss: Lrat, claim: Claim) -> str:
-    extras = ["tightness clauses (no two neighbors are right together)"] if loss.tight else []
-    extras += [f"lex-leader clauses for {len(loss.symmetries)} symmetries"] if loss.symmetries else []
-    added = f", with {' and '.join(extras)}," if extras else ""
-    return f"The CNF formula{added} has an LRAT refutation ({loss.proof.packed_size:,} bytes, packed)."
-
-
-@sentence.register
-def _(loss: Descent, claim: Claim) -> str:
-    easier = game_in_words(loss.game.game(claim.game)).partition(";")[0]
-    return f"The game embeds in an easier one ({easier}), which is lost:"
-
-
-@sentence.register
-def _(loss: Leaves, claim: Claim) -> str:
-    return f"Drop {who(claim.game, loss.removed)}, each seen by one other at most. The rest lose:"
-
-
-@sentence.register
-def _(loss: Components, claim: Claim) -> str:
-    return "The players fall into parts that see only earlier parts, and each part loses:"
-
-
-@sentence.register
-def _(loss: Split, claim: Claim) -> str:
-    return "Split the players. With these shares, the parts' independence polynomial is positive:"
-
-
-@sentence.register
-def _(loss: Sphere, claim: Claim) -> str:
-    return (
-        "Counting: right guesses bring wrong ones, which all fall on lost deals, "
-        f"so the chance is at most {short_fraction(sphere_bound(claim.game))}."
-    )
-
-
-@sentence.register
-def _(loss: Acyclic, claim: Claim) -> str:
-    bound = short_fraction(acyclic_bound(claim.game, loss.players))
-    players = who(claim.game, loss.players) + ", none of whom sees a later one," * (len(loss.players) > 1)
-    return f"Counting: the chance that nobody errs among {players} is {bound} at most."
-
-
-@sentence.register
-def _(loss: Cases, claim: Claim) -> str:
-    steps = Counter(map(type, loss.read_steps()))
-    closer = "an exact LP dual" if steps[cases.Dual] else "covering the deals with sets of rivals"
-    if not steps[cases.Branch]:
-        return f"The bound follows from {closer}."
-    return f"Each of {steps[cases.Branch] + 1:,} cases, up to symmetry, is closed by {closer}."
-
-
-@introduce.register
-def _(parent: Product, premise: Claim) -> str:
-    return f"With {counted(premise.game.colors[0], 'color')} there, {who(premise.game)} win:"
-
-
-@introduce.register
-def _(parent: Components | Split, premise: Claim) -> str:
-    if not premise.boundary or premise.wins is None:
-        return f"The part with {who(premise.game)} loses:"
-    colorings = f"{counted(premise.boundary_colorings, 'coloring')} of {who(premise.game, premise.boundary)}"
-    return f"The part with {who(premise.game)} wins on at most {premise.wins - 1} of the {colorings}:"

@@ -1,0 +1,1 @@
+"""Each module here words some certificates, by registering with `sentence` and `introduce`."""

@@ -1,0 +1,33 @@
+"""What the wording of any certificate is made of."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import singledispatch
+
+from hatsolve.check.certificate import Certificate
+from hatsolve.check.claim import Claim
+from hatsolve.model.game import Game
+from hatsolve.report.wording import listed
+
+
+@singledispatch
+def sentence(certificate: Certificate, claim: Claim) -> str:
+    """What a certificate says. By default that is the first line of its class's description."""
+    return (type(certificate).__doc__ or certificate.kind).partition("\n")[0]
+
+
+@singledispatch
+def introduce(parent: Certificate, premise: Claim) -> str | None:
+    """A heading for one of a certificate's premises."""
+    return None
+
+
+def short_fraction(value: Fraction | None) -> str:
+    if value is None or value.denominator < 10**6:
+        return str(value)
+    return f"about {float(value):.6g}" if float(value) else "a tiny positive number"
+
+
+def who(game: Game, players: Sequence[int] | None = None) -> str:
+    names = list(map(game.player_name, range(game.players) if players is None else players))
+    return f"player{'s' * (len(names) > 1)} {listed(names)}"
