@@ -176,3 +176,20 @@ def test_a_partial_truth_table(table):
         (0, (1,)): (1,),
         (1, (1,)): (0,),
     }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("text", "is_strategy"),
+    [
+        ("A hat;B hat;A guess;B guess\r\n" + DEALS.replace(",", ";"), True),
+        ("player,hat_A,hat_B,guess\nA,,0,0\nA,,1,1\nB,0,,1\nB,1,,0\n", True),
+        ('{"A": ["B"], "B": ["A"]}', False),
+        ('{"A" <-> "B"}', False),
+        ('{"directed": false, "nodes": [{"id": "A"}, {"id": "B"}], "links": [["A", "B"]]}', False),
+    ],
+)
+def test_show_tells_a_table_from_a_graph(cli, tmp_path, text, is_strategy, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    ran = cli("show", "a.txt")
+    assert (ran.code, "2 players (A, B)" in ran.out, "tables win" in ran.out) == (0, True, is_strategy)

@@ -20,7 +20,6 @@ from hatsolve.formats.table_header import has_header
 from hatsolve.model.deals import view_colors
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Probability
 from hatsolve.model.lines import EMPTY
 from hatsolve.model.restrictions import Cell, Fixed
 from hatsolve.model.strategy import tabulate
@@ -165,7 +164,7 @@ def _table_cells(tables: Any, game: Game) -> Cells:
                 f"the table of player {player} must list {game.view_count(player):,} guesses, one a view"
             )
         for view, guess in zip(itertools.product(*map(range, view_colors(game, player))), table, strict=True):
-            if guess in OPEN or (guess is None and game.goal != Probability("ebert")):
+            if guess in OPEN or (guess is None and not game.goal.may_pass):
                 continue
             named = [] if guess is None else guess if isinstance(guess, list | tuple) else [guess]
             named = [int(float(color)) if WHOLE.fullmatch(str(color)) else color for color in named]

@@ -10,15 +10,16 @@ from hatsolve.base.files import STANDARD_INPUT, PathLike, require_path
 from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.formats.strategy_csv import read_strategy
+from hatsolve.formats.table_header import has_header
 from hatsolve.model.game import Game
 
 # Gzip, or JSON in any of the encodings of Unicode.
 START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
-
-
-START_OF_TABLE = re.compile(rb"""(^|[,;\t|\xbf\xfe\xff])["' ]*hat[ _.-]?0["' ]*([,;\t|\r]|$)""", re.I | re.M)
-
-
+# A graph in JSON or from Mathematica starts with a brace and a quote, as a result does.
+START_OF_GRAPH = re.compile(r'\s*\{\s*"(?:(?:directed|multigraph)"|[^"]*"\s*(?::\s*[\[{]|[^:\s]))')
+KEY_OF_RESULT = re.compile(r'"(?:format|game|kind|status|strategy|tables|cross_checks)"\s*:')
+# A table that lacks other columns should still get the message for a table.
+FIRST_HAT = re.compile(r"""(^|[,;\t|])["' ]*hat[ _.-]?0["' ]*([,;\t|]|$)""", re.I | re.M)
 RESULT_SUFFIXES = (".json", ".json.gz")
 
 
@@ -36,7 +37,11 @@ def holds_strategy(path: PathLike) -> bool:
     start, name = _start_of(path), str(path).lower()
     if start is None or not start.strip() or name.endswith(".toml"):
         return name.endswith(RESULT_SUFFIXES)
-    return not _is_csv(path) or START_OF_TABLE.search(start.replace(b"\0", b"")) is not None
+    # The start may end inside a character, and only its plain words matter.
+    text = start.replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r\n", "\n").replace("\r", "\n")
+    if _is_csv(path):
+        return has_header(text) or FIRST_HAT.search(text) is not None
+    return not START_OF_GRAPH.match(text) or KEY_OF_RESULT.search(text) is not None
 
 
 def _is_csv(path: PathLike) -> bool:

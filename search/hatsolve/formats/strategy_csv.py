@@ -11,7 +11,6 @@ from hatsolve.base.files import PathLike, located, read_text, source_name
 from hatsolve.formats.csv_rows import EMPTY, UNDECIDED, TableRows, read_each, read_rows
 from hatsolve.model.deals import Bools, Ints, color_type, deal_blocks, digits, undigits, view_colors
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Probability
 from hatsolve.model.restrictions import Cell
 from hatsolve.model.strategy import NO_COLOR, Tables
 
@@ -47,7 +46,7 @@ def read_cells(path: PathLike, game: Game) -> dict[Cell, tuple[int, ...]]:
     A cell stays open if it has no row, or its guess is "?" or empty. Where players may pass, empty is a pass.
     """
     text = read_text(path)
-    open_words = {UNDECIDED} if game.goal == Probability("ebert") else {UNDECIDED, ""}
+    open_words = {UNDECIDED} if game.goal.may_pass else {UNDECIDED, ""}
     with located(source_name(path)):
         rows = read_rows(text, game, whole_table=False)
         is_open = np.array([word.strip() in open_words for word in rows.texts], dtype=bool)
