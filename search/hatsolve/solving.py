@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Refutation
@@ -126,9 +127,13 @@ def settle(
         with Pool(workers) as pool:
             plan = Plan(slots, engine != AUTO, seed, workers, deadline)
             race = Race(bounds, pool, plan, accept=certifier.accept, progress=progress)
-            race.run()
+            with suppress(Overdue):
+                race.run()
         reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
-    result = finished(_with_tables(certifier.result, deadline))
+    result = certifier.result
+    with suppress(Overdue):
+        result = _with_tables(result, deadline)
+    result = finished(result)
     return replace(
         result,
         notes=remarks(result, deadline) | ({"faults": "; ".join(faults)} if faults else {}),

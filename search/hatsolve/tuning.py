@@ -14,7 +14,7 @@ LAST_CHECK_SECONDS = 2.0  # For checking a strategy that comes just as time runs
 DASK_CONNECT_SECONDS = 7  # For a scheduler to answer at first.
 DASK_RECOUNT_SECONDS = 1.0  # Between two counts of the workers.
 DASK_SILENT_SECONDS = 60  # Until a silent scheduler counts as lost.
-WORKER_GRACE_SECONDS = 1.0  # A search that is no longer wanted has so long to pause, or its worker is killed.
+WORKER_GRACE_SECONDS = 2.5  # A search that is no longer wanted has so long to pause, or its worker is killed.
 
 # engines/bounds/
 COUNTING_DEALS = 2**22  # With no formula, counting goes through so many deals at most.
@@ -113,6 +113,7 @@ TALLY_MOST_BY_SAT = 200_000  # Blocking clauses slow a solver down.
 
 # survey/
 CENSUS_WARM_UP_SECONDS = 120  # For a worker to load and compile.
+CENSUS_LATE_SECONDS = 1.0  # For the step that is running when a graph's time is up.
 CENSUS_FIRST_SECONDS = 0.4  # The first search on a graph.
 CENSUS_GROWTH = 4  # Each round is so many times longer.
 CENSUS_CHEAP_SECONDS = (1.0, 10.0)  # The time limit, kept within these, bounds the cheap methods.

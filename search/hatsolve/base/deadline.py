@@ -41,3 +41,7 @@ class OutOfTime(Exception):
 
     def __init__(self, found: int = 0) -> None:
         self.found = found
+
+
+class Overdue(BaseException):
+    """The command line's alarm: work that does not watch the clock has run past the time limit."""

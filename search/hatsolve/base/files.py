@@ -2,9 +2,10 @@
 
 import os
 import secrets
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, BinaryIO
 
@@ -78,39 +79,83 @@ def read_text(path: PathLike) -> str:
     return decode_text(read_bytes(path), source_name(path))
 
 
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    require_path(path)
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {path}: it is a folder")
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path!s:.200}: {error.strerror or error}") from None
+
+
+def _stream_for(path: PathLike) -> "AbstractContextManager[BinaryIO] | None":
+    """A pipe, a device or an open descriptor cannot be replaced, and must not be emptied."""
+    name = os.path.abspath(path)
+    if os.fspath(path) == STANDARD_INPUT or name in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+        return nullcontext(sys.stdout.buffer)
+    if name.startswith(("/dev/std", "/dev/fd/", "/proc/")) or (
+        os.path.exists(name) and not os.path.isfile(name)
+    ):
+        return _appending(name)
+    return None
+
+
+@contextmanager
+def _appending(name: str) -> Iterator[BinaryIO]:
+    with open(name, "ab") as stream:
+        yield stream
+
+
+@contextmanager
+def _draft_of(path: PathLike) -> Iterator[tuple[BinaryIO, Path]]:
+    """A new file beside the one that `path` leads to, and no more open to others than that is."""
+    target, mode = Path(os.path.realpath(path)), None
+    with suppress(FileNotFoundError):  # Any other fault, such as a loop of links, is reported.
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+    if not target.parent.is_dir():
+        folder = target.parent if os.path.islink(path) else Path(path).parent
+        raise InputError(f"cannot write {path}: the folder {folder} does not exist")
+    if mode is not None and not os.access(target, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")
+    draft = target.with_name(
+        f".{target.name[: 100 if target.name.isascii() else 50]}.{secrets.token_hex(4)}.partial"
+    )
+    try:
+        with open(
+            draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o666 if mode is None else mode)
+        ) as file:
+            if mode is not None:
+                draft.chmod(mode)
+            yield file, target
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def require_writable(path: PathLike) -> None:
     """Fail before long work whose result could not be saved."""
-    require_path(path)
-    target = Path(path)
-    if target.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not target.parent.is_dir():
-        raise InputError(f"cannot write {path}: the folder {target.parent} does not exist")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError(f"cannot write {path}: permission denied")
+    with _writing(path):
+        if _stream_for(path) is None:
+            with _draft_of(path):
+                pass
 
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """Give a file that replaces `path` only once it is complete and on disk."""
-    require_writable(path)
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device cannot be replaced.
-            with open(path, "wb") as stream:
+    """Give a file that replaces `path` only once it is complete and on disk. "-" is standard output."""
+    with _writing(path):
+        if opened := _stream_for(path):
+            with opened as stream:
                 yield stream
+                stream.flush()
             return
-        target = Path(path).resolve()
-        partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
-        try:
-            with open(partial, "xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+        with _draft_of(path) as (file, target):
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            file.close()
+            os.replace(file.name, target)
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -9,6 +9,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.files import require_writable
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
+from hatsolve.cli.saving import save_or_rescue
 
 
 def command(
@@ -26,7 +27,6 @@ def command(
     Example: hatsolve classify latin4.json -o rule.json
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.formats.results import save
     from hatsolve.latin.classifying import classify_in_time
     from hatsolve.report.latin_text import describe_classification
 
@@ -39,7 +39,7 @@ def command(
         return Exit.UNDECIDED
     kind, rule = found
     if output and rule:
-        save(rule, output)
+        save_or_rescue(rule, output)
     if json:
         print_json(vars(kind) | {"tables": {name: table.tolist() for name, table in kind.tables.items()}})
     else:

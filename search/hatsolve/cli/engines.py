@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
-from hatsolve.cli.options import Json
+from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 from hatsolve.cli.restricting import ANY_STRATEGY, StrategyOptions
 
@@ -19,12 +20,14 @@ def command(
     *,
     options: GameOptions = NO_OPTIONS,
     restricting: StrategyOptions = ANY_STRATEGY,
+    time_limit: TimeLimit = None,
     json: Json = False,
 ) -> Exit:
     """List the engines in the order of the schedule. With a game, say whether each applies, or why not.
 
     Example: hatsolve engines petersen --colors 5
     """
+    Deadline.after(time_limit)
     from hatsolve.portfolio.levels import levels_to_search
     from hatsolve.portfolio.schedule import SCHEDULE
     from hatsolve.report.columns import columns

@@ -1,12 +1,10 @@
 """hatsolve export"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json
 from hatsolve.cli.output import Exit, print_json, progress_line
@@ -38,8 +36,6 @@ def command(
     if game is None:
         options.allow_only(set(), "export without --game")
     to = export_format(output, to)
-    if os.path.exists(file) and output.exists() and output.samefile(file):
-        raise InputError(f"an export leaves evidence out, so it may not replace {file}: choose another name")
     with progress_line(f"writing {output}"):
         export(
             statement_of(file, None if game is None else named_game(game, options)), output, to=to, part=part

@@ -7,9 +7,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from hatsolve.base.deadline import Overdue
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.version import __version__
-from hatsolve.cli.output import Exit, Notices, notice
+from hatsolve.cli.alarm import alarm
+from hatsolve.cli.output import Exit, Notices, notice, print_json
+from hatsolve.cli.streams import guarded_streams
+from hatsolve.cli.vetting import flattened, require_inputs_kept, require_whole_numbers
 
 # Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
 COMMANDS = {
@@ -42,7 +46,8 @@ def main(arguments: Sequence[str]) -> int:
     log, notices = logging.getLogger("hatsolve"), Notices()
     log.addHandler(notices)
     try:
-        return _dispatch(arguments)
+        with guarded_streams():
+            return _dispatch(arguments)
     except InputError as error:
         notice(f"error: {error}")
         return Exit.BAD_INPUT
@@ -55,10 +60,6 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         notice("interrupted")
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.ANSWERED
     except Exception:
         import traceback
 
@@ -78,16 +79,29 @@ def _dispatch(arguments: Sequence[str]) -> int:
         help_format="plaintext",
         version=__version__,
         default_parameter=Parameter(negative=()),
-        result_action="return_value",
     )
     for order, (name, summary) in enumerate(COMMANDS.items()):
         # The summary would replace the command's own, longer help.
         short_help = None if name in arguments[:1] else summary
         app.command(f"hatsolve.cli.{name}:command", name=name, help=short_help, sort_key=order)
     try:
-        return int(app(list(arguments), print_error=False, exit_on_error=False) or Exit.ANSWERED)
-    except CycloptsError as error:
+        command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
+    except (CycloptsError, OverflowError) as error:
         raise InputError(str(error).strip()) from None
+    values = flattened(bound.arguments)
+    require_whole_numbers(values, arguments)
+    require_inputs_kept(values)
+    try:
+        # The limit of a census is for each graph.
+        with alarm(None if "census" in arguments[:1] else values.get("time_limit")):
+            return int(command(*bound.args, **bound.kwargs) or Exit.ANSWERED)
+    except Overdue:
+        unknown = {"status": "unknown", "certified": False, "reason": "out of time"}
+        if values.get("json"):
+            print_json(unknown | {"valid": False} if "verify" in arguments[:1] else unknown)
+        else:
+            print("Unknown: out of time.")
+        return Exit.UNDECIDED
 
 
 def run() -> NoReturn:

@@ -11,6 +11,7 @@ from typing import Any
 
 from hatsolve.base.errors import HatsolveError, InputError
 from hatsolve.base.numbers import exact_text
+from hatsolve.cli.streams import Guarded
 
 
 class Exit(IntEnum):
@@ -25,7 +26,8 @@ class Exit(IntEnum):
 def notice(message: str) -> None:
     """A message may quote a file, whose control characters must not reach the terminal."""
     shown = (c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in message)
-    print("".join(shown), file=sys.stderr)
+    if sys.stderr:
+        print("".join(shown), file=Guarded(sys.stderr, []), flush=True)
 
 
 def print_json(answer: Mapping[str, Any]) -> None:

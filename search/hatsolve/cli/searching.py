@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
+from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
+from hatsolve.cli.saving import save_or_rescue
 from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
 
 if TYPE_CHECKING:
@@ -80,12 +82,12 @@ def result_fields(result: "Result") -> dict[str, Any]:
 
 def answer(result: "Result", output: Path | None, json: bool) -> Exit:
     """Print the result and save it. It is printed even if saving fails, so that the answer is not lost."""
-    from hatsolve.formats.results import save
     from hatsolve.report.answer import describe_result
 
+    silence_alarm()
     try:
         if output:
-            save(result, output)
+            save_or_rescue(result, output)
     finally:
         print_json(result_fields(result)) if json else print(describe_result(result))
     if output and not json:

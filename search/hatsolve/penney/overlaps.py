@@ -79,7 +79,7 @@ def contenders(words: Sequence[str]) -> list[str]:
 
 def _balance(rows: list[list[fmpq]], offsets: Sequence[fmpq], total: fmpq) -> tuple[list[fmpq], fmpq]:
     """Solve row * x = level + offset, for every row, and sum(x) = total. Give x and the level."""
-    system = fmpq_mat([*([*row, -1] for row in rows), [1] * len(rows) + [0]])
+    system = fmpq_mat([[*row, fmpq(-1)] for row in rows] + [[fmpq(1)] * len(rows) + [fmpq(0)]])
     *shares, level = system.solve(fmpq_mat([[value] for value in (*offsets, total)])).entries()
     return shares, level
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from numbers import Real
 from statistics import NormalDist
-from typing import Any
+from typing import Any, cast
 
 from hatsolve.base.errors import InputError
 from hatsolve.penney.alphabet import Chance, as_fmpq, read_chance, shorten
@@ -14,7 +14,7 @@ POWER = 0.8
 
 
 def require_level(level: Any, name: str) -> None:
-    if not isinstance(level, Real) or not 0 < level < 1 or not 0.5 <= float(level) < 1:
+    if not isinstance(level, Real) or not 0.5 <= cast(float, level) < 1:
         raise InputError(f"the {name} must be at least 0.5 and below 1, like 0.95, not {level!r:.60}")
 
 

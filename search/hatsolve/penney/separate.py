@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 from flint import fmpq, fmpz_mat
 
@@ -26,7 +27,7 @@ def _solve(walks: Sequence[Walk], players: Players) -> Endings:
     for state, row in enumerate(system):
         row[state] += scale
     # The expected number of rounds that begin in each state, over the scale.
-    visits = fmpz_mat(system).solve(_joint([walk.start for walk in walks]).transpose())
+    visits: Any = fmpz_mat(system).solve(_joint([walk.start for walk in walks]).transpose())
 
     # What a state is worth to a player who goes on after the round, and to one who finishes in it.
     outcomes = []

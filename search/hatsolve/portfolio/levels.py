@@ -1,5 +1,8 @@
 """The levels of a ladder that are worth searching."""
 
+import math
+
+from hatsolve.base import limits
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.ladder import Ladder
 from hatsolve.model.game import Game
@@ -10,6 +13,9 @@ from hatsolve.portfolio.bounds import Finding
 
 def levels_to_search(ladder: Ladder) -> range:
     game = ladder.game
+    if ladder.question is Question.BEST_CHANCE:
+        digits = math.ceil(sum(map(math.log10, game.colors)))
+        limits.DIGITS.require(digits, "an exact chance in this game")
     if ladder.hardest is not None:
         require_deals(game)
         return range(ladder.easiest, ladder.hardest + 1)

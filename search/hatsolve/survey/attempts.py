@@ -64,7 +64,7 @@ def attempt(stop: Stop, job: Job) -> Outcome:
             stop=lambda: stop() or (job.levels is not None and race.bounds.latest is not None),
         )
         race.run()
-        race.take_late(Deadline.after(tuning.WORKER_GRACE_SECONDS))
+        race.take_late(Deadline.after(tuning.CENSUS_LATE_SECONDS))
     exhausted = race.bounds.latest is None and not deadline.passed and not stop()
     return Outcome(tuple(filter(None, (race.bounds.win, race.bounds.loss))), time.time() - start, exhausted)
 
