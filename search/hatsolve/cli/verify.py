@@ -37,10 +37,16 @@ def command(
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
     from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+    from hatsolve.formats.strategy_csv import UnseenHat
     from hatsolve.report.answer import describe_verdict
     from hatsolve.verifying import statement_of, verify_in_time
 
-    statement = statement_of(file, None if game is None else named_game(game, options))
+    try:
+        statement = statement_of(file, None if game is None else named_game(game, options))
+    except UnseenHat as error:
+        rejection = {"valid": False, "certified": False, "cross_checks": [], "reason": str(error)}
+        print_json(rejection) if json else print(f"Rejected: {error}.")
+        return Exit.REJECTED
     with progress_line(f"checking {file}"):
         verdict = verify_in_time(statement, deadline, plain=plain)
     fields = {
