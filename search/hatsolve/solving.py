@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
+from hatsolve.base.importing import imported_function
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim
@@ -24,7 +25,7 @@ from hatsolve.model.restrictions import Restriction, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier, certified, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
-from hatsolve.portfolio.own_engine import OwnEngine, imported_engine, name_of, run_own_engine
+from hatsolve.portfolio.own_engine import OwnEngine, name_of, run_own_engine
 from hatsolve.portfolio.planning import Plan
 from hatsolve.portfolio.race import Race
 from hatsolve.portfolio.remarks import remarks
@@ -109,7 +110,7 @@ def settle(
     seed, workers = whole_number(seed, "the seed"), worker_count(workers)
     if not callable(engine) and not isinstance(engine, str):
         raise InputError(f"the engine is a name or a function, not {engine!r:.60}")
-    engine = imported_engine(engine) if isinstance(engine, str) and ":" in engine else engine
+    engine = imported_function(engine) if isinstance(engine, str) and ":" in engine else engine
     slots = slots_named(engine) if isinstance(engine, str) else []
     require_applicable(ladder.game, ladder.restrictions)
     bounds = Bounds(ladder, levels or levels_to_search(ladder))

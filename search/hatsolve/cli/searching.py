@@ -13,6 +13,7 @@ from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
 from hatsolve.cli.saving import save_or_rescue
+from hatsolve.cli.subjects import users_function
 from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
 
 if TYPE_CHECKING:
@@ -39,7 +40,10 @@ class SearchOptions:
         return deadline
 
     def chosen_engine(self) -> str | Callable[..., Any]:
-        return _own_engine(self.engine) if ":" in self.engine else self.engine
+        if ":" not in self.engine:
+            return self.engine
+        function: Callable[..., Any] = users_function(self.engine)
+        return users_code(f"the engine {self.engine}")(function)
 
     def settle(self, ladder: "Ladder", deadline: Deadline) -> "Result":
         from hatsolve.solving import settle
@@ -56,13 +60,6 @@ class SearchOptions:
 
 
 DEFAULT_SEARCH = SearchOptions()
-
-
-def _own_engine(name: str) -> Callable[..., Any]:
-    from hatsolve.portfolio.own_engine import imported_engine
-
-    with users_code(f"the engine {name}"):
-        return users_code(f"the engine {name}")(imported_engine(name))
 
 
 def result_fields(result: "Result") -> dict[str, Any]:

@@ -9,6 +9,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Plot
 from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.cli.subjects import subject_named
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
@@ -47,7 +48,9 @@ def command(
     if game is not None or holds_strategy(game_or_file):
         if game is None:
             options.allow_only(set(), "a result without --game")
-        result = statement_of(game_or_file, None if game is None else named_game(game, options))
+        result = statement_of(
+            subject_named(game_or_file), None if game is None else named_game(game, options)
+        )
         with progress_line(f"checking {game_or_file}"):
             shown, (lines, fields) = result.game, _show_result(result, deadline, plot)
     else:

@@ -10,13 +10,16 @@ from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.cli.subjects import subject_named
 
 # Python's json module refuses to read longer numbers.
 LARGEST_JSON_NUMBER = 10**4000
 
 
 def command(
-    file: Annotated[str, Parameter(allow_leading_hyphen=True, help="A result, a strategy, or a folder.")],
+    file: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="A result, a strategy, a folder, or module:function.")
+    ],
     /,
     *,
     game: Annotated[str | None, Parameter(help="Check the file's strategy against this game.")] = None,
@@ -37,15 +40,16 @@ def command(
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
     from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+    from hatsolve.formats.exports.text import one_line
     from hatsolve.formats.strategy_csv import UnseenHat
     from hatsolve.report.answer import describe_verdict
     from hatsolve.verifying import statement_of, verify_in_time
 
     try:
-        statement = statement_of(file, None if game is None else named_game(game, options))
+        statement = statement_of(subject_named(file), None if game is None else named_game(game, options))
     except UnseenHat as error:
         rejection = {"valid": False, "certified": False, "cross_checks": [], "reason": str(error)}
-        print_json(rejection) if json else print(f"Rejected: {error}.")
+        print_json(rejection) if json else print(one_line(f"Rejected: {error}."))
         return Exit.REJECTED
     with progress_line(f"checking {file}"):
         verdict = verify_in_time(statement, deadline, plain=plain)

@@ -1,12 +1,9 @@
 """A user's own search: `function(game, seed=..., time_limit=...)` returns a strategy or None."""
 
-import importlib
 import math
-import os
-import sys
 import time
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
@@ -19,26 +16,6 @@ from hatsolve.portfolio.certifying import Certifier
 from hatsolve.verifying import verdict_on
 
 OwnEngine = Callable[..., Any]
-
-
-def imported_engine(name: str) -> OwnEngine:
-    """Find `module:function`, looking in the current folder first, as `python -m` does."""
-    module, _, function = name.rpartition(":")
-    if not all(word.isidentifier() for word in [*module.removesuffix(".py").split("."), function]):
-        raise InputError(f"an engine of your own is named as module:function, not {name!r:.60}")
-    module = module.removesuffix(".py")
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
-    importlib.invalidate_caches()
-    try:
-        found = getattr(importlib.import_module(module), function, None)
-    except ModuleNotFoundError as error:
-        if not f"{module}.".startswith(f"{error.name}."):
-            raise
-        raise InputError(f"there is no module {module} in this folder or on Python's path") from None
-    if not callable(found):
-        raise InputError(f"the module {module} has no function {function}")
-    return cast(OwnEngine, found)
 
 
 def name_of(function: OwnEngine) -> str:

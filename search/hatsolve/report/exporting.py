@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import PurePath
+from typing import Any
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
@@ -20,6 +21,7 @@ from hatsolve.formats.exports.page import write_html
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.assessment import assess
+from hatsolve.verifying import statement_of
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),
@@ -36,11 +38,16 @@ DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
 DOCUMENTS = {"python": write_python, "latex": write_latex, "html": write_html}
 
 
-def export(result: Result, path: PathLike, *, to: str | None = None, part: int | None = None) -> None:
+def export(
+    result: Any, path: PathLike, *, to: str | None = None, part: int | None = None, game: Game | None = None
+) -> None:
     """Write a result as json, csv, npz, python, latex, html, dimacs or lrat; by default, as the suffix says.
 
-    Where a loss rests on several LRAT proofs, `part` picks one, counting from 0.
+    Where a loss rests on several LRAT proofs, `part` picks one, counting from 0. With a `game`, the subject
+    may be any strategy for it, such as `function(player, view)`.
     """
+    if game is not None:
+        result = statement_of(result, game)
     if not isinstance(result, Result):
         raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
     to = export_format(path, to)
