@@ -28,6 +28,9 @@ class Feature(Flag):
     DEMANDS_BY_DEAL = auto()
     EBERT_GOAL = auto()
     EVERYONE_GOAL = auto()
+    OTHER_CHANCE_GOAL = auto()
+    LIMIT_ON_WRONG_GUESSES = auto()
+    RIGHT_GUESSES_THAT_HURT = auto()
 
     BOUNDARY = auto()
 
