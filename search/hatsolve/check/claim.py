@@ -28,8 +28,9 @@ def require(condition: object, reason: str) -> None:
 class Claim:
     """Some strategy within the restrictions wins the game. Evidence proves this or refutes it.
 
-    Under a probability goal, to win is to win at least `wins` deals. With a `boundary`, it is to find
-    `wins` colorings of those players' hats on which the goal is met whatever the other hats are.
+    Under a probability goal, to win is to win deals that weigh at least `wins`, where a deal weighs 1 unless
+    the game has weights. With a `boundary`, it is to find `wins` colorings of those players' hats on which
+    the goal is met whatever the other hats are.
     """
 
     game: Game

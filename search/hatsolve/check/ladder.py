@@ -9,13 +9,13 @@ from typing import ClassVar
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import exact_text
-from hatsolve.check.claim import Claim, require
+from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.score import Score
 from hatsolve.check.subgames import MONOTONE
-from hatsolve.model.deals import deal_count
+from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
-from hatsolve.model.goals import Majority, Question
+from hatsolve.model.goals import Majority, Parts, Question, parts_of
 from hatsolve.model.occurring import NO_DEALS
 from hatsolve.model.restrictions import FewLatinLines, Restriction
 
@@ -73,6 +73,8 @@ class Decide(Ladder):
     def claim(self, level: int) -> Claim:
         if self.game.goal.question is Question.LEAST_LOSS:
             raise InputError("the goal `majority` needs a loss to be decided")
+        if self.game.goal.question is Question.BEST_DEMAND:
+            raise InputError("the best demand is no question of winning or losing: name a demand")
         return Claim(self.game, self.restrictions)
 
 
@@ -99,9 +101,9 @@ class BestChance(Ladder):
 
     @cached_property
     def hardest(self) -> int:
-        if not (deals := deal_count(self.game)):
+        if not (weight := total_weight(self.game)):
             raise InputError(NO_DEALS)
-        return deals
+        return weight
 
     def claim(self, level: int) -> Claim:
         require(not self.game.is_guarantee, "only a probability goal has a best chance")
@@ -111,7 +113,25 @@ class BestChance(Ladder):
         return Fraction(level, self.hardest)
 
     def level_reached(self, level: int, score: Score) -> int:
-        return score.deals - score.deals_lost
+        return score.weight_won
+
+
+class BestDemand(Ladder):
+    question = Question.BEST_DEMAND
+    easiest = 0
+
+    @property
+    def hardest(self) -> int:
+        return self.game.players
+
+    def claim(self, level: int) -> Claim:
+        parts = parts_of(self.game.goal, self.game.players)
+        if parts is None or parts.right is not None or parts.best == "chance":
+            raise Rejected("only a goal that demands a number of right guesses has a best demand")
+        return Claim(self.game.replace(goal=Parts(demand=level, wrong=parts.wrong)), self.restrictions)
+
+    def level_reached(self, level: int, score: Score) -> int:
+        return level if score.fewest_right is None else score.fewest_right
 
 
 class MostColors(Ladder):
@@ -144,5 +164,5 @@ class MostLopsided(Ladder):
 
 
 LADDERS: dict[Question, Callable[[Game, tuple[Restriction, ...]], Ladder]] = {
-    kind.question: kind for kind in (Decide, LeastLoss, BestChance, MostColors, MostLopsided)
+    kind.question: kind for kind in (Decide, LeastLoss, BestChance, BestDemand, MostColors, MostLopsided)
 }

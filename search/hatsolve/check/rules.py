@@ -30,6 +30,7 @@ def score_rule(game: Game, rule: Rule) -> Score:
 
 def require_fit(game: Game, rule: Rule) -> None:
     require(game.complete_sight, "a rule needs every player to see all the others")
+    require(not game.hears and not game.answers, "a rule names colors, and hears nothing")
     players = len(rule.colors)
     require(
         players == game.players, f"the rule is for {players:,} players, but the game has {game.players:,}"

@@ -15,28 +15,42 @@ GameName = Annotated[
     str,
     Parameter(
         allow_leading_hyphen=True,
-        help="winkler, suits or ebert; a graph by name, in graph6 or in a file (or -); or a model file.",
+        help="winkler, suits, ebert, levine or queue; a graph by name, in graph6 or in a file (or -); "
+        "or a model file.",
     ),
 ]
 
+GOAL_PARTS = {"demand", "right", "wrong", "best"}
+OPTIONS_OF_ANY = GOAL_PARTS | {"chances", "hears"}
 OPTIONS_OF_FAMILY = {
-    "winkler": {"players", "colors", "loss", "guesses"},
-    "suits": {"players"},
-    "ebert": {"players", "colors", "guesses"},
+    "winkler": OPTIONS_OF_ANY | {"players", "colors", "loss", "guesses"},
+    "suits": OPTIONS_OF_ANY | {"players"},
+    "ebert": OPTIONS_OF_ANY | {"players", "colors", "guesses"},
+    "levine": OPTIONS_OF_ANY | {"players", "stack", "goal"},
+    "queue": OPTIONS_OF_ANY | {"players", "colors", "proper", "goal", "loss"},
 }
-OPTIONS_OF_MODEL = {"colors", "guesses", "proper", "goal", "loss"}
+OPTIONS_OF_MODEL = OPTIONS_OF_ANY | {"colors", "guesses", "proper", "goal", "loss"}
 OPTIONS_OF_GRAPH = OPTIONS_OF_MODEL | {"format", "directed"}
 
 
 @Parameter(name="*", group="The game")
 @dataclass(frozen=True, kw_only=True)
 class GameOptions:
-    players: Annotated[int | None, Parameter(help="How many play winkler, suits or ebert.")] = None
+    players: Annotated[int | None, Parameter(help="How many play a game that goes by name.")] = None
     colors: Annotated[str | None, Parameter(help="Colors for all (3) or for each player (2,3,6).")] = None
     guesses: Annotated[str | None, Parameter(help="Guesses for all or for each player.")] = None
     goal: Annotated[str | None, Parameter(help="someone (default), majority, everyone or ebert.")] = None
     loss: Annotated[int | None, Parameter(help="The loss allowed in Winkler's game.")] = None
     proper: Annotated[bool, Parameter(help="Deal only proper colorings.")] = False
+    demand: Annotated[int | None, Parameter(help="At least so many must be right.")] = None
+    right: Annotated[str | None, Parameter(help="The numbers of right guesses that win (0,4).")] = None
+    wrong: Annotated[int | None, Parameter(help="Players may pass; at most so many may be wrong.")] = None
+    best: Annotated[str | None, Parameter(help="Maximize the chance, or the demand that is sure.")] = None
+    chances: Annotated[
+        str | None, Parameter(allow_leading_hyphen=True, help="Each color's weight (9/10,1/10), or draw.")
+    ] = None
+    hears: Annotated[str | None, Parameter(help="earlier: players guess in turn, aloud. Or nobody.")] = None
+    stack: Annotated[int | None, Parameter(help="The hats on each head in Levine's game.")] = None
     format: Annotated[str | None, Parameter(help="The format of a graph file, where it is ambiguous.")] = None
     directed: Annotated[bool, Parameter(help="Read an edge list as arcs: who sees whom.")] = False
 
@@ -49,9 +63,13 @@ class GameOptions:
 NO_OPTIONS = GameOptions()
 
 
+def _words(text: str) -> list[str]:
+    return re.split(r"\s*[,;]\s*|\s+", text.strip().strip("[]()").strip())
+
+
 def whole_numbers(text: str, option: str) -> list[int]:
     """Read a list such as 2,3,6."""
-    words = re.split(r"\s*[,;]\s*|\s+", text.strip().strip("[]()").strip())
+    words = _words(text)
     if not all(re.fullmatch(r"-?[0-9]{1,18}", word) for word in words):
         raise InputError(f"{option} takes whole numbers separated by commas, not {text[:60]!r}")
     return [int(word) for word in words]
@@ -65,7 +83,10 @@ def named_game(name: str, options: GameOptions) -> "Game":
         options.allow_only(OPTIONS_OF_FAMILY[name], f"the game {name}")
         if options.players is None:
             raise InputError(f"the game {name} needs --players")
-        game: Game = getattr(families, name)(options.players)
+        if name == "levine" and options.stack is None:
+            raise InputError("the game levine needs --stack")
+        sizes = {} if options.stack is None else {"stack": options.stack}
+        game: Game = getattr(families, name)(options.players, **sizes)
     elif name.lower().endswith(".toml"):
         from hatsolve.formats.models import read_model
 
@@ -81,7 +102,7 @@ def named_game(name: str, options: GameOptions) -> "Game":
 
 
 def _adjusted(game: "Game", options: GameOptions) -> "Game":
-    from hatsolve.model.goals import NAMED_GOALS, Majority
+    from hatsolve.model.goals import Majority, goal_from
 
     changes: dict[str, object] = {}
     for option, text in (("colors", options.colors), ("guesses", options.guesses)):
@@ -94,12 +115,26 @@ def _adjusted(game: "Game", options: GameOptions) -> "Game":
         if game.deals not in ("all", "proper"):
             raise InputError("--proper does not apply to a game that restricts its deals in another way")
         changes["deals"] = "proper"
-    if options.goal is not None:
-        if options.goal not in NAMED_GOALS:
-            raise unknown_name("goal", options.goal, NAMED_GOALS)
-        changes["goal"] = NAMED_GOALS[options.goal]
+    if options.chances is not None:
+        changes["weights"] = _weights(options.chances)
+    if options.hears is not None:
+        if options.hears not in ("earlier", "nobody"):
+            raise unknown_name("value of --hears", options.hears, ["earlier", "nobody"])
+        changes["hears"] = None if options.hears == "nobody" else options.hears
+    parts = {part: getattr(options, part) for part in sorted(GOAL_PARTS)}
+    parts["right"] = None if options.right is None else whole_numbers(options.right, "--right")
+    if (goal := goal_from(options.goal, game.players, parts, game.goal)) is not game.goal:
+        changes["goal"] = goal
     if options.loss is not None:
         if not isinstance(changes.get("goal", game.goal), Majority):
             raise InputError("--loss needs the goal majority: add --goal majority")
         changes["goal"] = Majority(options.loss)
     return game.replace(**changes) if changes else game
+
+
+def _weights(text: str) -> object:
+    from hatsolve.base.files import located
+    from hatsolve.model.weights import Chances
+
+    with located("--chances"):
+        return text if text == "draw" else Chances(_words(text.replace(":", ",")))

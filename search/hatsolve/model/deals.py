@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import product_of
 from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.weights import Chances, Weighted, has_zero
 
 Ints = NDArray[np.signedinteger]
 Bools = NDArray[np.bool_]
@@ -50,8 +52,21 @@ def undigits(rows: Ints, radices: Sequence[int]) -> Ints:
     return numbers
 
 
-def view_colors(game: Game, player: int) -> list[int]:
+def seen_colors(game: Game, player: int) -> list[int]:
     return [game.colors[seen] for seen in game.sees[player]]
+
+
+def view_colors(game: Game, player: int) -> list[int]:
+    """How many values each place of a view has: the hats seen, and then the guesses heard."""
+    return seen_colors(game, player) + game.heard_values(player)
+
+
+def answer_holds(game: Game) -> Bools:
+    """Whether an answer that is a set holds a color, by [answer, color]."""
+    holds = np.zeros((len(game.answers or ()), max(game.colors)), dtype=bool)
+    for row, answer in zip(holds, game.answers or (), strict=True):
+        row[list(answer)] = True
+    return holds
 
 
 def views_as_deals(game: Game, player: int) -> Ints:
@@ -62,8 +77,8 @@ def views_as_deals(game: Game, player: int) -> Ints:
 
 
 def view_numbers(game: Game, hats: Ints) -> Ints:
-    """Each player's row in their table, for deals given as `hats[player, deal]`."""
-    return np.stack([undigits(hats[list(seen)], view_colors(game, p)) for p, seen in enumerate(game.sees)])
+    """The number of what each player sees: their row in their table, unless they also hear."""
+    return np.stack([undigits(hats[list(seen)], seen_colors(game, p)) for p, seen in enumerate(game.sees)])
 
 
 def color_counts(hats: Ints) -> Iterator[tuple[int, Ints]]:
@@ -96,7 +111,28 @@ def occurs(game: Game, hats: Ints) -> Bools:
     elif isinstance(game.deals, Listed):
         listed = np.array(game.deals.deals, dtype=np.int64).reshape(-1, game.players).T
         allowed = np.isin(undigits(hats, game.colors), undigits(listed, game.colors))
-    return allowed
+    return allowed & (deal_weights(game, hats) > 0) if has_zero(game.weights) else allowed
+
+
+def deal_weights(game: Game, hats: Ints) -> Ints:
+    """Exact weights: Python's integers, where the sum over all deals might not fit in 64 bits."""
+    given = game.weights
+
+    def exact(values: Sequence[int], factors: int) -> Ints:
+        return np.array(
+            values, dtype=np.int64 if max(values) ** factors * game.deal_space < 2**62 else object
+        )
+
+    weights: Ints = np.ones(hats.shape[1], dtype=np.int64)
+    if isinstance(given, Weighted):
+        weights = exact(given.table, 1)[undigits(hats, game.colors)]
+    elif isinstance(given, Chances):
+        weights = exact(given.chances, game.players)[hats].prod(axis=0)
+    elif given == "draw" and isinstance(game.deals, Supply):
+        box = exact(game.deals.hats, game.players)
+        for player, row in enumerate(hats):
+            weights = weights * np.maximum(box[row] - (hats[:player] == row).sum(axis=0), 0)
+    return weights
 
 
 class Dealt:
@@ -121,6 +157,10 @@ class Dealt:
     def demand(self) -> Ints:
         return self.game.goal.demands_on(self)
 
+    @cached_property
+    def weights(self) -> Ints:
+        return deal_weights(self.game, self.hats)
+
 
 class DealBlock(Dealt):
     """Deals that occur, with their `views` by [player, deal]."""
@@ -132,6 +172,8 @@ class DealBlock(Dealt):
     @cached_property
     def cells(self) -> Ints:
         """Like `views`, but numbered through all the players' tables in turn."""
+        if self.game.hears:
+            raise InputError("where players hear each other, the deal alone does not say which cell is used")
         return self.views + first_cells(self.game)[:-1, None]
 
     def select(self, chosen: Bools) -> "DealBlock":
@@ -169,7 +211,7 @@ def deal_blocks(game: Game, size: int = BLOCK_SIZE) -> Iterator[DealBlock]:
         block = DealBlock(
             game, numbers + index * len(numbers), hats + offset, views + view_numbers(game, offset)
         )
-        yield block if game.deals == "all" else block.select(occurs(game, block.hats))
+        yield block if game.has_all_deals else block.select(occurs(game, block.hats))
 
 
 def all_deals(game: Game) -> DealBlock:
@@ -179,20 +221,38 @@ def all_deals(game: Game) -> DealBlock:
 
 def deal_count(game: Game) -> int:
     """How many deals occur."""
-    if game.deals == "all":
+    if game.has_all_deals:
         return game.deal_space
-    if isinstance(game.deals, Listed):
+    if game.deals == "all" and isinstance(game.weights, Chances):
+        return _over_players(game, [chance > 0 for chance in game.weights.chances])
+    if isinstance(game.deals, Listed) and not has_zero(game.weights):
         return len(game.deals.deals)
     return sum(map(len, deal_blocks(game)))
 
 
+def total_weight(game: Game) -> int:
+    """The weight of all the deals that occur: their number, in a game with no weights."""
+    if game.weights is None:
+        return deal_count(game)
+    if game.deals == "all" and isinstance(game.weights, Chances):
+        return _over_players(game, game.weights.chances)
+    return sum(int(block.weights.sum()) for block in deal_blocks(game))
+
+
+def _over_players(game: Game, by_color: Sequence[int]) -> int:
+    sums = list(itertools.accumulate(by_color, initial=0))
+    return product_of(sums[colors] for colors in game.colors)
+
+
 def first_choices(game: Game) -> Ints:
-    """A choice is a cell with one color. Give the number of each player's first, and last the total."""
-    return _starts(game.view_count(p) * game.colors[p] for p in range(game.players))
+    """A choice is a cell with one answer. Give the number of each player's first, and last the total."""
+    return _starts(game.view_count(p) * game.answer_counts[p] for p in range(game.players))
 
 
 def right_choices(block: DealBlock) -> Ints:
     """The choice that makes each player right, by [player, deal]."""
+    if block.game.hears or block.game.answers:
+        raise InputError("with hearing or with sets as answers, no one choice makes a player right")
     colors = np.array(block.game.colors)[:, None]
     choices: Ints = first_choices(block.game)[:-1, None] + block.views * colors + block.hats
     return choices
@@ -200,7 +260,7 @@ def right_choices(block: DealBlock) -> Ints:
 
 def cell_of_choice(game: Game) -> Ints:
     """The cell that each choice belongs to."""
-    return np.repeat(np.arange(game.cell_count), per_cell(game, game.colors))
+    return np.repeat(np.arange(game.cell_count), per_cell(game, game.answer_counts))
 
 
 def per_cell(game: Game, per_player: Sequence[int]) -> Ints:

@@ -7,10 +7,12 @@ from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.game import Everyone, Game, PerPlayer
-from hatsolve.model.goals import EBERT, SOMEONE, Goal, Majority
+from hatsolve.model.goals import EBERT, EVERYONE, SOMEONE, Goal, Majority, Parts
 
 if TYPE_CHECKING:
     import networkx as nx
+
+MOST_IN_A_STACK = 16
 
 
 def _everyone(players: int) -> Everyone:
@@ -31,6 +33,25 @@ def suits(players: int) -> Game:
 def ebert(players: int, *, colors: int = 2) -> Game:
     """Ebert's game: players may pass, and win if someone is right and nobody is wrong."""
     return Game(colors=colors, sees=_everyone(players), goal=EBERT)
+
+
+def levine(players: int, *, stack: int) -> Game:
+    """Levine's game: each wears a stack of black and white hats, and all must point to a black one of theirs.
+
+    A color is a stack, whose hat j is black if the color's binary digit of the value 2**j is 1.
+    """
+    if whole_number(stack, "the height of a stack", least=1) > MOST_IN_A_STACK:
+        raise InputError(f"a stack holds at most {MOST_IN_A_STACK} hats, not {stack}")
+    stacks = range(2**stack)
+    answers = [[color for color in stacks if color >> hat & 1] for hat in range(stack)]
+    return Game(colors=len(stacks), sees=_everyone(players), answers=answers, goal=EVERYONE)
+
+
+def queue(players: int, *, colors: int = 2) -> Game:
+    """The prisoners in a queue. Each sees all ahead and hears all behind, and player 0 is at the back."""
+    limits.ARCS.require(len(_everyone(players)) * (players - 1) // 2, "this queue")
+    sees = [range(player + 1, players) for player in range(players)]
+    return Game(colors=colors, sees=sees, hears="earlier", goal=Parts(best="demand"))
 
 
 def graph_game(

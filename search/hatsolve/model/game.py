@@ -11,7 +11,8 @@ from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.numbers import product_of, whole_number
 from hatsolve.model.arguments import in_any_order, in_order, is_collection, number_of, one_each
 from hatsolve.model.features import CHANCE_GOALS, NONE, SIGHT_AND_GUESSES, Feature, features_of, refusal, when
-from hatsolve.model.goals import SOMEONE, Goal, every_deal
+from hatsolve.model.goals import EBERT, SOMEONE, Goal, every_deal
+from hatsolve.model.weights import Chances, GivenWeights, Weighted, Weights, has_zero, whole_weights
 
 Deal = tuple[int, ...]
 PerPlayer = int | Iterable[int] | Mapping[Any, int]
@@ -36,6 +37,14 @@ class Everyone:
         return (self[player] for player in range(self.players))
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """Each player hears all who come before, in order."""
+
+    def __getitem__(self, player: int) -> tuple[int, ...]:
+        return tuple(range(player))
+
+
 @dataclass(frozen=True, init=False)
 class Supply:
     """Deals are drawn from a box that holds `hats[c]` hats of color c. A mapping may name the colors."""
@@ -57,6 +66,8 @@ class Listed:
 
 
 Sight = Everyone | tuple[tuple[int, ...], ...]
+Hearing = Earlier | tuple[tuple[int, ...], ...] | None
+Answers = tuple[tuple[int, ...], ...] | None
 Deals = Literal["all", "proper"] | Supply | Listed
 
 
@@ -68,6 +79,11 @@ class Game:
     for all, or one for each player. `deals` is "all", "proper" (nobody sees their own color), a `Supply`,
     a list of deals, or a function that says whether a deal occurs. Wherever there is one entry for each
     player, a mapping by number or by name does too.
+
+    `weights` says how likely each deal is: `Chances`, "draw" (from the `Supply`), or a function or a mapping
+    by deal. With `hears`, players speak in their order: it is "earlier", or for each player the earlier
+    ones whom they hear. With `answers`, a list of sets of colors, a guess is the number of an answer, and is
+    right if that holds the player's color.
     """
 
     colors: tuple[int, ...]
@@ -77,6 +93,9 @@ class Game:
     goal: Goal
     player_names: tuple[str, ...] | None
     color_names: tuple[str, ...] | None
+    weights: Weights
+    hears: Hearing
+    answers: Answers
 
     def __init__(
         self,
@@ -88,6 +107,9 @@ class Game:
         goal: Goal = SOMEONE,
         player_names: Iterable[str] | None = None,
         color_names: Iterable[str] | None = None,
+        weights: GivenWeights = None,
+        hears: Literal["earlier"] | Hearing | Iterable[Iterable[Any]] | Mapping[Any, Iterable[Any]] = None,
+        answers: Iterable[Iterable[Any]] | None = None,
     ) -> None:
         if is_collection(colors) and not isinstance(colors, Mapping):
             colors = in_order(colors, "colors")
@@ -97,9 +119,13 @@ class Game:
         palette = _per_player(colors, len(sight), names, "colors")
         limits.COLORS.require(max(palette), "this game")
         words = _given_names(color_names, "colors") or (deals.names if isinstance(deals, Supply) else None)
+        if isinstance(weights, Chances) and weights.keys:
+            words = words or _names_among(dict.fromkeys(weights.keys))
         words = _counted_names(words, max(palette), "colors")
         if not isinstance(goal, Goal):
-            raise InputError(f"the goal must be AtLeast, Majority, Demand or Probability, not {goal!r:.60}")
+            raise InputError(
+                f"the goal must be AtLeast, Majority, Demand, Probability or Parts, not {goal!r:.60}"
+            )
         self.__dict__.update(
             colors=palette,
             sees=sight,
@@ -108,7 +134,13 @@ class Game:
             goal=goal.fitted(palette),
             player_names=names,
             color_names=words,
+            hears=_hearing(hears, len(sight), names),
+            answers=_answers(answers, max(palette), words),
         )
+        self.__dict__.update(weights=_weights(weights, self))
+        if max(self.guesses) > 1 and (self.hears or self.answers):
+            cause = "who are heard" if self.hears else "whose answers are sets"
+            raise InputError(f"players {cause} have one guess each, not {max(self.guesses)}")
 
     def replace(self, **changes: Any) -> "Game":
         """Return this game with some of the constructor's arguments changed."""
@@ -123,14 +155,38 @@ class Game:
         """How many ways there are to color the hats, whether they occur or not."""
         return product_of(self.colors)
 
+    @cached_property
+    def has_all_deals(self) -> bool:
+        """Whether every way to color the hats occurs."""
+        return self.deals == "all" and not has_zero(self.weights)
+
+    @cached_property
+    def answer_counts(self) -> tuple[int, ...]:
+        """How many things each player can say, a pass aside."""
+        return (len(self.answers),) * self.players if self.answers else self.colors
+
+    @cached_property
+    def layout(self) -> "Game":
+        """This game with only what gives a table its meaning. Tables fit the games that agree in it."""
+        goal = EBERT if self.hears and self.goal.may_pass else SOMEONE
+        return Game(colors=self.colors, sees=self.sees, hears=self.hears, answers=self.answers, goal=goal)
+
+    def heard_by(self, player: int) -> tuple[int, ...]:
+        return self.hears[player] if self.hears else ()
+
+    def heard_values(self, player: int) -> list[int]:
+        """How many things each of those whom the player hears can say. A pass is the last, if allowed."""
+        return [self.answer_counts[heard] + self.goal.may_pass for heard in self.heard_by(player)]
+
     def view_count(self, player: int) -> int:
+        heard = product_of(self.heard_values(player)) if self.hears else 1
         if isinstance(self.sees, Everyone):
-            return self.deal_space // self.colors[player]
-        return product_of(self.colors[seen] for seen in self.sees[player])
+            return self.deal_space // self.colors[player] * heard
+        return product_of(self.colors[seen] for seen in self.sees[player]) * heard
 
     @cached_property
     def cell_count(self) -> int:
-        if isinstance(self.sees, Everyone):
+        if isinstance(self.sees, Everyone) and not self.hears:
             return sum(count * (self.deal_space // q) for q, count in Counter(self.colors).items())
         return sum(map(self.view_count, range(self.players)))
 
@@ -213,6 +269,9 @@ FEATURES_BY_FIELD: dict[str, Callable[[Game], Feature]] = {
     "goal": lambda game: game.goal.features,
     "player_names": lambda _: NONE,
     "color_names": lambda _: NONE,
+    "weights": lambda game: when(game.weights, Feature.WEIGHTS),
+    "hears": lambda game: when(game.hears, Feature.HEARING),
+    "answers": lambda game: when(game.answers, Feature.SETS_AS_ANSWERS),
 }
 FEATURES_BY_DEALS: dict[object, Feature] = {
     "all": NONE,
@@ -251,14 +310,85 @@ def _sight(sees: Any, colors: Any, names: Names) -> Sight:
     return everyone if all(row == everyone[player] for player, row in enumerate(rows)) else rows
 
 
-def _seen(row: Any, names: Names) -> tuple[int, ...]:
+def _hearing(hears: Any, players: int, names: Names) -> Hearing:
+    if isinstance(hears, str) and hears != "earlier":
+        raise InputError(f'hears must be "earlier" or one list for each player, not {hears!r:.60}')
+    if hears is None or isinstance(hears, str | Earlier):
+        if hears is None or players == 1:
+            return None
+        limits.ARCS.require(players * (players - 1) // 2, "hearing all earlier players")
+        return Earlier()
+    rows = tuple(_seen(row, names, "hears") for row in one_each(hears, "hears", players, names, default=()))
+    if len(rows) != players:
+        raise InputError(f"hears has {len(rows)} lists, but there are {players} players")
+    for player, row in enumerate(rows):
+        who = names[player] if names else player
+        if row and (last := max(row)) >= player:
+            number_of(last, None, players, "player")
+            whom = "themselves" if last == player else f"{names[last] if names else last}, who speaks later"
+            raise InputError(f"player {who} cannot hear {whom}: players speak in their order")
+        if len(set(row)) < len(row):
+            raise InputError(f"player {who} hears the same player twice")
+    if not any(rows):
+        return None
+    return Earlier() if all(row == Earlier()[player] for player, row in enumerate(rows)) else rows
+
+
+def _answers(answers: Any, colors: int, names: Names) -> Answers:
+    if answers is None:
+        return None
+    if not (given := in_order(answers, "answers")):
+        raise InputError("the list of answers is empty")
+    limits.CELLS.require(len(given) * colors, "listing these answers")
+    return tuple(
+        tuple(sorted({number_of(color, names, colors, "color") for color in in_any_order(one, "an answer")}))
+        for one in given
+    )
+
+
+def _weights(weights: Any, game: Game) -> Weights:
+    """Weights that are all alike become None."""
+    if weights is None:
+        return None
+    if isinstance(weights, str) and weights == "draw":
+        if not isinstance(game.deals, Supply):
+            raise InputError("a draw needs a box of hats to draw from")
+        return "draw"
+    if isinstance(weights, Chances):
+        colors = max(game.colors)
+        if len(weights.chances) != colors:
+            raise InputError(f"there are {colors} colors, but {len(weights.chances)} chances for them")
+        given = dict(zip(weights.keys, weights.chances, strict=True)) if weights.keys else weights.chances
+        chances = Chances(one_each(given, "the chances", colors, game.color_names, "color"))
+        return chances if len(set(chances.chances)) > 1 else None
+    if isinstance(weights, Mapping) and all(map(is_collection, weights)) and not _names_among(weights):
+        by_deal = {checked_deal(d, game.colors, None, game.color_names): w for d, w in weights.items()}
+        if len(by_deal) < len(weights):
+            raise InputError("a deal has two weights: its colors are given by name and by number")
+        table = whole_weights(by_deal.get(deal, 0) for deal in every_deal(game.colors))
+    elif callable(weights):
+        table = whole_weights(map(weights, every_deal(game.colors)))
+    elif isinstance(weights, Weighted):
+        table = whole_weights(weights.table)
+    else:
+        raise InputError(
+            f'weights is a function or a mapping by deal, or "draw", not {weights!r:.60}; '
+            "for a weight by color, pass Chances(...)"
+        )
+    if len(table) != game.deal_space:
+        ways = limits.show_size(game.deal_space)
+        raise InputError(f"there are {len(table):,} weights, but {ways} ways to color the hats")
+    return Weighted(table) if len(set(table)) > 1 else None
+
+
+def _seen(row: Any, names: Names, verb: str = "sees") -> tuple[int, ...]:
     # The rows of networkx's `graph.adj` are mappings from neighbors to the edges' attributes.
     adjacency = isinstance(row, Mapping) and all(isinstance(edge, Mapping) for edge in row.values())
-    seen = tuple(row) if adjacency else in_any_order(row, "whom a player sees")
+    seen = tuple(row) if adjacency else in_any_order(row, f"whom a player {verb}")
     if set(map(type, seen)) <= {int} and min(seen, default=0) >= 0:
         return seen
     return tuple(
-        number_of(p, names, len(names), "player") if names else whole_number(p, "a player in sees")
+        number_of(p, names, len(names), "player") if names else whole_number(p, f"a player in {verb}")
         for p in seen
     )
 

@@ -2,18 +2,18 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
 
 import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.numbers import product_of, whole_number
-from hatsolve.model.arguments import in_order
+from hatsolve.model.arguments import in_any_order, in_order, is_collection
 from hatsolve.model.features import Feature, when
 
 if TYPE_CHECKING:
@@ -24,15 +24,18 @@ class Question(StrEnum):
     DECIDE = "decide"
     LEAST_LOSS = "least-loss"
     BEST_CHANCE = "best-chance"
+    BEST_DEMAND = "best-demand"
     MOST_COLORS = "most-colors"
     MOST_LOPSIDED = "most-lopsided"
+
+
+FROM_PARTS = Feature.OTHER_CHANCE_GOAL | Feature.LIMIT_ON_WRONG_GUESSES | Feature.RIGHT_GUESSES_THAT_HURT
 
 
 class Goal(ABC):
     """A goal is a frozen dataclass. A file stores its `kind` and its fields."""
 
     kind: ClassVar[str]
-    is_guarantee: ClassVar[bool] = True
     demand_varies: ClassVar[bool] = False
 
     @property
@@ -49,8 +52,12 @@ class Goal(ABC):
         return Question.DECIDE
 
     @property
+    def is_guarantee(self) -> bool:
+        return self.question is not Question.BEST_CHANCE
+
+    @property
     def may_pass(self) -> bool:
-        """Whether it can pay to name no color. Otherwise one more guess never hurts."""
+        """Whether it can pay to name no color."""
         return False
 
     def demand_by_count(self, commonest: int, players: int) -> int:
@@ -194,7 +201,6 @@ class Probability(Goal):
     """Win as many deals as possible: if `everyone` is right, or (`ebert`) someone is and nobody is wrong."""
 
     kind = "probability"
-    is_guarantee = False
     question = Question.BEST_CHANCE
     rule: Literal["ebert", "everyone"]
 
@@ -223,7 +229,123 @@ class Probability(Goal):
         return met
 
 
-GOALS = {goal.kind: goal for goal in (AtLeast, Majority, Demand, Probability)}
+@dataclass(frozen=True, kw_only=True)
+class Parts(Goal):
+    """A goal made from parts.
+
+    At least `demand` players must be right, and their number must be one of `right`. With neither, someone
+    must be. With `wrong`, players may pass, and at most so many may be wrong. `best` asks for the best
+    "chance" to meet the goal, or for the highest "demand" that is met on every deal.
+    """
+
+    kind = "parts"
+    demand: int | None = None
+    right: Collection[int] | None = None
+    wrong: int | None = None
+    best: Literal["chance", "demand"] | None = None
+
+    def __post_init__(self) -> None:
+        for name, what in (("demand", "the demand"), ("wrong", "the number of wrong guesses")):
+            if (number := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole_number(number, what))
+        if self.right is not None:
+            given = in_any_order(self.right, "right") if is_collection(self.right) else (self.right,)
+            if not given:
+                raise InputError("the list of the numbers of right guesses is empty")
+            right = {whole_number(number, "a number of right guesses") for number in given}
+            object.__setattr__(self, "right", tuple(sorted(right)))
+            if (self.demand or 0) > max(right):
+                raise InputError(
+                    f"the demand of {self.demand} contradicts `right`, which allows {max(right)} at the most"
+                )
+        if self.best not in (None, "chance", "demand"):
+            raise unknown_name("value of best", str(self.best), ["chance", "demand"])
+        if self.best == "demand" and (self.demand, self.right) != (None, None):
+            given_part = "demand" if self.right is None else "right"
+            raise InputError(f"the best demand is to be found, which contradicts giving `{given_part}`")
+
+    @property
+    def features(self) -> Feature:
+        return (
+            when(self.right is None and self.demand != 1, Feature.OTHER_DEMAND)
+            | when(self.right is not None, Feature.RIGHT_GUESSES_THAT_HURT)
+            | when(self.wrong is not None, Feature.LIMIT_ON_WRONG_GUESSES)
+            | when(self.best == "chance", Feature.OTHER_CHANCE_GOAL)
+        )
+
+    @property
+    def in_words(self) -> str:
+        one, many = ("is", "are") if self.best == "chance" else ("must be", "must be")
+        if self.right is not None:
+            *others, last = map(str, self.right)
+            choice = f"{', '.join(others)} or {last}" if others else last
+            words = f"nobody {one}" if choice == "0" else f"exactly {choice} {one if choice == '1' else many}"
+        elif self.best == "demand":
+            words = "as many as possible must be"
+        else:
+            words = f"someone {one}" if self.demand in (None, 1) else f"at least {self.demand} {many}"
+        words += " right"
+        if self.wrong is not None:
+            verb = "may be" if self.best != "chance" else one if self.wrong < 2 else many
+            words += f" and {f'at most {self.wrong}' if self.wrong else 'nobody'} {verb} wrong"
+        return f"a deal is won if {words}" if self.best == "chance" else words
+
+    @property
+    def question(self) -> Question:
+        return Question(f"best-{self.best}") if self.best else Question.DECIDE
+
+    @property
+    def may_pass(self) -> bool:
+        return self.wrong is not None
+
+    def demand_by_count(self, commonest: int, players: int) -> int:
+        if self.best == "demand":
+            raise InputError("the best demand is a question, which sets no demand: name one")
+        return min(self.right) if self.right else 1 if self.demand is None else self.demand
+
+    def is_met(self, deals: "Dealt", right: "Ints", wrong: "Ints") -> "Bools":
+        met: Bools = right >= deals.demand
+        if self.wrong is not None:
+            met &= wrong <= min(self.wrong, deals.game.players)
+        if self.right is not None:
+            met &= np.isin(right, list(self.right))
+            if self.wrong is None:  # A pass would be a way not to be right.
+                met &= right + wrong == deals.game.players
+        return met
+
+    def fitted(self, colors: Sequence[int]) -> Goal:
+        """One form for each goal, so that what is proved for `AtLeast` or `Probability` is not lost."""
+        players = len(colors)
+        if (self.wrong or 0) > players:
+            raise InputError(f"the goal allows {self.wrong} wrong guesses, but there are {players} players")
+        if self.best == "demand":
+            return self
+        if self.right is None:
+            demand = 1 if self.demand is None else self.demand
+            _require_players(demand, players)
+        else:
+            _require_players(max(self.right), players)
+            right = [number for number in self.right if number >= (self.demand or 0)]
+            if len(right) <= players - (demand := right[0]):
+                return replace(self, demand=None, right=right)
+        if self.best is None and self.wrong is None:
+            return AtLeast(demand)
+        named = {(1, 0): EBERT, (players, None): EVERYONE} if self.best else {}
+        return named.get((demand, self.wrong)) or replace(self, demand=demand, right=None)
+
+
+def parts_of(goal: Goal, players: int) -> Parts | None:
+    """The goal as it is made from parts, if it can be."""
+    if isinstance(goal, AtLeast):
+        return Parts(demand=goal.correct)
+    if isinstance(goal, Probability):
+        return Parts(
+            demand=goal.demand_by_count(0, players), wrong=0 if goal.may_pass else None, best="chance"
+        )
+    return goal if isinstance(goal, Parts) else None
+
+
+GOALS = {goal.kind: goal for goal in (AtLeast, Majority, Demand, Probability, Parts)}
 SOMEONE, EVERYONE, EBERT = AtLeast(1), Probability("everyone"), Probability("ebert")
 NAMED_GOALS: dict[str, Goal] = {
     "someone": SOMEONE,
@@ -231,3 +353,23 @@ NAMED_GOALS: dict[str, Goal] = {
     "everyone": EVERYONE,
     "ebert": EBERT,
 }
+
+
+def goal_from(name: str | None, players: int, given: Mapping[str, Any], usual: Goal = SOMEONE) -> Goal:
+    """The goal with this name and these parts, which must agree. With no name, they amend the usual goal."""
+    if name is not None and name not in NAMED_GOALS:
+        raise unknown_name("goal", name, NAMED_GOALS)
+    goal = usual if name is None else NAMED_GOALS[name]
+    if not (given := {part: value for part, value in given.items() if value is not None}):
+        return goal
+    if (base := parts_of(goal, players)) is None:
+        raise InputError(f"`{next(iter(given))}` does not go with a goal in which {goal.in_words}")
+    if name is not None:
+        for part, value in given.items():
+            if part == "right" or getattr(base, part) not in (None, value) or value == "demand":
+                raise InputError(f"`{part}` contradicts the goal {name}: remove one of the two")
+    elif given.keys() & {"demand", "right"} or given.get("best") == "demand":
+        base = Parts(wrong=base.wrong, best=None if base.best == "demand" else base.best)
+    elif base.best == "demand" and "best" in given:
+        raise InputError("the best chance needs a `demand` to meet, and this game names none")
+    return replace(base, **given)

@@ -1,8 +1,9 @@
 """Whether a game has any deal at all."""
 
 from hatsolve.base.errors import InputError
-from hatsolve.model.deals import deal_blocks
+from hatsolve.model.deals import deal_blocks, deal_count
 from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.weights import has_zero
 
 MOST_DEALS_TRIED = 2**22
 NO_DEALS = "no deal can occur in this game, so there is nothing to win or lose"
@@ -15,7 +16,9 @@ def require_deals(game: Game) -> None:
 
 def has_deals(game: Game) -> bool:
     if game.deals == "all":
-        return True
+        return game.has_all_deals or deal_count(game) > 0
+    if has_zero(game.weights):
+        return any(map(len, deal_blocks(game)))
     if isinstance(game.deals, Listed):
         return bool(game.deals.deals)
     if isinstance(game.deals, Supply):

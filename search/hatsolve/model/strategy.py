@@ -9,7 +9,16 @@ from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import in_order, number_of, one_each
-from hatsolve.model.deals import Bools, Ints, color_type, digits, first_choices, strides, view_colors
+from hatsolve.model.deals import (
+    Bools,
+    DealBlock,
+    Ints,
+    color_type,
+    digits,
+    first_choices,
+    strides,
+    view_colors,
+)
 from hatsolve.model.game import Game
 
 Guess = int | tuple[int, ...] | None
@@ -45,6 +54,9 @@ class Tables:
 
     `tables[i]` follows the views of player i in lexicographic order. A guess is a color, a list of colors,
     or None for a pass. An integer array with a row for each view also does, with -1 for no color.
+
+    Where players hear, a view is the hats seen and then the guesses heard, with a pass as the last value if
+    the goal allows one. Where answers are sets, a guess is the number of an answer.
     """
 
     def __init__(self, game: Game, tables: Iterable[Iterable[Any]]) -> None:
@@ -53,11 +65,14 @@ class Tables:
             raise InputError(f"the strategy has {len(given)} tables, but the game has {game.players} players")
         self.colors = game.colors
         self.sees = game.sees
+        self.layout = game.layout
         self.arrays = tuple(_checked_table(game, player, table) for player, table in enumerate(given))
 
     def guess(self, player: int, view: Sequence[int]) -> Guess:
-        """What the player says on seeing these hats, given in the order of `game.sees[player]`."""
-        radices = [self.colors[seen] for seen in self.sees[checked_player(player, len(self.colors))]]
+        """What the player says on seeing these hats, given in the order of `game.sees[player]`, and then on
+        hearing these guesses.
+        """
+        radices = view_colors(self.layout, checked_player(player, len(self.colors)))
         return _as_guess(self.arrays[player][view_number(view, radices)].tolist())
 
     def to_lists(self) -> list[list[Guess]]:
@@ -72,8 +87,7 @@ class Tables:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tables):
             return NotImplemented
-        same_shape = (self.colors, self.sees) == (other.colors, other.sees)
-        return same_shape and all(map(np.array_equal, self.arrays, other.arrays))
+        return self.layout == other.layout and all(map(np.array_equal, self.arrays, other.arrays))
 
     def __hash__(self) -> int:
         return hash(tuple(array.tobytes() for array in self.arrays))
@@ -83,6 +97,25 @@ class Tables:
 
 
 Strategy = Tables | Rule
+
+
+def said_in(game: Game) -> str:
+    return "answers" if game.answers else "colors"
+
+
+def rows_in_turn(block: DealBlock, player: int, said: Sequence[Ints]) -> Ints:
+    """The player's row in their table on each deal, after the earlier players have said this."""
+    game = block.game
+    rows: Ints = block.views[player]
+    for heard, values in zip(game.heard_by(player), game.heard_values(player), strict=True):
+        rows = rows * values + np.where(said[heard] == NO_COLOR, values - 1, said[heard].astype(np.int64))
+    return rows
+
+
+def require_may_pass(game: Game, player: int, view: int) -> None:
+    """A pass that is heard tells the others something, so it needs a goal that allows it."""
+    if game.hears and not game.goal.may_pass:
+        raise InputError(f"player {player} passes on view {view}, but in this game nobody may pass")
 
 
 def checked_player(player: int, players: int) -> int:
@@ -109,7 +142,7 @@ def tabulate(game: Game, strategy: Strategy) -> Tables:
     if isinstance(strategy, Tables):
         return strategy
     limits.CELLS.require(game.cell_count, "a table of this strategy")
-    if not game.complete_sight or strategy.colors != game.colors:
+    if not game.complete_sight or strategy.colors != game.colors or game.hears or game.answers:
         raise InputError("this rule is for a game with other players, colors or sight")
     return Tables(game, (_rule_table(game, strategy, player) for player in range(game.players)))
 
@@ -118,7 +151,7 @@ def tables_from_choices(game: Game, made: Bools) -> Tables:
     """The strategy that makes exactly the marked choices (see `deals.first_choices`)."""
     arrays = []
     for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
-        colors = game.colors[player]
+        colors = game.answer_counts[player]
         rows = np.where(marks.reshape(-1, colors), np.arange(colors, dtype=color_type(colors)), NO_COLOR)
         one_each = np.count_nonzero(marks) == np.count_nonzero(rows.max(axis=1) >= 0)
         arrays.append(rows.max(axis=1) if one_each else rows)
@@ -128,8 +161,8 @@ def tables_from_choices(game: Game, made: Bools) -> Tables:
 def use_up_guesses(game: Game, made: Bools) -> Bools:
     """Give the cells that no deal needs their lowest free colors, so that nobody passes."""
     for player, marks in enumerate(np.split(made, first_choices(game)[1:-1])):
-        rows = marks.reshape(-1, game.colors[player])
-        spare = min(game.guesses[player], game.colors[player]) - rows.sum(axis=1, keepdims=True)
+        rows = marks.reshape(-1, game.answer_counts[player])
+        spare = min(game.guesses[player], rows.shape[1]) - rows.sum(axis=1, keepdims=True)
         rows |= np.cumsum(~rows, axis=1) <= spare
     return made
 
@@ -138,7 +171,7 @@ def choices_made(tables: Tables) -> Bools:
     """The inverse of `tables_from_choices`."""
     marks = [
         (array[:, :, None] == np.arange(colors)).any(axis=1).ravel()
-        for array, colors in zip(tables.arrays, tables.colors, strict=True)
+        for array, colors in zip(tables.arrays, tables.layout.answer_counts, strict=True)
     ]
     return np.concatenate(marks)
 
@@ -158,9 +191,9 @@ def _as_guess(row: list[int]) -> Guess:
 
 def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
     """A read-only array in one normal form: rows sorted, with -1 first, and no column of -1 alone."""
-    colors, allowed = game.colors[player], game.guesses[player]
+    colors, allowed = game.answer_counts[player], game.guesses[player]
     is_array = isinstance(table, np.ndarray) and table.dtype.kind in "iu" and table.ndim in (1, 2)
-    array: Any = table if is_array else _array_of_guesses(in_order(table, "a table"), player, colors, allowed)
+    array: Any = table if is_array else _array_of_guesses(game, player, in_order(table, "a table"))
     if len(array) != game.view_count(player):
         raise InputError(
             f"the table of player {player} has {len(array):,} guesses, "
@@ -169,7 +202,7 @@ def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
     array = array.reshape(len(array), -1)
     if array.min() < NO_COLOR or array.max() >= colors:
         view, place = np.argwhere((array < NO_COLOR) | (array >= colors))[0]
-        raise _bad_color(player, view, array[view, place], colors)
+        raise _bad_color(game, player, view, array[view, place])
     array = array.astype(color_type(colors))
     if array.shape[1] > 1:
         array.sort(axis=1)
@@ -179,12 +212,15 @@ def _checked_table(game: Game, player: int, table: Iterable[Any]) -> Ints:
         if named.max() > allowed:
             raise _too_many(player, int(named.argmax()), int(named.max()), allowed)
         array = np.ascontiguousarray(array[:, -max(1, named.max()) :])
+    if game.hears and array.min() == NO_COLOR:
+        require_may_pass(game, player, int(array.argmin()))
     array.flags.writeable = False
     checked: Ints = array
     return checked
 
 
-def _array_of_guesses(guesses: Sequence[Any], player: int, colors: int, allowed: int) -> Ints:
+def _array_of_guesses(game: Game, player: int, guesses: Sequence[Any]) -> Ints:
+    colors, allowed = game.answer_counts[player], game.guesses[player]
     if set(map(type, guesses)) == {int} and min(guesses) >= 0 and max(guesses) < colors:
         return np.array(guesses)
     rows = []
@@ -192,7 +228,7 @@ def _array_of_guesses(guesses: Sequence[Any], player: int, colors: int, allowed:
         named = [] if guess is None else guess if isinstance(guess, list | tuple | set) else [guess]
         row = {whole_number(color, f"the guess of player {player} on view {view}") for color in named}
         if max(row, default=0) >= colors:
-            raise _bad_color(player, view, max(row), colors)
+            raise _bad_color(game, player, view, max(row))
         if len(row) > allowed:
             raise _too_many(player, view, len(row), allowed)
         rows.append(row)
@@ -201,8 +237,9 @@ def _array_of_guesses(guesses: Sequence[Any], player: int, colors: int, allowed:
     return np.array([[*row] + [NO_COLOR] * (width - len(row)) for row in rows], dtype=np.int64)
 
 
-def _bad_color(player: int, view: int, color: int, colors: int) -> InputError:
-    return InputError(f"player {player} guesses {color} on view {view}, but their colors are 0..{colors - 1}")
+def _bad_color(game: Game, player: int, view: int, color: int) -> InputError:
+    allowed = f"their {said_in(game)} are 0..{game.answer_counts[player] - 1}"
+    return InputError(f"player {player} guesses {color} on view {view}, but {allowed}")
 
 
 def _too_many(player: int, view: int, named: int, allowed: int) -> InputError:

@@ -1,5 +1,7 @@
 """Relabelings of players and colors, and whether they preserve a game."""
 
+from collections.abc import Sequence
+
 import msgspec
 import numpy as np
 
@@ -15,8 +17,11 @@ from hatsolve.model.deals import (
     view_colors,
     views_as_deals,
 )
-from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, refusal
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, Feature, refusal
 from hatsolve.model.game import Game
+from hatsolve.model.goals import FROM_PARTS
+
+RELABELED = GUARANTEES | CHANCE_GOALS | FROM_PARTS | Feature.WEIGHTS | Feature.SETS_AS_ANSWERS
 
 
 class Symmetry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,7 +33,7 @@ class Symmetry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def flaw(game: Game, symmetry: Symmetry) -> str | None:
     """Say why this is no symmetry of the game, or return None if it is one."""
-    if reason := refusal(game.features, GUARANTEES | CHANCE_GOALS):
+    if reason := refusal(game.features, RELABELED):
         return f"a symmetry {reason}"
     image = symmetry.players
     if sorted(image) != list(range(game.players)) or len(symmetry.colors) != game.players:
@@ -40,15 +45,29 @@ def flaw(game: Game, symmetry: Symmetry) -> str | None:
             return f"players {player} and {target} differ in their colors or guesses"
         if {image[seen] for seen in game.sees[player]} != set(game.sees[target]):
             return f"it does not carry the sight of player {player} to that of player {target}"
-    if game.deals == "all" and not game.goal.demand_varies:
+        if sorted(answer_images(game, symmetry, player)) != list(range(game.answer_counts[player])):
+            return f"it does not permute the answers of player {player}"
+    if game.deals == "all" and not game.goal.demand_varies and not game.weights:
         return None
     for block in deal_blocks(game):
         moved = deal_images(symmetry, block.hats)
         if not occurs(game, moved).all():
             return "it turns a deal that occurs into one that does not"
-        if not np.array_equal(Dealt(game, moved).demand, block.demand):
+        if game.goal.demand_varies and not np.array_equal(Dealt(game, moved).demand, block.demand):
             return "it changes the demand of a deal"
+        if game.weights and not np.array_equal(Dealt(game, moved).weights, block.weights):
+            return "it changes the weight of a deal"
     return None
+
+
+def answer_images(game: Game, symmetry: Symmetry, player: int) -> Sequence[int]:
+    """What each of the player's answers becomes, or -1 for a set whose image is no answer."""
+    colors = symmetry.colors[player]
+    if not game.answers:
+        return colors
+    own = [[color for color in answer if color < len(colors)] for answer in game.answers]
+    number = {frozenset(answer): index for index, answer in enumerate(own)}
+    return [number.get(frozenset(colors[color] for color in answer), -1) for answer in own]
 
 
 def deal_images(symmetry: Symmetry, hats: Ints) -> Ints:
@@ -64,7 +83,7 @@ def choice_images(game: Game, symmetry: Symmetry) -> Ints:
     for player, target in enumerate(symmetry.players):
         hats = views_as_deals(game, player)
         views = undigits(deal_images(symmetry, hats)[list(game.sees[target])], view_colors(game, target))
-        colors = np.array(symmetry.colors[player])
+        colors = np.array(answer_images(game, symmetry, player))
         images.append((first[target] + views[:, None] * len(colors) + colors).ravel())
     return np.concatenate(images)
 

@@ -8,6 +8,7 @@ from ortools.sat.python import cp_model
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import winning_conditions
 from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.plays import NEEDS_PLAYS, add_plays
 from hatsolve.check.cnf.restrictions import add_restriction_clauses
 from hatsolve.model.deals import all_deals, first_choices, right_choices
 from hatsolve.model.restrictions import Fixed, Symmetric
@@ -15,7 +16,7 @@ from hatsolve.model.strategy import Tables, tables_from_choices
 
 
 class GameModel:
-    """`level` is what a ladder maximizes: the deals won, or minus the loss."""
+    """`level` is what a ladder maximizes: the weight of the deals won, or minus the loss."""
 
     def __init__(self, claim: Claim, *, free_loss: bool = False) -> None:
         self.game = game = claim.game
@@ -23,13 +24,20 @@ class GameModel:
         self.choices = int(first_choices(game)[-1])
         formula = Formula(self.choices)
         add_restriction_clauses(formula, claim)
+        block, by_plays = all_deals(game), claim.features & NEEDS_PLAYS
+        marks = add_plays(formula, claim, block) if by_plays else []
         self.variables = [self.model.new_bool_var("") for _ in range(formula.variables)]
         for clause in formula.close().clauses:
             self.model.add_bool_or(map(self._literal, clause))
-        self._add_cells(claim)
-        block = all_deals(game)
-        right = (right_choices(block).T + 1).tolist()
         self.level: cp_model.LinearExprT = 0
+        if marks:
+            won = [self.variables[mark - 1] for mark in marks]
+            self.level = cp_model.LinearExpr.weighted_sum(won, block.weights.tolist())
+            self.model.add(self.level >= (claim.wins or 0))
+        if by_plays:
+            return
+        self._add_cells(claim)
+        right = (right_choices(block).T + 1).tolist()
         if not game.is_guarantee:
             won = [self.model.new_bool_var("") for _ in right]
             for deal_won, variables, hats in zip(won, right, block.hats.T.tolist(), strict=True):

@@ -12,6 +12,7 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.plays import NEEDS_PLAYS, add_plays, require_playable
 from hatsolve.check.cnf.restrictions import add_restriction_clauses
 from hatsolve.check.shearer import is_tight
 from hatsolve.model.deals import DealBlock, Ints, all_deals, digits, first_choices, right_choices, undigits
@@ -22,10 +23,13 @@ from hatsolve.model.restrictions import Fixed, Symmetric
 from hatsolve.model.symmetry import Symmetry, choice_images, deal_images, flaw
 
 ENCODING = "choices/1"
-ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | Feature.BOUNDARY
+ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | Feature.BOUNDARY | NEEDS_PLAYS
 
 
 def require_encodable(claim: Claim) -> None:
+    if claim.features & NEEDS_PLAYS:
+        require_playable(claim)
+        return
     game = claim.game
     per_deal = game.players if game.goal == SOMEONE else game.players**2
     literals = game.deal_space * per_deal + game.cell_count * max(game.colors) * min(max(game.colors), 12)
@@ -46,8 +50,11 @@ def encode(
     require_encodable(claim)
     block = all_deals(claim.game)
     formula = Formula(int(first_choices(claim.game)[-1]))
-    _add_cells(formula, claim, block)
-    won = _add_deals(formula, claim, block)
+    if claim.features & NEEDS_PLAYS:
+        won = _add_weighed_plays(formula, claim, block)
+    else:
+        _add_cells(formula, claim, block)
+        won = _add_deals(formula, claim, block)
     add_restriction_clauses(formula, claim)
     if tight:
         require(is_tight(claim), "the tightness clauses do not apply to this game")
@@ -59,6 +66,16 @@ def encode(
     if symmetries:
         _add_lex_leaders(formula, claim, symmetries, order, depth, won if wins_first else [])
     return formula.close()
+
+
+def _add_weighed_plays(formula: Formula, claim: Claim, block: DealBlock) -> list[int]:
+    won = add_plays(formula, claim, block)
+    if not claim.is_guarantee:
+        if claim.wins is None:
+            raise Rejected("a probability goal needs a number of deals to win")
+        lost = sorted((weight, -one) for weight, one in zip(block.weights.tolist(), won, strict=True))
+        formula.weigh_at_most(sum(weight for weight, _ in lost) - claim.wins, lost)
+    return won
 
 
 def _add_cells(formula: Formula, claim: Claim, block: DealBlock) -> None:

@@ -45,22 +45,46 @@ class Formula:
         if self._literals > self._most_literals:
             limits.LITERALS.require(self._literals, "the CNF formula of this game, at the least,")
 
-    def at_least(self, count: int, literals: Sequence[int]) -> None:
-        self.at_most(len(literals) - count, [-literal for literal in literals])
+    def at_least(self, count: int, literals: Sequence[int], unless: Clause = ()) -> None:
+        self.at_most(len(literals) - count, [-literal for literal in literals], unless)
 
-    def at_most(self, count: int, literals: Sequence[int]) -> None:
+    def at_most(self, count: int, literals: Sequence[int], unless: Clause = ()) -> None:
+        """At most so many of the literals are true, or else one of `unless` is."""
         if count >= len(literals):
             return
         if count < 0:
-            self.add([])
+            self.add(unless)
         elif count in (0, len(literals) - 1) or len(literals) <= (12 if count == 1 else 6):
             for group in combinations(literals, count + 1):
-                self.add(-literal for literal in group)
+                self.add([*(-literal for literal in group), *unless])
         else:
             middle = len(literals) // 2
             left, right = self._tally(literals[:middle], count + 1), self._tally(literals[middle:], count + 1)
             for i in range(max(0, count + 1 - len(right)), len(left) + 1):
-                self.add(_not_both(left, i, right, count + 1 - i))
+                self.add(_not_both(left, i, right, count + 1 - i) + unless)
+
+    def weigh_at_most(self, limit: int, weighed: Sequence[tuple[int, int]]) -> None:
+        """The true ones of these (weight, literal) weigh at most `limit`.
+
+        Each binary place is tallied with the carries from below. A constant is added first, so that the
+        lightest sum that is too heavy is a multiple of the top place, and only that tally needs a bound.
+        """
+        for weight, literal in weighed:
+            if weight > limit:
+                self.add([-literal])
+        light = [(weight, literal) for weight, literal in weighed if 0 < weight <= limit]
+        if sum(weight for weight, _ in light) <= limit:
+            return
+        top = max((weight.bit_length() for weight, _ in light), default=1) - 1
+        light.append((padding := -(limit + 1) % 2**top, self._true))
+        too_heavy = limit + 1 + padding
+        carries: Sequence[int] = []
+        for place in range(top + 1):
+            ones = [*(literal for weight, literal in light if weight >> place & 1), *carries]
+            if place == top:
+                self.at_most((too_heavy >> top) - 1, ones)
+            else:
+                carries = self._tally(ones, too_heavy >> place)[1::2] if ones else []
 
     def _tally(self, literals: Sequence[int], most: int) -> Sequence[int]:
         """A totalizer: output k-1 is forced when k of the literals are true, for k up to `most`."""

@@ -9,9 +9,10 @@ import msgspec
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import located
 from hatsolve.check.certificate import Record
-from hatsolve.model.game import Deals, Everyone, Game, Listed, Supply
+from hatsolve.model.game import Deals, Earlier, Everyone, Game, Listed, Supply
 from hatsolve.model.goals import GOALS
 from hatsolve.model.restrictions import RESTRICTIONS, Restriction
+from hatsolve.model.weights import Chances, Weighted, Weights
 
 T = TypeVar("T")
 
@@ -31,6 +32,14 @@ class _Listed(_Tagged, frozen=True, tag="listed"):
     deals: list[list[int]]
 
 
+class _Chances(_Tagged, frozen=True, tag="chances"):
+    chances: tuple[int, ...]
+
+
+class _Weighted(_Tagged, frozen=True, tag="table"):
+    table: tuple[int, ...]
+
+
 class _Game(Record, frozen=True):
     colors: list[int] | int
     sees: list[list[int]] | Literal["everyone"]
@@ -39,6 +48,9 @@ class _Game(Record, frozen=True):
     guesses: list[int] | int = 1
     player_names: list[str] | None = None
     color_names: list[str] | None = None
+    weights: Literal["draw"] | _Chances | _Weighted | None = None
+    hears: list[list[int]] | Literal["earlier"] | None = None
+    answers: list[list[int]] | None = None
 
 
 def convert(data: Any, shape: type[T], key: str, **options: Any) -> T:
@@ -59,6 +71,9 @@ def game_to_data(game: Game) -> dict[str, Any]:
         "guesses": None if max(game.guesses) == 1 else game.guesses,
         "deals": _deals_to_data(game.deals),
         "goal": {"kind": game.goal.kind, **vars(game.goal)},
+        "weights": _weights_to_data(game.weights),
+        "hears": "earlier" if isinstance(game.hears, Earlier) else game.hears and list(map(list, game.hears)),
+        "answers": game.answers and list(map(list, game.answers)),
     }
     return {key: list(v) if isinstance(v, tuple) else v for key, v in data.items() if v is not None}
 
@@ -67,6 +82,11 @@ def game_from_data(data: Any) -> Game:
     given = msgspec.structs.asdict(convert(data, _Game, "game"))
     if not isinstance(deals := given["deals"], str):
         given["deals"] = Supply(deals.hats) if isinstance(deals, _Supply) else deals.deals
+    with located("game.weights"):
+        if isinstance(weights := given["weights"], _Chances):
+            given["weights"] = Chances(weights.chances)
+        elif isinstance(weights, _Weighted):
+            given["weights"] = Weighted(weights.table)
     with located("game.goal"):
         goal, parts = _kind_and_fields(given["goal"], GOALS, "goal")
         given["goal"] = goal(**parts)
@@ -79,6 +99,12 @@ def _deals_to_data(deals: Deals) -> Any:
     if isinstance(deals, Listed):
         return {"kind": "listed", "deals": [list(deal) for deal in deals.deals]}
     return deals
+
+
+def _weights_to_data(weights: Weights) -> Any:
+    if isinstance(weights, Chances):
+        return {"kind": "chances", "chances": list(weights.chances)}
+    return {"kind": "table", "table": list(weights.table)} if isinstance(weights, Weighted) else weights
 
 
 def _kind_and_fields(

@@ -43,7 +43,7 @@ def _unpack(game: Game, widths: list[int], blob: Blob) -> Tables:
     if len(widths) != game.players or min(widths) < 1:
         raise InputError("strategy.widths: expected one positive number for each player")
     limits.CELLS.require(game.cell_count * max(widths), "this strategy")
-    types = [np.dtype(color_type(colors)).newbyteorder("<") for colors in game.colors]
+    types = [np.dtype(color_type(colors)).newbyteorder("<") for colors in game.answer_counts]
     sizes = [game.view_count(p) * widths[p] * types[p].itemsize for p in range(game.players)]
     data = bytearray()
     for chunk in blob.chunks():

@@ -6,8 +6,10 @@ from hatsolve import tuning
 from hatsolve.check.certificate import SolverWord
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import require_encodable
-from hatsolve.engines.base import Context, Engine, Finds, Search
-from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
+from hatsolve.check.cnf.plays import NEEDS_PLAYS
+from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.model.deals import total_weight
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS, Feature
 
 WORD = SolverWord("CP-SAT")
 
@@ -42,11 +44,19 @@ def _search(claim: Claim, context: Context) -> Search:
         effort *= 3
 
 
+def _require(claim: Claim) -> None:
+    require_encodable(claim)
+    has_loss = Feature.MAJORITY_GOAL in claim.features
+    needs(not (has_loss and claim.features & NEEDS_PLAYS), "no weights, hearing or sets in Winkler's game")
+    # CP-SAT reports its objective as a float.
+    needs(claim.game.is_guarantee or total_weight(claim.game) < 2**53, "weights that sum to less than 2^53")
+
+
 CPSAT = Engine(
     name="cpsat",
     about="tables and optima, by CP-SAT; its losses are not certified",
     finds=Finds.BOTH,
-    allows=GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS,
+    allows=GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | NEEDS_PLAYS,
     search=_search,
-    require=require_encodable,
+    require=_require,
 )
