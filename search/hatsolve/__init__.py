@@ -8,12 +8,13 @@ from hatsolve.base.version import __version__ as __version__
 # Names load on first use, which keeps `hatsolve --help` fast and solvers out of `verify`.
 _HOMES = {
     "base.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
-    "model.families": "ebert graph_game suits winkler",
+    "model.families": "ebert graph_game levine queue suits winkler",
     "formats.models": "read_model",
     "formats.results": "save",
     "verifying": "verify",
     "model.game": "Game Supply",
-    "model.goals": "AtLeast Demand Majority Probability",
+    "model.goals": "AtLeast Demand Majority Parts Probability",
+    "model.weights": "Chances",
     "latin.classifying": "classify winners_of",
     "analysis.counts": "count",
     "solving": "hat_number solve",
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
     from hatsolve.latin.classifying import winners_of as winners_of
     from hatsolve.model.families import ebert as ebert
     from hatsolve.model.families import graph_game as graph_game
+    from hatsolve.model.families import levine as levine
+    from hatsolve.model.families import queue as queue
     from hatsolve.model.families import suits as suits
     from hatsolve.model.families import winkler as winkler
     from hatsolve.model.game import Game as Game
@@ -51,6 +54,7 @@ if TYPE_CHECKING:
     from hatsolve.model.goals import AtLeast as AtLeast
     from hatsolve.model.goals import Demand as Demand
     from hatsolve.model.goals import Majority as Majority
+    from hatsolve.model.goals import Parts as Parts
     from hatsolve.model.goals import Probability as Probability
     from hatsolve.model.restrictions import Fixed as Fixed
     from hatsolve.model.restrictions import Irreducible as Irreducible
@@ -60,6 +64,7 @@ if TYPE_CHECKING:
     from hatsolve.model.strategy import Rule as Rule
     from hatsolve.model.strategy import Tables as Tables
     from hatsolve.model.symmetry import Symmetry as Symmetry
+    from hatsolve.model.weights import Chances as Chances
     from hatsolve.report.exporting import export as export
     from hatsolve.solving import hat_number as hat_number
     from hatsolve.solving import solve as solve

@@ -13,6 +13,8 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.copies import verify_copy
+from hatsolve.check.ladder import BestDemand
+from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.result import Result
 from hatsolve.check.rules import require_fit, rule_tables
 from hatsolve.check.statement import Statement, Status
@@ -63,7 +65,7 @@ def verdict_on(statement: Statement, deadline: Deadline, *, plain: bool = False)
             strategy = rule_tables(statement.game, strategy)
     if isinstance(strategy, Tables):
         widths = [table.shape[1] for table in strategy.arrays]
-        tables = {"colors": strategy.colors, "sees": strategy.sees, "guesses": widths}, strategy.arrays
+        tables = game_to_data(strategy.layout) | {"guesses": widths}, strategy.arrays
     return in_worker(
         deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, plain, stock=VERIFIERS
     )
@@ -90,6 +92,8 @@ def statement_of(subject: Any, game: Game | None) -> Result:
         return _bare(game, result.strategy)
     if game.goal.question is Question.LEAST_LOSS and game.goal.kind == result.game.goal.kind:
         game = game.replace(goal=result.game.goal)
+    if game.goal.question is Question.BEST_DEMAND and result.question is Question.BEST_DEMAND:
+        game = BestDemand(game).claim(result.ladder.level(result.lower or 0)).game
     return replace(result, game=game)
 
 
@@ -100,4 +104,10 @@ def _bare(game: Game, strategy: Strategy) -> Result:
         if scored.worst_loss is None:
             raise InputError("name the loss that this strategy should guarantee, with --loss")
         game = game.replace(goal=Majority(scored.worst_loss))
+    if game.goal.question is Question.BEST_DEMAND:
+        # With no demand named, the claim is the demand that the strategy meets.
+        ladder = BestDemand(game)
+        if (fewest := score(ladder.claim(0), strategy).fewest_right) is None:
+            raise InputError("name the right guesses that this strategy should guarantee, with --demand")
+        game = ladder.claim(fewest).game
     return Result(game=game, strategy=strategy)

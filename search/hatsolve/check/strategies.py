@@ -2,16 +2,19 @@
 
 from hatsolve.base.limits import show_size
 from hatsolve.check.claim import Claim, Rejected, require
+from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.rules import score_rule
 from hatsolve.check.score import Score, score_tables
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
 from hatsolve.model.strategy import Strategy, Tables
 
-PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS
+PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | NEEDS_PLAYS
 
 
 def score(claim: Claim, strategy: Strategy) -> Score:
     claim.admit("playing a strategy", PLAYED)
+    if claim.game.hears or claim.game.answers:
+        require(not claim.restrictions, "no restriction applies with hearing or with sets as answers")
     if isinstance(strategy, Tables):
         return score_tables(claim.game, strategy)
     return score_rule(claim.game, strategy)
@@ -19,8 +22,9 @@ def score(claim: Claim, strategy: Strategy) -> Score:
 
 def check_score(claim: Claim, strategy: Strategy, scored: Score) -> None:
     if claim.wins is not None:
-        won = scored.deals - scored.deals_lost
-        require(won >= claim.wins, f"the strategy wins {show_size(won)} deals, not {show_size(claim.wins)}")
+        won = show_size(scored.weight_won)
+        won = f"deals that weigh {won}" if scored.weights else f"{won} deals"
+        require(scored.weight_won >= claim.wins, f"the strategy wins {won}, not {show_size(claim.wins)}")
     elif claim.game.is_guarantee and scored.deals_lost:
         first = ",".join(map(str, scored.losing_deal or ()))
         raise Rejected(f"the strategy loses {scored.deals_lost:,} of {scored.deals:,} deals, first {first}")

@@ -1,7 +1,6 @@
 """Decides whether a statement's evidence proves all that it asserts."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.blob import Blob
@@ -109,7 +108,7 @@ def _value(statement: Statement, scored: Score | None) -> Value | None:
         return statement.value
     chance = None
     if scored and not statement.game.is_guarantee:
-        chance = Fraction(scored.deals - scored.deals_lost, scored.deals)
+        chance = scored.chance
     if statement.value is not None and statement.value != chance:
         raise Rejected(f"nothing shows the value {exact_text(statement.value):.60}")
     return chance

@@ -9,6 +9,7 @@ from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
 from hatsolve.formats.exports.text import one_line
+from hatsolve.model.features import Feature
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
 from hatsolve.report.argument import tell
@@ -18,12 +19,14 @@ from hatsolve.report.wording import counted, deal_in_words, game_in_words, numbe
 QUANTITY = {
     Question.LEAST_LOSS: "the least loss",
     Question.BEST_CHANCE: "the best chance",
+    Question.BEST_DEMAND: "the number of sure right guesses",
     Question.MOST_COLORS: "the hat guessing number",
     Question.MOST_LOPSIDED: "the fewest Latin lines",
 }
 AT_VALUE = {
     Question.LEAST_LOSS: "A loss of {}",
     Question.BEST_CHANCE: "A chance of {}",
+    Question.BEST_DEMAND: "A demand of {}",
     Question.MOST_COLORS: "A win with {} color(s)",
     Question.MOST_LOPSIDED: "At most {} Latin line(s)",
 }
@@ -44,9 +47,7 @@ def headline(statement: Statement) -> str:
     if status is not Status.OPTIMAL:
         bounds = f"at least {number(statement.lower)}, at most {number(statement.upper)}"
         return f"Unknown{within}: {quantity} is {bounds}."
-    winkler = (
-        game.complete_sight and game.deals == "all" and set(game.colors) == {2} and max(game.guesses) == 1
-    )
+    winkler = game.complete_sight and game.features == Feature.MAJORITY_GOAL and set(game.colors) == {2}
     if statement.question is Question.LEAST_LOSS and winkler and not within:
         return f"Optimal: f({game.players}) = {statement.value}."
     return f"Optimal{within}: {quantity} is {number(statement.value)}."
