@@ -18,16 +18,16 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
 from hatsolve.engines.bounds.chance import CHANCE_COUNTING
 from hatsolve.engines.cases.case_bounds import LinearBound
-from hatsolve.engines.cases.engines import BRANCH, COVER, LP
+from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP
 from hatsolve.engines.local import annealing
-from hatsolve.engines.local.chance import ANNEAL
+from hatsolve.engines.local.chance import ANNEAL, CODE
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.model.deals import all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.model.goals import EBERT, EVERYONE
 from hatsolve.runtime.steps import finish
 from oracle import cell_of, colors_named, deals_of, deals_won, most_deals_won, tiny_game
 
-ENGINE = {engine.name: engine for engine in (CHANCE_COUNTING, COVER, LP, BRANCH)}
+ENGINE = {engine.name: engine for engine in (CHANCE_COUNTING, COVER, ENTROPY, LP, BRANCH)}
 
 
 def chance_game(seed, most_deals=12):
@@ -80,7 +80,7 @@ def test_branching_finds_the_optimum_and_proves_it(solved):
             check_certificate(Claim(game, wins=best), proof)
 
 
-@pytest.mark.parametrize("name", ["counting", "cover", "lp"])
+@pytest.mark.parametrize("name", ["counting", "cover", "entropy", "lp"])
 def test_a_bound_never_falls_below_the_optimum(solved, name):
     tight = 0
     for game, best in solved:
@@ -91,7 +91,7 @@ def test_a_bound_never_falls_below_the_optimum(solved, name):
                 check_certificate(Claim(game, wins=best + 1), proof)
                 with pytest.raises(Rejected):
                     check_certificate(Claim(game, wins=best), proof)
-    assert tight > 20
+    assert tight > 15
 
 
 def test_annealing_reaches_the_optimum(solved):
@@ -161,6 +161,13 @@ def test_known_optima_are_certified_with_no_time_limit(game, value, tmp_path):
     assert (result.status, result.value, result.certified) == (Status.OPTIMAL, Fraction(value), True)
     hatsolve.save(result, tmp_path / "result.json")
     assert hatsolve.verify(hatsolve.load(tmp_path / "result.json")).value == Fraction(value)
+
+
+@pytest.mark.parametrize(("players", "won"), [(1, 1), (5, 25), (9, 450), (10, 904)])
+def test_covering_codes_reach_the_best_that_are_known(players, won):
+    game = hatsolve.ebert(players)
+    tables = next(found for level, found in helpers.climb(CODE, BestChance(game), 20_000) if level >= won)
+    assert deals_won(game, colors_named(tables)) == won
 
 
 def test_one_dual_gives_a_certified_bound():

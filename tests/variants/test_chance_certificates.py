@@ -9,11 +9,13 @@ from hatsolve import Fixed, Game, InputError, Probability, Symmetry, ebert, grap
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.acyclic import Acyclic
 from hatsolve.check.certificates.cases import Branch, Cases, Cover, Cut, Dual
+from hatsolve.check.certificates.entropy import Entropy
 from hatsolve.check.certificates.sphere import Sphere
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.relaxation import RELAXATION
 from hatsolve.engines.cases.branching import branch_and_bound
+from hatsolve.engines.cases.entropy import entropy_bound
 from hatsolve.model.goals import SOMEONE
 from hatsolve.runtime.steps import finish
 
@@ -148,3 +150,22 @@ def test_unreadable_proofs():
     rejects(FIVE, Cases(RELAXATION, Blob.of(b'["\xff"]\n')), "malformed")
     with pytest.raises(InputError, match="newer hatsolve"):
         check_certificate(FIVE, Cases("deals/2", Blob()))
+
+
+def test_entropy_bound():
+    game = PENTAGON.game.replace(colors=4)
+    wins, proof = entropy_bound(game)
+    assert wins == 33
+    claim = Claim(game, wins=33)
+    check_certificate(claim, proof)
+    rejects(Claim(game, wins=32), proof, "does not rule out")
+    rejects(Claim(game.replace(colors=5), wins=33), proof, "does not rule out")
+    rejects(Claim(game.replace(guesses=2), wins=33), proof, "do not cancel|does not rule out")
+    rejects(Claim(game.replace(goal=Probability("ebert")), wins=33), proof, "not allow: ebert goal")
+    rejects(Claim(game.replace(goal=SOMEONE)), proof, "only the chance")
+    rejects(claim, replace(proof, sizes=proof.sizes[1:]), "do not cancel")
+    rejects(claim, Entropy([], [(1, (0, 1, 2)), (-1, (0,))]), "negative weight")
+    rejects(claim, Entropy([], [(1, (-1, 0, 2))]), "names no player")
+    rejects(claim, Entropy([], []), "does not rule out")
+    with pytest.raises(InputError, match="ENTROPY_BITS"):
+        check_certificate(claim, Entropy([], [(10**9, (0, 1, 3))]))

@@ -1,9 +1,10 @@
-"""Upper bounds for a probability goal: one LP dual, one cover by cliques, or branching on those."""
+"""Upper bounds for a probability goal: entropy, one LP dual, one cover by cliques, or branching."""
 
 from functools import partial
 
 from hatsolve.base.limits import Limit
 from hatsolve.check.certificates.cases import CASE_DEALS, Cases
+from hatsolve.check.certificates.entropy import Entropy
 from hatsolve.check.claim import Claim
 from hatsolve.check.relaxation import most_rows
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
@@ -13,6 +14,7 @@ from hatsolve.model.goals import EVERYONE
 
 # GLOP cannot pause, and a larger program would hold its worker for many seconds.
 SOLVED_ROWS = Limit("SOLVED_ROWS", 8_000, "rows")
+ENTROPY_PLAYERS = Limit("ENTROPY_PLAYERS", 9, "players", 20)
 
 
 def _uses_cliques(game: Game) -> bool:
@@ -52,6 +54,27 @@ def _branch(claim: Claim, context: Context) -> Search:
     return branch_and_bound(claim, cliques=_uses_cliques(claim.game), seed=context.seed)
 
 
+def _require_entropy(claim: Claim) -> None:
+    needs(claim.game.goal == EVERYONE and not claim.game.complete_sight, "the goal `everyone` on a graph")
+    ENTROPY_PLAYERS.require(claim.game.players, "the entropy bound for this game")
+
+
+def _entropy(claim: Claim, context: Context) -> Search:
+    from hatsolve.engines.cases.entropy import entropy_bound
+
+    if (found := entropy_bound(claim.game)) and found[0] <= deal_count(claim.game):
+        yield from context.hand_in(*found)
+    return None
+
+
+ENTROPY = Engine(
+    name="entropy",
+    about="a bound on the chance that all are right, by Shannon's inequalities",
+    finds=Finds.LOSSES,
+    allows=Entropy.allows,
+    search=_entropy,
+    require=_require_entropy,
+)
 COVER = Engine(
     name="cover",
     about="a bound on the chance that all are right, by one cover with cliques",
