@@ -11,14 +11,14 @@ from hatsolve.engines.bounds.chance import CHANCE_COUNTING, HAMMING
 from hatsolve.engines.bounds.clique import CLIQUE
 from hatsolve.engines.bounds.counting import COUNTING
 from hatsolve.engines.bounds.polynomial import POLYNOMIAL
-from hatsolve.engines.cases.engines import BRANCH, COVER, LP
+from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP
 from hatsolve.engines.compose.product import PRODUCT
 from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
 from hatsolve.engines.compose.split import SPLIT
 from hatsolve.engines.compose.subgraph import SUBGRAPH
 from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
-from hatsolve.engines.local.chance import ANNEAL
+from hatsolve.engines.local.chance import ANNEAL, CODE
 from hatsolve.engines.local.walks import IMPOSED, LOCAL
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.engines.sat.plain import SAT
@@ -70,8 +70,10 @@ SCHEDULE = (
     Slot(REDUCE_TO_LOSE, Stage.EXACT, Lane.PROOFS),
     Slot(LATIN_FIT, Stage.RACE, nests=False),
     Slot(CYCLES_THAT_MAY_FAIL, Stage.RACE, climbs=_LOPSIDED, nests=False),
+    Slot(ENTROPY, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
     Slot(COVER, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
     Slot(ANNEAL, Stage.RACE, share=2, climbs=_CHANCE),
+    Slot(CODE, Stage.RACE, share=4, climbs=_CHANCE),
     Slot(LP, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
     Slot(BRANCH, Stage.RACE, Lane.PROOFS, share=4),
     Slot(MATCH, Stage.RACE),
