@@ -8,7 +8,7 @@ from dataclasses import replace
 from hatsolve.check.certificate import Certificate, SolverWord, walk
 from hatsolve.check.claim import Claim
 from hatsolve.report import arguments
-from hatsolve.report.arguments.wording import introduce, sentence
+from hatsolve.report.arguments.wording import details, introduce, sentence
 
 
 def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
@@ -26,4 +26,5 @@ def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
             yield indent + heading
             indent += "  "
         yield indent + sentence(node.certificate, node.claim)
+        yield from (f"{indent}  {line}" for line in details(node.certificate, node.claim))
         indents[node.depth] = indent + "  "

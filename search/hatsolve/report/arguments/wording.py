@@ -17,6 +17,12 @@ def sentence(certificate: Certificate, claim: Claim) -> str:
 
 
 @singledispatch
+def details(certificate: Certificate, claim: Claim) -> list[str]:
+    """The lines that follow a certificate's sentence, before its premises."""
+    return []
+
+
+@singledispatch
 def introduce(parent: Certificate, premise: Claim) -> str | None:
     """A heading for one of a certificate's premises."""
     return None
