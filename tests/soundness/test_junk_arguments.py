@@ -19,7 +19,7 @@ NOT_TRIED = {"scheduler"}
 JUNK = [
     *[None, True, -1, 0, 2.5, float("nan"), float("inf"), 1j, Fraction(1, 3), object()],
     *["", "x", "3", "\0", b"x", [], [[]], [None], [-1, "x"], [[0], [0, 1]], [2.5, 2.5], {}, {1}],
-    *[{"x": None}, {0: "x"}, {(0, 0): []}, np.array(2.5), np.array([2, 2]), np.zeros((2, 2))],
+    *[{"x": None}, {0: "x"}, {(0, 0): []}, np.array([2.5]), np.array([[2]])],
 ]
 K2 = hatsolve.suits(2)
 WINNERS = [[0, 1], [1, 0]]

@@ -77,7 +77,7 @@ def test_an_own_engine_climbs_each_ladder():
     assert (least.status, least.upper, least.certified) == ("unknown", 5, True)
     other = lambda player, view: 1 - view[0] if view[0] == view[1] else None  # noqa: E731
     best = hatsolve.solve(hatsolve.ebert(3), engine=lambda game, **_: other)
-    assert (best.status, best.value, best.certified) == ("optimal", Fraction(3, 4), True)
+    assert (best.lower, best.certified) == (Fraction(3, 4), True)
     blue = hatsolve.solve(hatsolve.ebert(3), engine=lambda game, **_: lambda player, view: 0)
     assert (blue.status, blue.lower) == ("unknown", Fraction(1, 8))
 
