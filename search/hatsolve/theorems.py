@@ -4,6 +4,7 @@ Seeded deals test that the code does what the theorem says. They can refute a cl
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -16,20 +17,23 @@ from hatsolve.check.score import Score
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
+from hatsolve.constructions.intervals import Interval
 from hatsolve.constructions.quotas import Quota
 from hatsolve.constructions.suits import FormulaRule, formula_rule
 from hatsolve.constructions.winkler import MajorityVote, Pairing, WinklerRule, majority_counts
 from hatsolve.model.deals import Ints
 from hatsolve.model.features import Feature, refusal
 from hatsolve.model.game import Game
-from hatsolve.model.goals import EBERT
+from hatsolve.model.goals import EBERT, Majority
 from hatsolve.model.strategy import NO_COLOR, Rule
 
 SAMPLES = 16
+# Each deal of a very large game takes a tenth of a second.
+MOST_PLAYERS_FOR_ALL_SAMPLES, FEWEST_SAMPLES = 200_000, 4
 SEED = 0
 MOST_HATS_SHOWN = 200
 # A subclass could guess otherwise, so a theorem covers exactly these types.
-PROVED = (Pairing, MajorityVote, Partial, Doerr, Quota, FormulaRule, Hamming)
+PROVED = (Pairing, MajorityVote, Partial, Doerr, Quota, Interval, FormulaRule, Hamming)
 ALLOWS = LAYERED | Feature.EBERT_GOAL
 
 
@@ -52,12 +56,19 @@ def score_by_theorem(game: Game, rule: Rule) -> Score | None:
 def _demands(game: Game, commonest_counts: Ints) -> Ints | None:
     if not game.is_guarantee:
         return None
-    return np.array([game.goal.demand_by_count(count, game.players) for count in commonest_counts.tolist()])
+    most = game.goal.demand_by_count(game.players, game.players)
+    if isinstance(game.goal, Majority):
+        return np.maximum(commonest_counts - game.players + most, 0)
+    return None if game.goal.demand_varies else np.full(len(commonest_counts), most)
 
 
 def _winkler(game: Game, rule: WinklerRule, demands: Ints) -> Score:
     promised = rule.promised_right()
-    for deal, right, _ in _trials(rule, _critical_deals(rule)):
+    samples = SAMPLES if rule.players <= MOST_PLAYERS_FOR_ALL_SAMPLES else FEWEST_SAMPLES
+    deals: Iterator[Ints] = islice(_critical_deals(rule), samples)
+    if isinstance(rule, Interval) and (promised < demands).any():
+        deals = iter([rule.worst_deal(int((demands - promised).argmax()))])
+    for deal, right, _ in _trials(rule, deals):
         reds = int(deal.sum())
         _confirm(rule, right >= promised[reds])
         if right < demands[reds]:
@@ -67,9 +78,9 @@ def _winkler(game: Game, rule: WinklerRule, demands: Ints) -> Score:
         raise Unproved(
             f"the theorem for {rule.name} promises {promised[reds]:,} right guesses with {reds:,} red hats, "
             f"but the goal needs {demands[reds]:,}; there are too many deals to try, and none of "
-            f"{SAMPLES} seeded ones is lost"
+            f"{samples} seeded ones is lost"
         )
-    return Score(game.deal_space, 0, f"by the theorem for {rule.name}, and tried on {SAMPLES} seeded deals")
+    return Score(game.deal_space, 0, f"by the theorem for {rule.name}, and tried on {samples} seeded deals")
 
 
 def _critical_deals(rule: WinklerRule) -> Iterator[Ints]:
@@ -149,6 +160,11 @@ class _Quota(_Sized):
     loss: int | None = None
 
 
+class _Interval(_Sized):
+    loss: int | None = None
+    shares: list[int] | None = None
+
+
 class _Formula(msgspec.Struct, forbid_unknown_fields=True):
     formula: str
     tables: dict[str, list[Any]] = {}
@@ -160,6 +176,7 @@ _RULES: dict[str, tuple[type[msgspec.Struct], Any]] = {
     "partial": (_Partial, Partial),
     "doerr": (_Doerr, Doerr),
     "quota": (_Quota, Quota),
+    "interval": (_Interval, Interval),
     "formula": (_Formula, formula_rule),
     "hamming": (_Sized, Hamming),
 }

@@ -31,7 +31,7 @@ from hatsolve.crosschecks.running import cross_checks
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables, tabulate
 
-CONSTRUCTIONS = ["pairing", "majority", "doerr", "quota"]
+CONSTRUCTIONS = ["pairing", "majority", "doerr", "quota", "interval"]
 BOUNDS = ["counting-bound", "square-root-bound"]
 
 
@@ -62,10 +62,11 @@ def failures(statement, score=None):
 @pytest.mark.parametrize(
     ("statement", "failing"),
     [
-        (least_loss(100, 11), ["quota"]),
-        (least_loss(100, 22), ["doerr", "quota"]),
+        (least_loss(100, 6), ["interval"]),
+        (least_loss(100, 11), ["quota", "interval"]),
+        (least_loss(100, 22), ["doerr", "quota", "interval"]),
         (least_loss(100, 51), CONSTRUCTIONS),
-        (lost(winkler(100, loss=10)), ["quota"]),
+        (lost(winkler(100, loss=10)), ["quota", "interval"]),
         (least_loss(100, 3), ["counting-bound"]),
         (least_loss(100, 2), BOUNDS),
         (least_loss(100_000, 126), ["counting-bound"]),
@@ -102,8 +103,8 @@ def test_false_scores_fail():
     ("statement", "listed"),
     [
         (least_loss(100, 4), BOUNDS + CONSTRUCTIONS),
-        (least_loss(100, 10), BOUNDS + CONSTRUCTIONS),
-        (lost(winkler(100, loss=9)), CONSTRUCTIONS),
+        (least_loss(100, 5), BOUNDS + CONSTRUCTIONS),
+        (lost(winkler(100, loss=4)), CONSTRUCTIONS),
         (lost(winkler(9, colors=3, loss=1)), ["sum"]),
         (lost(suits(4), restrictions=(Latin(),)), []),
         (lost(suits(4).replace(deals="proper")), []),

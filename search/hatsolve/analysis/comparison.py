@@ -7,16 +7,15 @@ import numpy as np
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
-from hatsolve.check.certificate import Refutation
+from hatsolve.check.certificates.closed_form import ClosedForm
 from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.layers import Layers
+from hatsolve.check.layers import total_excess
 from hatsolve.check.rules import RULE_DEALS
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
 from hatsolve.constructions import doerr, majority, pairing, quota
-from hatsolve.constructions.bounds import counting_bound
+from hatsolve.constructions.intervals import interval
 from hatsolve.constructions.winkler import WinklerRule, majority_counts
-from hatsolve.engines.flow.layer_flow import solve_layers
 from hatsolve.model.deals import Ints
 from hatsolve.model.families import winkler
 from hatsolve.model.goals import Question
@@ -47,7 +46,7 @@ def compare(sizes: Sequence[int], deadline: Deadline) -> Iterator[Comparison]:
 def _rows(sizes: Sequence[int]) -> Iterator[Comparison]:
     for players in sizes:
         exact = RULE_DEALS.allows(2**players)
-        rules = (build(players) for build in (pairing, majority, doerr, quota))
+        rules = (build(players) for build in (pairing, majority, doerr, quota, interval))
         right = {rule.name: _played(rule) if exact else rule.promised_right() for rule in rules}
         yield Comparison(
             players, _optimum(players), exact, {name: row.astype(np.int32) for name, row in right.items()}
@@ -62,21 +61,18 @@ def _played(rule: WinklerRule) -> Ints:
 
 
 def _optimum(players: int) -> int:
-    """f(n) with both certificates. Layers are enough here, and far quicker than the tables of `solve`."""
-    loss = counting_bound(players)
-    below: Refutation = Counting()
-    while not isinstance(found := solve_layers(game := winkler(players, loss=loss)), Layers):
-        loss, below = loss + 1, found
+    """f(n) with both certificates."""
+    loss = -(-total_excess(players) >> players)
     _verified(
         Statement(
-            game=game,
+            game=winkler(players, loss=loss),
             question=Question.LEAST_LOSS,
             status=Status.OPTIMAL,
             value=loss,
             lower=loss,
             upper=loss,
-            win=found,
-            loss=below,
+            win=ClosedForm(),
+            loss=Counting(),
         )
     )
     return loss

@@ -20,9 +20,12 @@ Layer = tuple[int, ...]
 LAYERED = Feature.SEVERAL_GUESSES | Feature.OTHER_DEMAND | Feature.MAJORITY_GOAL
 
 
+def is_alike(game: Game) -> bool:
+    return game.colors.count(game.colors[0]) == game.guesses.count(game.guesses[0]) == game.players
+
+
 def has_layers(game: Game) -> bool:
-    alike = game.complete_sight and len(set(game.colors)) == len(set(game.guesses)) == 1
-    return alike and game.features in LAYERED
+    return game.complete_sight and is_alike(game) and game.features in LAYERED
 
 
 def _partitions(hats: int, colors: int) -> Iterator[Layer]:
@@ -64,6 +67,16 @@ def layer_size(layer: Layer, colors: int) -> int:
         size *= math.comb(left, count)
         left -= count
     return size // math.prod(map(math.factorial, Counter(layer).values()))
+
+
+@lru_cache(maxsize=4)
+def total_excess(players: int) -> int:
+    """With two colors, the sum over all deals of the commoner color's count less n/2: 2ⁿ times f*."""
+    if players <= 20_000:
+        return players * math.comb(players - 1, (players - 1) // 2)
+    from flint import fmpz  # Slow to load, but Python's own binomial takes many seconds at a million.
+
+    return players * int(fmpz.bin_uiui(players - 1, (players - 1) // 2))
 
 
 def with_hat(view: Layer, count: int) -> Layer:

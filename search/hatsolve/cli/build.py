@@ -26,6 +26,7 @@ OPTIONS_OF = {
     "partial": (("players", "a", "b"), ("block",)),
     "doerr": (("players",), ("k",)),
     "quota": (("players",), ()),
+    "interval": (("players",), ()),
     "sum": (("players",), NUMBERINGS),
     "xor": (("players",), NUMBERINGS),
     "group": (("group",), NUMBERINGS),
@@ -67,10 +68,10 @@ def command(
 ) -> Exit:
     """Write an explicit strategy, as a rule that has passed the verifier.
 
-    For Winkler's game: pairing, majority, partial, doerr and quota.
+    For Winkler's game: pairing, majority, partial, doerr, quota and interval.
     For the N-suit game: sum, xor, group and formula. For Ebert's game: hamming.
 
-    Example: hatsolve build quota --players 1000 -o quota.json
+    Example: hatsolve build interval --players 1000 -o interval.json
     """
     start, deadline = time.perf_counter(), Deadline.after(time_limit)
     _check_options(name, options)
@@ -152,7 +153,7 @@ def _rule(name: str, options: BuildOptions) -> "Construction":
 
 def _formula_rule(text: str, options: BuildOptions) -> "Construction":
     from hatsolve.constructions import formula_rule
-    from hatsolve.formats.arrays import read_latin
+    from hatsolve.formats.latin_arrays import read_latin
 
     files = _assignments(options.table or [], "--table", "NAME=FILE")
     tables = {name: read_latin(Path(file).expanduser()) for name, file in files.items()}

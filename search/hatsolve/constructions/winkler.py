@@ -1,7 +1,7 @@
 """Winkler's game with two colors: what its rules share, and the pairing and majority strategies."""
 
 from abc import abstractmethod
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,10 +38,13 @@ class WinklerRule(Construction):
         return hats_with(self.players // 2 + int(random.integers(-2, 4)), self.players, random)
 
 
+@lru_cache(maxsize=1)
 def majority_counts(players: int) -> Ints:
     """For 0..n red hats, how many wear the commoner color."""
     reds = np.arange(players + 1)
-    return np.maximum(reds, players - reds)
+    counts = np.maximum(reds, players - reds)
+    counts.flags.writeable = False
+    return counts
 
 
 def hats_with(reds: int, players: int, random: "np.random.Generator") -> Ints:
@@ -111,7 +114,7 @@ class MajorityVote(WinklerRule):
         return f"counts {reds} red and {len(view) - reds} blue: {choice}"
 
     def promised_right(self) -> Ints:
-        right = majority_counts(self.players)
+        right = majority_counts(self.players).copy()
         right[self.players // 2] = 0
         return right
 

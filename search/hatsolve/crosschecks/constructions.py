@@ -68,8 +68,9 @@ def _winkler(statement: Statement, goal: int | None) -> Iterator[Outcome]:
 def _losses(game: Game) -> list[tuple[str, int]]:
     if set(game.colors) == {2}:
         from hatsolve.constructions import doerr, majority, pairing, quota
+        from hatsolve.constructions.intervals import interval
 
-        rules = (build(game.players) for build in (pairing, majority, doerr, quota))
+        rules = (build(game.players) for build in (pairing, majority, doerr, quota, interval))
         return [(rule.name, rule.loss) for rule in rules]
     right = right_by_sum(game)
     return [("sum", game.players - right)] if right else []

@@ -172,9 +172,3 @@ def write_array(path: PathLike, array: Ints, *, base: int = 0, words: Sequence[s
         else:
             text = array_text(array, base=base, words=words, delimiter="," if suffix == ".csv" else " ")
             file.write(f"{text}\n".encode())
-
-
-def read_latin(path: PathLike) -> Ints:
-    from hatsolve.formats.latin_arrays import read_latin
-
-    return read_latin(path)

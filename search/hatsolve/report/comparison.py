@@ -21,7 +21,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "majority": {"color": "#cc79a7", "linewidth": 1.6, "linestyle": "--"},
     "doerr": {"color": "#e69f00", "linewidth": 1.8},
     "quota": {"color": "#009e73", "linewidth": 1.8},
-    "optimal": {"color": "black", "linewidth": 1.8},
+    "interval": {"color": "#d55e00", "linewidth": 3},
+    "optimal": {"color": "black", "linewidth": 1.3},
 }
 MOST_WITH_MARKERS = 30
 

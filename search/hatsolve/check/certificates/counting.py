@@ -1,19 +1,23 @@
 """A loss because the players cannot be right often enough on average."""
 
-import math
 from fractions import Fraction
 from functools import lru_cache
 
 from hatsolve.check.certificate import Kind, Refutation
 from hatsolve.check.chances import share_to_win, total_chance
 from hatsolve.check.claim import Claim, require
-from hatsolve.check.layers import layer_size, layers
+from hatsolve.check.layers import is_alike, layer_size, layers, total_excess
 from hatsolve.model.features import SIGHT_AND_GUESSES, TABLE_RESTRICTIONS, Feature
 from hatsolve.model.game import Game
+
+# Reducing a fraction of a million bits takes seconds. Rounding a demand down can only weaken the bound.
+BINARY_PLACES = 4096
 
 
 def most_right_on_average(game: Game) -> Fraction:
     if game.deals == "all":
+        if is_alike(game):
+            return game.players * total_chance(game.guesses[:1], game.colors[:1])
         return total_chance(game.guesses, game.colors)
     # Whatever the other hats are, this many colors are left for one's own, all equally likely.
     degrees = [game.players - 1] * game.players if game.complete_sight else map(len, game.neighbors)
@@ -35,9 +39,10 @@ def least_average_demand(game: Game) -> Fraction:
 
 @lru_cache(maxsize=16)
 def average_commonest_count(players: int, colors: int) -> Fraction:
+    """Never too high, and exact but for two colors past BINARY_PLACES players."""
     if colors == 2:
-        excess = Fraction(players * math.comb(players - 1, (players - 1) // 2), 2**players)
-        return Fraction(players, 2) + excess
+        places = min(players, BINARY_PLACES)
+        return Fraction(players, 2) + Fraction(total_excess(players) >> (players - places), 2**places)
     total = sum(layer[0] * layer_size(layer, colors) for layer in layers(players, colors))
     return Fraction(total, colors**players)
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.claim import Claim
-from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, cell_of_choice, per_cell, right_choices
-from hatsolve.model.game import Everyone
+from hatsolve.model.deals import Bools, Ints, all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.model.restrictions import fixed_choices
 from hatsolve.model.strategy import Tables, tables_from_choices, use_up_guesses
 from hatsolve.solvers.max_flow import FIRST_NODE, SINK, SOURCE, Network
@@ -15,9 +14,6 @@ def solve_deals(claim: Claim, seed: int) -> Tables | Hall:
     """Settle a guarantee with complete sight, keeping any fixed cells."""
     game = claim.game
     block = all_deals(game)
-    in_order = isinstance(game.sees, Everyone) and game.deals == "all" and not claim.restrictions
-    if in_order and set(game.colors) == {2} and set(game.guesses) == {1}:
-        return _orient_cube(block, seed)
     fixed, given = fixed_choices(game, claim.restrictions)
     choices, supply = right_choices(block), per_cell(game, game.guesses)
     supply[cell_of_choice(game)[fixed]] = 0
@@ -49,26 +45,3 @@ def match(cells: Ints, supply: Ints, demand: Ints, seed: int) -> tuple[Bools, Bo
     starved[order] = network.starved(int(demand.sum()), deals)
     right[:, order] = network.flows(rows * deals).reshape(rows, deals)
     return right, starved
-
-
-def _orient_cube(block: DealBlock, seed: int) -> Tables | Hall:
-    """With two colors a cell is an edge between two deals, so it needs no node: a third of the arcs.
-
-    Start from any strategy; a unit of flow along an edge changes that cell's guess.
-    """
-    game, random = block.game, np.random.default_rng(seed)
-    network = Network(FIRST_NODE + len(block))
-    tables = random.integers(0, 2, (game.players, len(block) // 2), dtype=np.int8)
-    shortfall = block.demand.astype(np.int64)
-    for player, table in enumerate(tables):
-        blue, step = np.flatnonzero(block.hats[player] == 0), 2 ** (game.players - 1 - player)
-        right = blue + step * table.astype(np.int64)
-        shortfall[right] -= 1
-        network.add(FIRST_NODE + (right ^ step), FIRST_NODE + right, 1)
-    short, spare = np.flatnonzero(shortfall > 0), np.flatnonzero(shortfall < 0)
-    network.add(SOURCE, FIRST_NODE + short, shortfall[short])
-    network.add(FIRST_NODE + spare, SINK, -shortfall[spare])
-    starved = network.starved(int(shortfall[short].sum()), len(block))
-    if starved.any():
-        return Hall(np.flatnonzero(starved).tolist())
-    return Tables(game, tables ^ network.flows(tables.size).reshape(tables.shape))

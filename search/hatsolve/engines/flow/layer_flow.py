@@ -1,36 +1,56 @@
-"""Finds layer shares, or a Hall set of layers, in exact arithmetic."""
+"""Finds layer shares by a linear program or, where nothing is to spare, them or a Hall set by a flow."""
 
+from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from hatsolve import tuning
 from hatsolve.check.certificates.layer_hall import LayerHall
 from hatsolve.check.certificates.layers import Layers
-from hatsolve.check.layers import colors_by_count, layer_demand, layer_size, layers, with_hat
+from hatsolve.check.claim import Claim
+from hatsolve.check.layers import Layer, colors_by_count, layer_demand, layer_size, layers, with_hat
+from hatsolve.engines.base import if_it_holds
 from hatsolve.model.game import Game
+from hatsolve.solvers.glop import LinearProgram
+
+# Each deal is given this much more than it needs, which pays for rounding the shares down to 1/WHOLE.
+MARGIN = 1e-5
+WHOLE = 2**40
 
 
 def solve_layers(game: Game) -> Layers | LayerHall:
-    if game.colors[0] == 2 and game.guesses[0] == 1 and game.players > 2:
-        for bits in tuning.SWEEP_BITS:
-            if shares := _sweep(game, 2**bits):
-                return shares
-    return _exact_flow(game)
+    shares = _rounded_program(game)
+    return (shares and if_it_holds(Claim(game), shares)) or _exact_flow(game)
 
 
-def _sweep(game: Game, whole: int) -> Layers | None:
-    """Two colors: from the one-color deals inward, each layer takes the least share that it needs."""
-    players, rows, left_over = game.players, [], 0
-    for major in range(players, players // 2, -1):
-        minor = players - major
-        taken = max(0, -((minor * left_over - layer_demand(game, (major, minor)) * whole) // major))
-        tied = major - 1 == minor
-        if taken > (whole // 2 if tied else whole):
-            return None
-        left_over = whole - taken
-        rows.append(["1/2"] if tied else [str(Fraction(share, whole)) for share in (taken, left_over)])
-    if players % 2 == 0 and players * left_over < layer_demand(game, (players // 2,) * 2) * whole:
+def _rounded_program(game: Game) -> Layers | None:
+    """In shares the coefficients are at most n, although the layers differ in size beyond any float."""
+    colors, guesses = game.colors[0], game.guesses[0]
+    given: list[dict[int, int]] = []
+    received: dict[Layer, dict[int, int]] = defaultdict(dict)
+    variable = 0
+    for view in layers(game.players - 1, colors):
+        given.append({})
+        for count, alike in colors_by_count(view, colors).items():
+            deal = with_hat(view, count)
+            given[-1][variable] = alike
+            received[deal][variable] = -deal.count(count + 1) * (count + 1)
+            variable += 1
+    program = LinearProgram(range(variable), most=1)
+    for row in given:
+        program.at_most(row, guesses)
+    for deal, row in received.items():
+        if demand := layer_demand(game, deal):
+            program.at_most(row, -min(demand + MARGIN, game.players))
+    if program.maximum() is None:
         return None
+    rows = []
+    for row in given:
+        values = [min(max(program.value(share), 0.0), 1.0) for share in row]
+        parts = [int(value * WHOLE) for value in values]
+        total = sum(part * alike for part, alike in zip(parts, row.values(), strict=True))
+        rows.append(
+            [str(Fraction(part * guesses * WHOLE // max(total, guesses * WHOLE), WHOLE)) for part in parts]
+        )
     return Layers(rows)
 
 

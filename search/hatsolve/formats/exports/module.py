@@ -36,15 +36,21 @@ def play(deal):
 '''
 
 
-def write_python(game: Game, tables: Tables, path: PathLike, summary: Sequence[str]) -> None:
-    rows = [json.dumps(table, separators=(",", ":")) for table in tables.to_lists()]
-    large = game.cell_count > LONGEST_LITERAL
-    lines = [
+def heading(summary: Sequence[str]) -> list[str]:
+    return [
         '"""A hat guessing strategy from hatsolve. Players and colors count from 0."""',
         # No comment may stand in the first two lines, where it could declare an encoding.
         "",
         *(f"# {one_line(line)}" for line in summary),
         "",
+    ]
+
+
+def write_python(game: Game, tables: Tables, path: PathLike, summary: Sequence[str]) -> None:
+    rows = [json.dumps(table, separators=(",", ":")) for table in tables.to_lists()]
+    large = game.cell_count > LONGEST_LITERAL
+    lines = [
+        *heading(summary),
         *(["import json", ""] if large else []),
         f"COLORS = {game.colors}",
         f"GUESSES = {game.guesses}",
