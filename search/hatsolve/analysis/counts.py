@@ -20,6 +20,7 @@ from hatsolve.check.statement import Status
 from hatsolve.engines.bounds.counting import COUNTING
 from hatsolve.engines.bounds.polynomial import POLYNOMIAL
 from hatsolve.latin.counting import Count, count_latin
+from hatsolve.model.features import GUARANTEES, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.model.occurring import require_deals
@@ -86,6 +87,8 @@ def _require_countable(game: Game, restriction: Latin | Lopsided | None, up_to: 
         raise InputError("a probability goal has no winning strategies to count, only better and worse ones")
     if game.goal.question is Question.LEAST_LOSS:
         raise InputError("name the loss that a winning strategy may have, with --loss")
+    if reason := refusal(game.features, GUARANTEES):
+        raise InputError(f"counting strategies {reason}")
     require_applicable(game, [restriction] if restriction else [])
     require_deals(game)
 

@@ -23,6 +23,7 @@ def require_path(path: object) -> None:
 
 
 def source_name(path: PathLike) -> str:
+    require_path(path)
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 

@@ -14,9 +14,12 @@ from hatsolve.base.errors import InputError
 
 def whole_number(value: Any, what: str, *, least: int = 0) -> int:
     """Accept Python's and numpy's integers, but not booleans, floats or text."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputError(f"{what} must be a whole number, not {value!r:.60}")
-    number = operator.index(value)
+    try:
+        if isinstance(value, bool):
+            raise TypeError
+        number = operator.index(value)
+    except TypeError:
+        raise InputError(f"{what} must be a whole number, not {value!r:.60}") from None
     if number < least:
         raise InputError(f"{what} must be at least {least}, not {number}")
     return number

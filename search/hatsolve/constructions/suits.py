@@ -16,6 +16,7 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Construction, checked_size
 from hatsolve.model import families
+from hatsolve.model.arguments import one_each
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import checked_player
@@ -87,6 +88,8 @@ def group_rule(
     limits.PLAYERS.require(players, f"the group {name:.60}")
     arguments = [player_symbol(player, players) for player in range(players)]
     tables: dict[str, Ints] = {}
+    if not isinstance(suit_numbers, Mapping | None):
+        raise InputError(f"suit_numbers is a mapping by player, not {suit_numbers!r:.60}")
     for given, numbers in (suit_numbers or {}).items():
         player = checked_player(given, players)
         tables[f"suits{player}"] = _permutation(numbers, players, f"the suit numbers of player {player}")
@@ -127,7 +130,9 @@ def xor_rule(
 
 
 def _permutation(numbers: Numbering, size: int, what: str) -> Ints:
-    given = [whole_number(number, f"each of {what}") for number in numbers]
+    given = [
+        whole_number(number, f"each of {what}") for number in one_each(numbers, what, size, None, "place")
+    ]
     if len(given) != size:
         raise InputError(f"{what} must be {size} numbers, not {len(given)}")
     if missing := set(range(size)).difference(given):

@@ -6,7 +6,7 @@ from typing import Any
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import PathLike, require_writable
+from hatsolve.base.files import PathLike, require_path, require_writable
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
@@ -71,9 +71,10 @@ def export(
 
 
 def export_format(path: PathLike, to: str | None) -> str:
+    require_path(path)
     if to is not None:
-        if to.lower() not in SUFFIXES:
-            raise unknown_name("format", to, SUFFIXES)
+        if not isinstance(to, str) or to.lower() not in SUFFIXES:
+            raise unknown_name("format", str(to), SUFFIXES)
         return to.lower()
     for name, suffixes in SUFFIXES.items():
         if PurePath(path).name.lower().endswith(suffixes):
