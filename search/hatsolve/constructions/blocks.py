@@ -19,6 +19,7 @@ from hatsolve.constructions.winkler import (
     paired_guesses_on,
     red_counts,
 )
+from hatsolve.model.arguments import in_any_order
 from hatsolve.model.deals import Ints
 from hatsolve.model.strategy import checked_player
 
@@ -42,7 +43,7 @@ class Partial(WinklerRule):
 
     def __init__(self, players: int, a: int, b: int, block: Iterable[int] | None = None) -> None:
         super().__init__(players)
-        given = range(self.players // 2 * 2) if block is None else block
+        given = range(self.players // 2 * 2) if block is None else in_any_order(block, "the block")
         self.inside = np.zeros(self.players, dtype=bool)
         for player in given:
             if self.inside[checked_player(player, self.players)]:
