@@ -37,6 +37,8 @@ class Formula:
 
     def __init__(self, text: str, *, tables: Mapping[str, ArrayLike] | None = None) -> None:
         self.root = parse(text)
+        if not isinstance(tables, Mapping | None):
+            raise InputError(f"tables is a mapping from names to Latin arrays, not {tables!r:.60}")
         given = dict(tables or {})
         for name in given:
             if not isinstance(name, str) or not NAME.fullmatch(name):

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hatsolve.algebra.group_recipes import NON_ABELIAN
+from hatsolve.algebra.groups import is_group
 from hatsolve.algebra.named_groups import group
 from hatsolve.base import limits
+from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.deals import Ints
 
@@ -82,8 +84,11 @@ def name_of_group(table: ArrayLike) -> str | None:
 
     None if the table is no group's, or if the group is not abelian and has more than 32 elements.
     """
-    square = np.asarray(table)
-    if not _is_group(square):
+    try:
+        square = np.asarray(table)
+    except ValueError:
+        raise InputError("the table has rows of different lengths") from None
+    if not is_group(square):
         return None
     order = len(square)
     if order > COMPLETE_UP_TO and not np.array_equal(square, square.T):
@@ -91,14 +96,6 @@ def name_of_group(table: ArrayLike) -> str | None:
     names = group_names(order) if order <= COMPLETE_UP_TO else abelian_names(order)
     wanted = fingerprint(square)
     return next(name for name in names if _fingerprint_of(name) == wanted)
-
-
-def _is_group(square: Ints) -> bool:
-    if square.ndim != 2 or square.shape[0] != square.shape[1] or square.dtype.kind not in "iu":
-        return False
-    elements = np.arange(len(square))
-    latin = all((np.sort(rows, axis=1) == elements).all() for rows in (square, square.T))
-    return bool(len(square)) and latin and all(np.array_equal(square[row], row[square]) for row in square)
 
 
 def fingerprint(table: Ints) -> Counter[tuple[int, int, int]]:

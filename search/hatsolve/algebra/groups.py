@@ -159,6 +159,15 @@ class Permutations(Group):
         return self._numbers(np.argsort(self._images[elements], axis=-1))
 
 
+def is_group(square: Ints) -> bool:
+    """Whether a table is Latin and associative."""
+    if square.ndim != 2 or square.shape[0] != square.shape[1] or square.dtype.kind not in "iu":
+        return False
+    elements = np.arange(len(square))
+    latin = all((np.sort(rows, axis=1) == elements).all() for rows in (square, square.T))
+    return bool(len(square)) and latin and all(np.array_equal(square[row], row[square]) for row in square)
+
+
 def metacyclic(name: str, order: int, index: int, multiplier: int, power: int = 0) -> Group:
     """Z_order with a generator g that conjugates x to multiplier·x, and whose index-th power is `power`."""
     return Extension(name, Cyclic(order), index, np.arange(order) * multiplier % order, power)

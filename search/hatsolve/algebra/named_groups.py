@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
+
 from hatsolve.algebra.group_recipes import EXTENSIONS, METACYCLIC, NON_ABELIAN
 from hatsolve.algebra.groups import (
     Cyclic,
@@ -14,15 +16,18 @@ from hatsolve.algebra.groups import (
     Product,
     Xor,
     automorphism,
+    is_group,
     metacyclic,
 )
 from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.base.errors import InputError, InternalError, unknown_name
 
 SYNONYMS = {"V4": "Z2xZ2", "tetrahedron": "S4", "cube": "Z2xS4", "icosahedron": "Z2xA5"}
 FAMILY = re.compile(r"(Z|D|Dic|Q|S|A)([1-9][0-9]{0,8})")
 MOST_FACTORS = 32
 MOST_POINTS = 1000
+# This covers every recipe in group_recipes.py, as a group or as a factor of one.
+CHECKED_UP_TO = 32
 
 
 def group(name: str) -> Group:
@@ -76,6 +81,16 @@ def _unknown(name: str, others: Iterable[str]) -> InputError:
 
 @lru_cache(maxsize=256)
 def _built(name: str) -> Group:
+    """The theorem for formulas needs a group, whose identity is 0 and whose `invert` is right."""
+    built = _from_recipe(name)
+    if built.order <= CHECKED_UP_TO:
+        table, elements = built.table, np.arange(built.order)
+        if not is_group(table) or table[0, 0] or table[elements, built.invert(elements)].any():
+            raise InternalError(f"the recipe for {name} gives no group")
+    return built
+
+
+def _from_recipe(name: str) -> Group:
     factors = _factors(name)
     if set(factors) == {"Z2"}:
         return Xor(name, len(factors))
