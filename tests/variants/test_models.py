@@ -10,17 +10,25 @@ from hatsolve.formats.models import read_model
 
 MODELS = Path(__file__).parents[2] / "models"
 ANSWERS = {
+    "all-or-none": "win",
+    "biased": "91/100",
     "bowtie": "win",
     "cards-colors": "win",
     "cards-suits": "win",
     "demands": "win",
+    "draw": "3/5",
     "ebert": "3/4",
+    "levine": "5/16",
     "listed": "win",
     "pentagon": "5/32",
+    "prisoners": "win",
     "proper-path": "win",
     "queue": "win",
     "suits": "win",
+    "sure-guesses": 2,
+    "two-right": "9/16",
     "uneven": "win",
+    "wall": "win",
     "winkler": 2,
 }
 

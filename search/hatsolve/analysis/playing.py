@@ -1,8 +1,11 @@
 """One deal, played with any kind of strategy."""
 
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate
+from random import Random
 
 import numpy as np
 
@@ -10,16 +13,19 @@ from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Win
 from hatsolve.check.certificates.layers import Layers
+from hatsolve.check.certificates.running_sum import RunningSum
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
-from hatsolve.model.deals import Dealt, deal_blocks, deal_count, occurs
+from hatsolve.constructions.turns import InTurn, said_in_turn, step_in_words
+from hatsolve.model.deals import Dealt, deal_blocks, deal_count, occurs, total_weight
 from hatsolve.model.game import Deal, Game, Supply
 from hatsolve.model.goals import Question
 from hatsolve.model.occurring import NO_DEALS
-from hatsolve.model.strategy import Guess, Rule, Tables
+from hatsolve.model.strategy import NO_COLOR, Guess, Rule, Tables
+from hatsolve.model.weights import Chances
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,12 @@ class Play:
 
     @cached_property
     def right(self) -> list[int]:
-        """The players who name their own color."""
-        pairs = enumerate(zip(self.deal, self.guesses, strict=True))
-        return [player for player, (hat, guess) in pairs if hat in colors_of(guess)]
+        """The players whose guess holds their own color."""
+        return [player for player, hat in enumerate(self.deal) if hat in self.colors_named(player)]
+
+    def colors_named(self, player: int) -> tuple[int, ...]:
+        named = colors_of(self.guesses[player])
+        return self.game.answers[named[0]] if self.game.answers and named else named
 
     @property
     def wrong(self) -> int:
@@ -42,8 +51,9 @@ class Play:
 
     @cached_property
     def demand(self) -> int | None:
-        """The right guesses that this deal needs, unless the goal names no loss."""
-        return None if self.game.goal.question is Question.LEAST_LOSS else int(self._dealt.demand[0])
+        """The right guesses that this deal needs, unless the goal leaves the loss or the demand open."""
+        is_open = self.game.goal.question in (Question.LEAST_LOSS, Question.BEST_DEMAND)
+        return None if is_open else int(self._dealt.demand[0])
 
     @property
     def won(self) -> bool | None:
@@ -65,8 +75,14 @@ def play(statement: Statement, deal: Deal) -> Play:
     if not occurs(game, np.array(deal)[:, None])[0]:
         raise InputError(f"this deal does not occur in the game: {_why_not(game, deal)}")
     if isinstance(strategy, Tables):
-        said = [strategy.guess(player, [deal[i] for i in seen]) for player, seen in enumerate(game.sees)]
+        said = _in_turn(game, deal, strategy.guess)
         return Play(game, deal, said, lambda _: "looks the view up in a table")
+    if isinstance(strategy, InTurn):
+        _require_sound(game, strategy)
+        said = _in_turn(game, deal, partial(_by_turns, game, strategy))
+        return Play(
+            game, deal, said, partial(step_in_words, strategy, game), isinstance(strategy, RunningSum)
+        )
     if isinstance(strategy, Win):
         said = _by_certificate(game, strategy, deal)
         return Play(game, deal, said, lambda _: f"follows the {strategy.kind} certificate")
@@ -82,15 +98,38 @@ def play(statement: Statement, deal: Deal) -> Play:
     return Play(game, deal, said, lambda player: strategy.explain(player, view(player)), numeric)
 
 
+def _in_turn(game: Game, deal: Deal, guess: Callable[[int, list[int]], Guess]) -> list[Guess]:
+    said: list[Guess] = []
+    for player, seen in enumerate(game.sees):
+        heard = [colors_of(said[other]) or (game.answer_counts[other],) for other in game.heard_by(player)]
+        said.append(guess(player, [deal[other] for other in seen] + [values[0] for values in heard]))
+    return said
+
+
+def _by_turns(game: Game, win: InTurn, player: int, view: list[int]) -> Guess:
+    said = int(said_in_turn(win, game, player, np.array(view, dtype=np.int64)[:, None])[0])
+    return None if said == NO_COLOR else said
+
+
+def _require_sound(game: Game, win: Win) -> None:
+    try:
+        check_certificate(Claim(game), win)
+    except Rejected as rejection:
+        raise InputError(f"the certificate describes no strategy: {rejection}") from None
+
+
 def require_playable(statement: Statement) -> Tables | Rule | Win:
     game, strategy = statement.game, statement.strategy
     if strategy is None:
         if statement.win is None:
             raise InputError(f"there is no strategy to play: the result's status is {statement.status}")
         return statement.win
-    same_sight = strategy.sees == game.sees if isinstance(strategy, Tables) else game.complete_sight
-    if not same_sight or strategy.colors != game.colors:
-        raise InputError("the strategy is for a game with other players, colors or sight")
+    if isinstance(strategy, Tables):
+        fits = strategy.layout == game.layout
+    else:
+        fits = game.complete_sight and strategy.colors == game.colors and not (game.hears or game.answers)
+    if not fits:
+        raise InputError("the strategy is for a game with other players, colors or sight, hearing or answers")
     return strategy
 
 
@@ -105,8 +144,8 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
         raise only_exists
     limits.CELLS.require(game.players * max(game.players, *game.colors), "playing this certificate")
     guesses: list[Guess] = []
+    _require_sound(game, win)
     try:
-        check_certificate(Claim(game), win)
         for player, seen in enumerate(game.sees):
             hats = np.zeros((game.players, 1), dtype=np.int64)
             hats[list(seen), 0] = [deal[other] for other in seen]
@@ -114,12 +153,12 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
             guesses.append(tuple(named) if len(named) > 1 else named[0])
     except NoTable:
         raise only_exists from None
-    except Rejected as rejection:
-        raise InputError(f"the certificate describes no strategy: {rejection}") from None
     return guesses
 
 
 def _why_not(game: Game, deal: Deal) -> str:
+    if occurs(game.replace(weights=None), np.array(deal)[:, None])[0]:
+        return "its weight is 0"
     if game.deals == "proper":
         player, other = next((p, o) for p, seen in enumerate(game.sees) for o in seen if deal[p] == deal[o])
         return f"the neighbors {game.player_name(player)} and {game.player_name(other)} wear the same color"
@@ -130,7 +169,9 @@ def _why_not(game: Game, deal: Deal) -> str:
 
 
 def random_deal(game: Game, seed: int) -> Deal:
-    """Each deal that occurs is equally likely."""
+    """Each deal that occurs is as likely as its weight says."""
+    if game.weights:
+        return _weighted_deal(game, Random(seed))
     random = np.random.default_rng(seed)
     if game.deals == "all":
         return tuple(random.integers(game.colors).tolist())
@@ -140,3 +181,17 @@ def random_deal(game: Game, seed: int) -> Deal:
             return tuple(block.hats[:, left].tolist())
         left -= len(block)
     raise InputError(NO_DEALS)
+
+
+def _weighted_deal(game: Game, random: Random) -> Deal:
+    if not (total := total_weight(game)):
+        raise InputError(NO_DEALS)
+    if game.deals == "all" and isinstance(game.weights, Chances):
+        sums = list(accumulate(game.weights.chances))
+        return tuple(bisect(sums, random.randrange(sums[colors - 1])) for colors in game.colors)
+    left = random.randrange(total)
+    for block in filter(len, deal_blocks(game)):
+        if left < (sums := block.weights.cumsum().tolist())[-1]:
+            break
+        left -= sums[-1]
+    return tuple(block.hats[:, bisect(sums, left)].tolist())

@@ -88,10 +88,8 @@ def named_game(name: str, options: GameOptions) -> "Game":
         sizes = {} if options.stack is None else {"stack": options.stack}
         game: Game = getattr(families, name)(options.players, **sizes)
     elif name.lower().endswith(".toml"):
-        from hatsolve.formats.models import read_model
-
         options.allow_only(OPTIONS_OF_MODEL, "a model file")
-        game = read_model(name)
+        return _from_model(name, options)
     else:
         from hatsolve.formats.graphs import read_graph
 
@@ -99,6 +97,17 @@ def named_game(name: str, options: GameOptions) -> "Game":
         options.allow_only(OPTIONS_OF_GRAPH, "a graph")
         game = families.graph_game(graph)
     return _adjusted(game, options)
+
+
+def _from_model(path: str, options: GameOptions) -> "Game":
+    from hatsolve.formats.models import ModelFile
+
+    model = ModelFile(path)
+    game = model.game()
+    game = _adjusted(model.drawn(game) if options.chances == "draw" else game, options)
+    if options.chances is None:
+        model.mind_the_deals(game)
+    return game
 
 
 def _adjusted(game: "Game", options: GameOptions) -> "Game":

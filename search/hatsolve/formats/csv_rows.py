@@ -5,7 +5,7 @@ import logging
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeVar
@@ -14,6 +14,7 @@ import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
+from hatsolve.base.files import located
 from hatsolve.formats.spelling import is_comment, whole
 from hatsolve.formats.table_header import NO_HEADER, Header, find_header, plain_titles
 from hatsolve.model.deals import Ints
@@ -27,6 +28,7 @@ NOTHING = {"", "-", "–", "—", "na", "n/a", "nan", "null", "none"}
 LARGEST = 2**31 - 2
 TWO_COLORS = ("blue", "red")
 RULE = re.compile(r"[-|: ]*---[-|: ]*")
+HEARD = re.compile(r"(?:heard|hears)[ _.:-]*(?:(?:from|of)[ _.-]+)?(.+)", re.IGNORECASE)
 
 notice = logging.getLogger("hatsolve").warning
 
@@ -88,7 +90,8 @@ class TableRows:
     """For each row: its line, `hats[row, wearer]`, and `said[row, guesser]`, an index into `texts`.
 
     A row for a cell has one guesser, in `players`. In a row for a deal all guess, and `players` is None.
-    `player_names` and `color_names` are those that a table with no game brings along.
+    `player_names` and `color_names` are those that a table with no game brings along. `heard[speaker]` is
+    a column of indices into `texts` too.
     """
 
     lines: Ints
@@ -99,6 +102,7 @@ class TableRows:
     colors: Numbers
     player_names: Sequence[str] | None
     color_names: Sequence[str] | None
+    heard: Mapping[int, Ints]
 
 
 class _Spellings(dict[str, int]):
@@ -124,18 +128,40 @@ def read_rows(text: str, game: Game | None, *, whole_table: bool = True) -> Tabl
     lines = text.split("\n")
     header = find_header(lines, game.player_names if game else None)
     who, worn, said = _Spellings(), _Spellings(), _Spellings()
-    numbers, players, hats, guesses = _cells(lines, header, who, worn, said)
+    speakers = _speakers(header, game)
+    numbers, players, hats, guesses = _cells(lines, header, list(speakers), who, worn, said)
     player = _player_numbers(header, who.words(), game)
     places = np.argsort([player(wearer) for wearer in header.wearers])
-    colors = _color_numbers(worn.words(), said.words(), game, whole_table=whole_table)
+    are_sets = bool(game and game.answers)
+    colors = _color_numbers(worn.words(), [] if are_sets else said.words(), game, whole_table=whole_table)
     hats = np.array(read_each(colors, list(worn), hats, numbers), dtype=np.intc)[hats[:, places]]
     names = (None, None) if game else (player.names, None if colors.names == TWO_COLORS else colors.names)
+    colors = Numbers("set", None) if are_sets else colors
     if header.player is None:
-        return TableRows(numbers, None, hats, guesses[:, places], list(said), colors, *names)
+        guesses = guesses[:, places]
+        return TableRows(numbers, None, hats, guesses, list(said), colors, *names, dict(enumerate(guesses.T)))
+    with located(f"line {header.line}"):
+        heard = dict(zip(map(player, speakers.values()), guesses.T[1:], strict=True))
+        if len(heard) < len(speakers):
+            raise InputError("the header has two columns for what is heard from one player")
     players = np.array(read_each(player, list(who), players, numbers), dtype=np.intc)[players[:, 0]]
     if len(nobody := np.flatnonzero(players == EMPTY)):
         raise InputError(f"line {numbers[nobody[0]]}: the row names no player")
-    return TableRows(numbers, players, hats, guesses, list(said), colors, *names)
+    return TableRows(numbers, players, hats, guesses, list(said), colors, *names, heard)
+
+
+def _speakers(header: Header, game: Game | None) -> dict[int, str]:
+    """The columns that hold a guess heard, each with the player who made it."""
+    if header.player is None:
+        return {}
+    titles = (pair for pair in enumerate(header.titles) if pair[0] not in header.hats)
+    speakers = {column: match[1] for column, title in titles if (match := HEARD.fullmatch(title))}
+    if speakers and not (game and game.hears):
+        remedy = "but in this game all guess at once" if game else "so name its game with --game"
+        raise InputError(f"line {header.line}: the table lists guesses that are heard, {remedy}")
+    if game is None and header.titles[header.guesses[0]].casefold() == "answer":
+        raise InputError(f"line {header.line}: the table does not say what each answer means: use --game")
+    return speakers
 
 
 def read_each(read: Callable[[str], T], texts: Sequence[str], cells: Ints, lines: Ints) -> list[T]:
@@ -209,10 +235,10 @@ def _color_numbers(
 
 
 def _cells(
-    lines: list[str], header: Header, who: _Spellings, worn: _Spellings, said: _Spellings
+    lines: list[str], header: Header, heard: list[int], who: _Spellings, worn: _Spellings, said: _Spellings
 ) -> tuple[Ints, Ints, Ints, Ints]:
     """The line of each row, and its cells of players, hats and guesses as numbers of spellings."""
-    groups = [[] if header.player is None else [header.player], header.hats, header.guesses]
+    groups = [[] if header.player is None else [header.player], header.hats, header.guesses + heard]
     needed = max(column for group in groups for column in group) + 1
     titles = [title.casefold() for title in header.titles[:needed]]
     numbers, stores = array("i"), [array("i") for _ in groups]

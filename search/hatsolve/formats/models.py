@@ -1,19 +1,32 @@
 """Model files: a game in TOML, with names and no code. docs/models.md lists the keys."""
 
+import logging
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import PathLike, read_text, source_name
 from hatsolve.base.numbers import whole_number
+from hatsolve.model.deals import occurs
 from hatsolve.model.game import Deal, Everyone, Game, Supply, checked_deal
-from hatsolve.model.goals import NAMED_GOALS, AtLeast, Demand, Goal, Majority
+from hatsolve.model.goals import NAMED_GOALS, AtLeast, Demand, Majority, goal_from
+from hatsolve.model.occurring import require_deals
+from hatsolve.model.weights import Chances, has_zero
 
-KEYS = ("players", "colors", "guesses", "sees", "edges", "deals", "hats", "goal", "loss", "demand", "except")
+PARTS = ("demand", "right", "wrong", "best")
+KEYS = (
+    *("players", "colors", "guesses", "answers", "sees", "edges", "hears"),
+    *("deals", "hats", "chances", "goal", "loss", *PARTS, "except"),
+)
+OUT_OF_SCOPE = re.compile(r"(.*[_-])?(rounds?|know(s|ledge)?|announce(ments?|s)?|statements?)([_-].*)?", re.I)
 # Words from the command line and from Python whose nearest key by spelling is not the one that is meant.
 SAID_OTHERWISE = {
     "proper": 'deals = "proper"',
@@ -21,12 +34,27 @@ SAID_OTHERWISE = {
     "correct": "demand = ...",
     "supply": "hats = ...",
     "suits": "colors = ...",
+    "stack": "answers = [[...], ...], or name the game levine",
+    **dict.fromkeys(("weights", "probabilities", "probability", "bias"), "chances = [...]"),
+    **dict.fromkeys(("pass", "passing", "may_pass"), "wrong = 0, which lets players pass"),
+    **dict.fromkeys(("order", "turns", "sequential"), 'hears = "earlier", with the players in their order'),
 }
+
+notice = logging.getLogger("hatsolve").warning
 
 
 def read_model(path: PathLike) -> Game:
     """Read the game that a model file describes."""
-    return _ModelFile(source_name(path), read_text(path)).game()
+    model = ModelFile(path)
+    model.mind_the_deals(game := model.game())
+    return game
+
+
+class _Written(Decimal):
+    """A decimal in a file, read exactly, and shown in a message as it was written."""
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 class _Names:
@@ -56,7 +84,7 @@ class _Names:
             raise InputError(f"expected a list or a table, with an entry for each {self.what}")
         values = [default] * len(self)
         for name, value in given.items():
-            if name in KEYS and name not in self.numbers:
+            if (name in KEYS or OUT_OF_SCOPE.fullmatch(name)) and name not in self.numbers:
                 raise InputError(f"the key {name!r} has fallen into this table: move it above the [heading]")
             values[self.number(name)] = value
         if None in values:
@@ -72,15 +100,21 @@ def _list(given: Any, what: str) -> list[Any]:
     return given
 
 
-class _ModelFile:
+def _is_a_range(numbers: list[Any]) -> bool:
+    return any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))
+
+
+class ModelFile:
     """Builds the game one key at a time, so that whatever `Game` refuses is laid to the right key."""
 
-    def __init__(self, source: str, text: str) -> None:
-        self.source, self.text = source, text
+    def __init__(self, path: PathLike) -> None:
+        self.source, self.text = source_name(path), read_text(path)
+        self.box: Supply | None = None  # Kept even if it never runs out, since a draw depends on it.
+        self._repeats_a_deal = False
         try:
-            self.data = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{source} is not valid TOML: {error}") from None
+            self.data = tomllib.loads(self.text, parse_float=_Written)
+        except (ValueError, ArithmeticError, RecursionError) as error:
+            raise InputError(f"{self.source} is not valid TOML: {error}") from None
 
     @contextmanager
     def key(self, name: str) -> Iterator[Any]:
@@ -95,7 +129,25 @@ class _ModelFile:
         lines = (number for number, line in enumerate(self.text.split("\n"), 1) if start.match(line))
         return f"{self.source}, line {line}" if (line := next(lines, None)) else self.source
 
+    def _note(self, key: str, text: str) -> None:
+        notice(f"note: {self._place(key)}: {key}: {text}")
+
+    def mind_the_deals(self, game: Game) -> None:
+        """Say so, if the file looks as if it gave weights to the deals of this game, but does not."""
+        if game.is_guarantee:
+            return
+        if self.box and not game.weights and "chances" not in self.data:
+            self._note("hats", 'each deal counts once; for a random draw from the box, add chances = "draw"')
+        if self._repeats_a_deal:
+            self._note("deals", "a deal is listed twice, which does not make it likelier")
+
     def game(self) -> Game:
+        for name in filter(OUT_OF_SCOPE.fullmatch, self.data):
+            raise InputError(
+                f"{self._place(name)}: {name!r:.60}: puzzles of common knowledge, with rounds of "
+                '"I do not know", are not supported. In hatsolve the players agree on a strategy '
+                'beforehand, and each speaks once; hears = "earlier" lets them speak in turn'
+            )
         for name in self.data:
             if name in SAID_OTHERWISE:
                 raise InputError(f"{self._place(name)}: unknown key {name!r}: write {SAID_OTHERWISE[name]}")
@@ -110,21 +162,48 @@ class _ModelFile:
                 game = game.replace(guesses=self.players.rows(guesses, 1))
             elif guesses is not None:
                 game = game.replace(guesses=[guesses] * game.players)
-        return self._with_goal(self._with_deals(self._with_sight(game)))
+        game = self._with_hearing(self._with_sight(self._with_answers(game)))
+        return self._with_goal(self._with_chances(self._with_deals(game)))
+
+    def _names(self, key: str, given: list[Any]) -> list[Any]:
+        """Names, each as text or as a table that holds only a `name`."""
+        for table in (entry for entry in given if isinstance(entry, dict) and entry.keys() != {"name"}):
+            raise InputError(
+                f"an entry is a name, not {table!r:.60}: all else has its own key, such as `sees` or `hats`"
+            )
+        names = [entry["name"] if isinstance(entry, dict) else entry for entry in given]
+        alike: dict[str, str] = {}
+        for name in (name for name in names if isinstance(name, str)):
+            first = alike.setdefault(unicodedata.normalize("NFKC", name).strip().casefold(), name)
+            if first != name:
+                self._note(
+                    key, f"{first!r:.60} and {name!r:.60} differ only in case or spacing, yet count as two"
+                )
+        return names
 
     def _players(self) -> Game:
         with self.key("players") as players:
             if players is None:
                 raise InputError("this key is missing: give the number of players, or a list of their names")
-            names = players if isinstance(players, list) else None
+            names = self._names("players", players) if isinstance(players, list) else None
             count = whole_number(players if names is None else len(names), "the number of players", least=1)
             limits.PLAYERS.require(count, "this game")
             return Game(colors=2, sees=Everyone(count), player_names=names)
 
     def _with_colors(self, game: Game) -> Game:
         with self.key("colors") as colors:
-            if isinstance(colors, list) and any(isinstance(color, str) for color in colors):
-                return game.replace(colors=len(colors), color_names=colors)
+            if isinstance(colors, list) and any(isinstance(color, str | dict) for color in colors):
+                return game.replace(colors=len(colors), color_names=self._names("colors", colors))
+            if isinstance(colors, list) and len(colors) > 1 and _is_a_range(colors):
+                as_names = "for hats that bear these numbers, put each in quotes"
+                if len(colors) != game.players or colors[0] == 0:
+                    raise InputError(f"a list of numbers says how many colors each player has; {as_names}")
+                self._note("colors", f"this says how many colors each player has; {as_names}")
+            if isinstance(colors, dict) and colors and not colors.keys() & self.players.numbers:
+                raise InputError(
+                    "a table says how many colors each player has, but this one names no player; "
+                    "list the colors by name, and count them in `hats` or weigh them in `chances`"
+                )
             if isinstance(colors, list | dict):
                 return game.replace(colors=self.players.rows(colors))
             return game if colors is None else game.replace(colors=[colors] * game.players)
@@ -132,8 +211,13 @@ class _ModelFile:
     def _with_sight(self, game: Game) -> Game:
         sight: list[list[int]] = [[] for _ in range(game.players)]
         with self.key("sees") as sees:
+            if sees == "later":
+                limits.ARCS.require(game.players * (game.players - 1) // 2, "seeing all later players")
+                sees = [list(self.players.numbers)[player + 1 :] for player in range(game.players)]
             if isinstance(sees, str) and sees != "everyone":
-                raise InputError(f'expected "everyone" or a table of whom each player sees, not {sees!r:.60}')
+                raise InputError(
+                    f'expected "everyone", "later" or a table of whom each player sees, not {sees!r:.60}'
+                )
             if sees == "everyone" and "edges" in self.data:
                 raise InputError(
                     '"everyone" leaves nothing for the key `edges` to add: remove one of the two'
@@ -164,6 +248,46 @@ class _ModelFile:
             raise InputError(f"player {game.player_name(player)} sees the same player twice")
         return seen
 
+    def _with_hearing(self, game: Game) -> Game:
+        with self.key("hears") as hears:
+            if hears is None or isinstance(hears, str):
+                return game.replace(hears=hears)
+            rows = enumerate(self.players.rows(hears, []))
+            return game.replace(hears=[self._heard(player, given) for player, given in rows])
+
+    def _heard(self, player: int, given: Any) -> list[int]:
+        if given == "earlier" and given not in self.players.numbers:
+            return list(range(player))
+        return [self.players.number(name) for name in (given if isinstance(given, list) else [given])]
+
+    def _with_answers(self, game: Game) -> Game:
+        with self.key("answers") as answers:
+            if answers is None:
+                return game
+            sets = [_list(answer, "colors for each answer") for answer in _list(answers, "sets of colors")]
+            return game.replace(answers=[list(map(self.colors.number, answer)) for answer in sets])
+
+    def _with_chances(self, game: Game) -> Game:
+        with self.key("chances") as chances:
+            if chances is None:
+                return game
+            if isinstance(chances, str) and chances != "draw":
+                raise InputError(f'expected "draw", or a weight for each color, not {chances!r:.60}')
+            if chances == "draw":
+                return self.drawn(game)
+            game = game.replace(weights=Chances(self.colors.rows(chances)))
+            if has_zero(game.weights):
+                require_deals(game)
+            return game
+
+    def drawn(self, game: Game) -> Game:
+        """The game with its hats drawn at random from the file's box."""
+        if self.box is None:
+            raise InputError("a draw needs a box to draw from: add the key `hats`")
+        if game.deals == "proper":
+            raise InputError("a draw from a box does not go with proper colorings")
+        return game.replace(deals=self.box, weights="draw")
+
     def _with_deals(self, game: Game) -> Game:
         with self.key("deals") as deals:
             if isinstance(deals, str):
@@ -171,22 +295,20 @@ class _ModelFile:
             elif deals == []:
                 raise InputError("no deal can occur: the list is empty")
             elif deals is not None:
-                game = game.replace(deals=[self._deal(game, deal) for deal in _list(deals, "deals")])
+                listed = [self._deal(game, deal) for deal in _list(deals, "deals")]
+                game, self._repeats_a_deal = game.replace(deals=listed), len(set(listed)) < len(listed)
         with self.key("hats") as hats:
             if hats is None:
                 return game
             if game.deals != "all":
                 raise InputError("the key `deals` restricts the deals already: remove one of the two")
-            return game.replace(deals=self._supply(game, hats))
-
-    def _supply(self, game: Game, hats: Any) -> Supply | Literal["all"]:
-        supply = Supply(tuple(self.colors.rows(hats)))
-        if sum(supply.hats) < game.players:
-            raise InputError(
-                f"no deal can occur: there are {sum(supply.hats)} hats for {game.players} players"
-            )
-        # A box that never runs out is the plain game, which more engines can take.
-        return "all" if min(supply.hats) >= game.players else supply
+            self.box = box = Supply(tuple(self.colors.rows(hats)))
+            if sum(box.hats) < game.players:
+                raise InputError(
+                    f"no deal can occur: there are {sum(box.hats)} hats for {game.players} players"
+                )
+            # A box that never runs out is the plain game, which more engines can take.
+            return game if min(box.hats) >= game.players else game.replace(deals=box)
 
     def _deal(self, game: Game, given: Any) -> Deal:
         return checked_deal(map(self.colors.number, self.players.rows(given)), game.colors)
@@ -195,26 +317,26 @@ class _ModelFile:
         with self.key("goal") as name:
             if not isinstance(name, str | None):
                 raise InputError(f"choose from {', '.join(NAMED_GOALS)}, or give a number as `demand`")
-            if name is not None and name not in NAMED_GOALS:
-                raise unknown_name("goal", name, NAMED_GOALS)
-            goal: Goal = NAMED_GOALS["someone" if name is None else name]
+            goal = goal_from(name, game.players, {})
         with self.key("loss") as loss:
             if loss is not None:
                 if name != "majority":
                     raise InputError('a loss needs goal = "majority"')
                 goal = Majority(loss)
-        with self.key("demand") as demand:
-            if demand is not None:
-                if name is not None:
+        game, parts = game.replace(goal=goal), {}
+        for part in filter(self.data.__contains__, PARTS):
+            with self.key(part) as parts[part]:
+                if part == "demand" and name is not None:
                     raise InputError("a demand is a goal of its own: remove it or the key `goal`")
-                goal = AtLeast(demand)
-            game = game.replace(goal=goal)
+                game = game.replace(goal=goal_from(name, game.players, parts))
         with self.key("except") as exceptions:
             if exceptions is None:
                 return game
-            if not isinstance(goal, AtLeast):
+            if others := parts.keys() - {"demand"}:
+                raise InputError(f"exceptions do not go with the key `{min(others)}`")
+            if not isinstance(game.goal, AtLeast):
                 raise InputError(f"the goal {name} has no demand to make exceptions from")
-            special, usual = self._special_demands(game, exceptions), goal.correct
+            special, usual = self._special_demands(game, exceptions), game.goal.correct
             return game.replace(goal=Demand(lambda deal: special.get(deal, usual)))
 
     def _special_demands(self, game: Game, exceptions: Any) -> dict[Deal, int]:
@@ -228,5 +350,9 @@ class _ModelFile:
                 raise InputError("each exception needs a `deal` and a `demand`")
             if (deal := self._deal(game, entry["deal"])) in demands:
                 raise InputError(f"the deal {entry['deal']!r:.80} is listed twice")
+            if not occurs(game, np.array(deal)[:, None])[0]:
+                self._note(
+                    "except", f"the deal {entry['deal']!r:.80} does not occur, so its demand has no effect"
+                )
             demands[deal] = whole_number(entry["demand"], "a demand")
         return demands

@@ -352,7 +352,7 @@ def _weights(weights: Any, game: Game) -> Weights:
         return None
     if isinstance(weights, str) and weights == "draw":
         if not isinstance(game.deals, Supply):
-            raise InputError("a draw needs a box of hats to draw from")
+            raise InputError("a draw needs a box to draw from: `hats` in a model file, or a Supply")
         return "draw"
     if isinstance(weights, Chances):
         colors = max(game.colors)

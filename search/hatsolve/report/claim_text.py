@@ -8,8 +8,9 @@ from typing import cast
 
 from hatsolve.check.statement import Statement
 from hatsolve.model.game import Game, Listed, Supply
-from hatsolve.model.goals import Demand
+from hatsolve.model.goals import Demand, every_deal
 from hatsolve.model.restrictions import Fixed, Symmetric
+from hatsolve.model.weights import Chances, Weighted
 from hatsolve.report.wording import MOST_LISTED
 
 MOST_ITEMS = 500
@@ -54,6 +55,24 @@ def _game_details(game: Game) -> Iterator[tuple[str, Iterable[str]]]:
         yield "Deals", (_colors(game, deal) for deal in game.deals.deals)
     elif isinstance(game.deals, Supply) and len(game.deals.hats) > MOST_LISTED:
         yield "Hats of each color", map(str, game.deals.hats)
+    if isinstance(game.hears, tuple):
+        yield (
+            "Hearing",
+            (f"{name(p)} hears {name(other)}" for p, row in enumerate(game.hears) for other in row),
+        )
+    if game.answers:
+        yield (
+            "Answers",
+            (
+                f"{number} holds {_colors(game, held) or 'nothing'}"
+                for number, held in enumerate(game.answers)
+            ),
+        )
+    if isinstance(game.weights, Weighted):
+        weighed = zip(every_deal(game.colors), game.weights.table, strict=True)
+        yield "Weights", (f"{weight} on {_colors(game, deal)}" for deal, weight in weighed if weight)
+    elif isinstance(game.weights, Chances) and len(game.weights.chances) > MOST_LISTED:
+        yield "Chances of the colors", map(str, game.weights.chances)
     if isinstance(game.goal, Demand):
         demands = cast(tuple[int, ...], game.goal.demands)
         usual = Counter(demands).most_common(1)[0][0]

@@ -9,8 +9,9 @@ from hatsolve.analysis.playing import Play, colors_of
 from hatsolve.constructions.winkler import COLOR_WORDS
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Everyone, Game
+from hatsolve.model.goals import EBERT, Parts
 from hatsolve.report.columns import columns
-from hatsolve.report.wording import counted, listed
+from hatsolve.report.wording import answer_in_words, counted, listed
 
 MOST_PLAYERS_SHOWN = 32
 FIRST_PLAYERS_SHOWN = 10
@@ -19,7 +20,7 @@ MOST_HATS_SHOWN = 12
 
 def _color(game: Game, color: int) -> str:
     """Two colors are blue and red in the games of Winkler and Ebert, as in the rules' explanations."""
-    worded = Feature.MAJORITY_GOAL in game.features or game.goal.may_pass
+    worded = Feature.MAJORITY_GOAL in game.features or (game.goal == EBERT and not game.hears)
     if worded and not game.color_names and max(game.colors) == 2:
         return COLOR_WORDS[color]
     return game.color_name(color)
@@ -45,9 +46,24 @@ def _sees(play: Play, player: int) -> str:
     return ", ".join(f"{game.player_name(p)}={_color(game, play.deal[p])}" for p in seen) or "nothing"
 
 
+def _says(play: Play, player: int, *, in_full: bool = False) -> str:
+    game, named = play.game, colors_of(play.guesses[player])
+    if game.answers and named:
+        return answer_in_words(game, named[0]) if in_full else f"answer {named[0]}"
+    return " or ".join(_color(game, color) for color in named) or "pass"
+
+
+def _hears(play: Play, player: int) -> str:
+    if len(heard := play.game.heard_by(player)) > MOST_HATS_SHOWN:
+        return counted(len(heard), "guess")
+    return ", ".join(f"{play.game.player_name(other)}={_says(play, other)}" for other in heard) or "nothing"
+
+
 def _how(play: Play, player: int) -> str:
     """A rule knows no names: it speaks of blue, red and numbered partners."""
     game = play.game
+    if game.hears:
+        return play.explain(player)
 
     def named(match: re.Match[str]) -> str:
         if match["partner"]:
@@ -59,8 +75,9 @@ def _how(play: Play, player: int) -> str:
 
 def _verdict(play: Play) -> str:
     right = f"{len(play.right):,} of {counted(play.game.players, 'player')} right"
-    if play.game.goal.may_pass:
-        return f"{'Won' if play.won else 'Lost'}: {right}, and {play.wrong:,} wrong."
+    if play.game.goal.may_pass or isinstance(play.game.goal, Parts):
+        outcome = "" if play.won is None else "Won: " if play.won else "Lost: "
+        return f"{outcome}{right}, and {play.wrong:,} wrong."
     verdict = (
         right if play.won is None else f"{'Won' if play.won else 'Lost'}: {right}, {play.demand:,} needed"
     )
@@ -72,17 +89,17 @@ def _verdict(play: Play) -> str:
 
 def describe_play(play: Play, chosen: Sequence[int]) -> str:
     game, shown = play.game, _shown(play, chosen)
-    rows = [["player", "wears", "sees", "says", "result", "how"]]
+    rows = [["player", "wears", "sees", *["hears"] * bool(game.hears), "says", "result", "how"]]
     for player in shown:
-        hat, named = play.deal[player], colors_of(play.guesses[player])
-        says = " or ".join(_color(game, color) for color in named) or "pass"
-        result = "right" if hat in named else "wrong" if named else "-"
+        hat, passes = play.deal[player], play.guesses[player] is None
+        result = "right" if hat in play.colors_named(player) else "-" if passes else "wrong"
         rows.append(
             [
                 game.player_name(player),
                 _color(game, hat),
                 _sees(play, player),
-                says,
+                *([_hears(play, player)] if game.hears else []),
+                _says(play, player, in_full=True),
                 result,
                 _how(play, player),
             ]

@@ -1,12 +1,13 @@
 """Games and claims in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
-from hatsolve.model.game import Game, Listed, Supply
+from hatsolve.model.game import Earlier, Game, Listed, Supply
+from hatsolve.model.weights import Chances
 
 MOST_LISTED = 12
 
@@ -27,9 +28,9 @@ def number(value: Value | None) -> str:
 
 
 def _each(numbers: Sequence[int], noun: str) -> str:
-    return (
-        counted(numbers[0], noun) if len(set(numbers)) == 1 else f"{counted(2, noun)[2:]} {listed(numbers)}"
-    )
+    if len(set(numbers)) == 1:
+        return counted(numbers[0], noun)
+    return f"{listed(numbers)} {counted(2, noun)[2:]} by player"
 
 
 def sight_in_words(game: Game) -> str:
@@ -55,7 +56,33 @@ def game_in_words(game: Game) -> str:
         parts.append(f"hats drawn from {listed(supply)}")
     elif isinstance(game.deals, Listed):
         parts.append(counted(len(game.deals.deals), "listed deal"))
-    return f"{', '.join(parts)}; {game.goal.in_words}"
+    if game.answers:
+        parts.append(f"{counted(len(game.answers), 'answer')} as sets of colors")
+    return f"{', '.join(parts)}; {game.goal.in_words}; {', '.join(_terms(game))}"
+
+
+def _terms(game: Game) -> Iterator[str]:
+    """What the author of a puzzle might have meant otherwise."""
+    if not game.hears:
+        yield "all guess at once"
+    else:
+        heard = "all" if isinstance(game.hears, Earlier) else "some"
+        yield f"they guess in turn and hear {heard} earlier guesses"
+    yield "anyone may pass" if game.goal.may_pass else "nobody may pass"
+    if isinstance(game.weights, Chances):
+        chances = list(map(show_size, game.weights.chances))
+        yield f"the colors have the chances {listed(chances).replace(', ', ' : ')}"
+    elif game.weights:
+        yield "the draw is random" if game.weights == "draw" else "each deal has its own weight"
+    elif not game.is_guarantee:
+        yield "each deal counts once"
+
+
+def answer_in_words(game: Game, answer: int) -> str:
+    """An answer that is a set, with the colors that it holds."""
+    return (
+        f"answer {answer} ({listed(list(map(game.color_name, (game.answers or ())[answer]))) or 'no color'})"
+    )
 
 
 def deal_in_words(game: Game, deal: Sequence[int]) -> str:

@@ -1,6 +1,7 @@
 """Tables as data for other programs: JSON, CSV and numpy's npz."""
 
 import itertools
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.reading.results import FORMAT
 from hatsolve.formats.exports.text import spreadsheet_text
 from hatsolve.formats.results import plain_tables, write_document
-from hatsolve.model.deals import view_colors
+from hatsolve.model.deals import answer_holds, view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables
 
@@ -26,14 +27,19 @@ def write_json(game: Game, tables: Tables, path: PathLike) -> None:
 
 def write_csv(game: Game, tables: Tables, path: PathLike) -> None:
     """The standard columns hold numbers. Any names follow in columns of their own."""
-    CSV_FIELDS.require(game.cell_count * (game.players + 2), "this table")
-    header = ["player", *(f"hat_{player}" for player in range(game.players)), "guess"]
-    header += ["player_name"] * bool(game.player_names) + ["guess_name"] * bool(game.color_names)
+    header = ["player", *(f"hat_{player}" for player in range(game.players))]
+    header += [f"heard_{player}" for player in range(game.players if game.hears else 0)]
+    # The number of a set must not pass for a color.
+    header.append("answer" if game.answers else "guess")
+    CSV_FIELDS.require(game.cell_count * len(header), "this table")
+    header += ["player_name"] * bool(game.player_names) + ["guess_name"] * bool(
+        game.color_names or game.answers
+    )
     with atomic_write(path) as file:
         file.write(f"{','.join(header)}\n".encode())
         for player, table in enumerate(tables.arrays):
             # Rows follow the columns, whatever the order of `sees`.
-            rising = np.argsort(game.sees[player])
+            rising = np.argsort([*game.sees[player], *(game.players + p for p in game.heard_by(player))])
             order = np.arange(len(table))
             if (np.diff(rising) < 0).any():
                 order = order.reshape(view_colors(game, player)).transpose(rising).ravel()
@@ -54,16 +60,20 @@ def distinct_guesses(table: Any) -> tuple[list[list[int]], list[int]]:
 
 def _view_pieces(game: Game, player: int) -> list[list[str]]:
     """The choices for each stretch of a row, up to the guess."""
+    columns: dict[int, Iterable[object]] = {seen: range(game.colors[seen]) for seen in game.sees[player]}
+    for heard in game.heard_by(player):
+        columns[game.players + heard] = [*range(game.answer_counts[heard]), *["pass"] * game.goal.may_pass]
     pieces, last = [[str(player)]], -1
-    for seen in sorted(game.sees[player]):
-        pieces.append([f"{',' * (seen - last)}{color}" for color in range(game.colors[seen])])
-        last = seen
-    return [*pieces, ["," * (game.players - last)]]
+    for column in sorted(columns):
+        pieces.append([f"{',' * (column - last)}{value}" for value in columns[column]])
+        last = column
+    return [*pieces, ["," * (game.players * (2 if game.hears else 1) - last)]]
 
 
 def _ending(game: Game, player: int, guess: list[int]) -> str:
     names = [game.player_name(player)] if game.player_names else []
-    names += [" or ".join(map(game.color_name, guess))] if game.color_names else []
+    colors = game.answers[guess[0]] if game.answers and guess else guess
+    names += [" or ".join(map(game.color_name, colors))] if game.color_names or game.answers else []
     quoted = ('"' + spreadsheet_text(name).replace('"', '""') + '"' for name in names)
     return ",".join([" ".join(map(str, guess)), *quoted]) + "\n"
 
@@ -77,8 +87,12 @@ def write_npz(game: Game, tables: Tables, path: PathLike) -> None:
     for key, names in (("player_names", game.player_names), ("color_names", game.color_names)):
         if names:
             arrays[key] = names
+    if game.answers:
+        arrays["answers"] = answer_holds(game)
     for player, table in enumerate(tables.arrays):
-        axes = view_colors(game, player) if len(game.sees[player]) < MOST_AXES else [len(table)]
+        axes = radices if len(radices := view_colors(game, player)) < MOST_AXES else [len(table)]
+        if game.hears:
+            arrays[f"hears_{player}"] = np.array(game.heard_by(player), dtype=np.int64)
         arrays[f"sees_{player}"] = np.array(game.sees[player], dtype=np.int64)
         arrays[f"table_{player}"] = table.reshape([*axes, -1] if game.guesses[player] > 1 else axes)
     with atomic_write(path) as file:
