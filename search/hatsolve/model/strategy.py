@@ -60,6 +60,8 @@ class Tables:
     """
 
     def __init__(self, game: Game, tables: Iterable[Iterable[Any]]) -> None:
+        if not isinstance(game, Game):
+            raise InputError(f"Tables takes a Game first, not {type(game).__name__}")
         given = one_each(tables, "the tables", game.players, game.player_names)
         if len(given) != game.players:
             raise InputError(f"the strategy has {len(given)} tables, but the game has {game.players} players")
