@@ -1,5 +1,6 @@
 """One deal, played with any kind of strategy."""
 
+import logging
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,10 +13,12 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Win
+from hatsolve.check.certificates.closed_form import ClosedForm
 from hatsolve.check.certificates.layers import Layers
 from hatsolve.check.certificates.running_sum import RunningSum
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.rules import rule_loss_of
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
@@ -72,6 +75,10 @@ def colors_of(guess: Guess) -> tuple[int, ...]:
 def play(statement: Statement, deal: Deal) -> Play:
     """Play the statement's strategy, which need not win."""
     game, strategy = statement.game, require_playable(statement)
+    if (loss := rule_loss_of(statement)) not in (None, statement.upper):
+        logging.getLogger("hatsolve").warning(
+            f"note: this rule is sure only of a loss of {loss}, one more than the optimum"
+        )
     if not occurs(game, np.array(deal)[:, None])[0]:
         raise InputError(f"this deal does not occur in the game: {_why_not(game, deal)}")
     if isinstance(strategy, Tables):
@@ -140,7 +147,7 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
         "this result proves that a strategy exists, but does not say what to guess; "
         "solve a smaller game for tables, or use hatsolve build"
     )
-    if isinstance(win, Layers):
+    if isinstance(win, Layers | ClosedForm):
         raise only_exists
     limits.CELLS.require(game.players * max(game.players, *game.colors), "playing this certificate")
     guesses: list[Guess] = []

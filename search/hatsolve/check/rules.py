@@ -5,8 +5,10 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.check.claim import Rejected, require
 from hatsolve.check.score import Score, score_tables
+from hatsolve.check.statement import Statement
 from hatsolve.model.deals import BLOCK_SIZE, Ints, digits
 from hatsolve.model.game import Everyone, Game
+from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Rule, Tables, tabulate
 
 RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
@@ -26,6 +28,16 @@ def score_rule(game: Game, rule: Rule) -> Score:
             if not (limits.DEALS.allows(game.deal_space) and limits.CELLS.allows(game.cell_count)):
                 raise
     return score_tables(game, rule_tables(game, rule))
+
+
+def rule_loss_of(statement: Statement) -> int | None:
+    """The loss that a rule answers for, where a certificate proves the least loss: that, or one more."""
+    rule, least = statement.strategy, statement.upper
+    if statement.question is not Question.LEAST_LOSS or statement.win is None or least is None:
+        return None
+    if rule is None or isinstance(rule, Tables):
+        return None
+    return int(least) + (getattr(rule, "loss", None) == least + 1)
 
 
 def require_fit(game: Game, rule: Rule) -> None:

@@ -144,6 +144,13 @@ class Game:
 
     def replace(self, **changes: Any) -> "Game":
         """Return this game with some of the constructor's arguments changed."""
+        if changes.keys() == {"goal"} and isinstance(changes["goal"], Goal):
+            # A ladder does this at every step, and checking a million players again is slow.
+            game = object.__new__(type(self))
+            kept = {part.name for part in fields(self)} | {"deal_space"}
+            vars(game).update({name: part for name, part in vars(self).items() if name in kept})
+            vars(game).update(goal=changes["goal"].fitted(self.colors))
+            return game
         return type(self)(**{part.name: getattr(self, part.name) for part in fields(self)} | changes)
 
     @property
@@ -264,7 +271,7 @@ IN_SUBGAMES = SIGHT_AND_GUESSES | Feature.PROPER_DEALS | Feature.OTHER_DEMAND | 
 FEATURES_BY_FIELD: dict[str, Callable[[Game], Feature]] = {
     "colors": lambda _: NONE,
     "sees": lambda game: when(not game.mutual_sight, Feature.ONE_WAY_SIGHT),
-    "guesses": lambda game: when(max(game.guesses) > 1, Feature.SEVERAL_GUESSES),
+    "guesses": lambda game: when(game.guesses.count(1) < game.players, Feature.SEVERAL_GUESSES),
     "deals": lambda game: FEATURES_BY_DEALS[game.deals if isinstance(game.deals, str) else type(game.deals)],
     "goal": lambda game: game.goal.features,
     "player_names": lambda _: NONE,

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import msgspec
 
+from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import located
 from hatsolve.check.certificate import Record
@@ -18,6 +19,8 @@ T = TypeVar("T")
 
 # Up to this many players, complete sight is written out, which is easier on other programs.
 SPELL_OUT_SIGHT = 32
+# Past this many players who see everyone and have the same colors, only their number is written.
+SPELL_OUT_COLORS = 200_000
 
 
 class _Tagged(Record, frozen=True, tag_field="kind"):
@@ -51,6 +54,7 @@ class _Game(Record, frozen=True):
     weights: Literal["draw"] | _Chances | _Weighted | None = None
     hears: list[list[int]] | Literal["earlier"] | None = None
     answers: list[list[int]] | None = None
+    players: int | None = None
 
 
 def convert(data: Any, shape: type[T], key: str, **options: Any) -> T:
@@ -75,11 +79,18 @@ def game_to_data(game: Game) -> dict[str, Any]:
         "hears": "earlier" if isinstance(game.hears, Earlier) else game.hears and list(map(list, game.hears)),
         "answers": game.answers and list(map(list, game.answers)),
     }
+    if short and game.colors.count(game.colors[0]) == game.players > SPELL_OUT_COLORS:
+        data |= {"colors": game.colors[0], "players": game.players}
     return {key: list(v) if isinstance(v, tuple) else v for key, v in data.items() if v is not None}
 
 
 def game_from_data(data: Any) -> Game:
     given = msgspec.structs.asdict(convert(data, _Game, "game"))
+    if (players := given.pop("players")) is not None:
+        if given["sees"] != "everyone" or players < 1:
+            raise InputError('game.players: a positive number of players goes only with "sees": "everyone"')
+        limits.PLAYERS.require(players, "this game")
+        given["sees"] = Everyone(players)
     if not isinstance(deals := given["deals"], str):
         given["deals"] = Supply(deals.hats) if isinstance(deals, _Supply) else deals.deals
     with located("game.weights"):
