@@ -87,6 +87,8 @@ def _require_countable(game: Game, restriction: Latin | Lopsided | None, up_to: 
         raise InputError("a probability goal has no winning strategies to count, only better and worse ones")
     if game.goal.question is Question.LEAST_LOSS:
         raise InputError("name the loss that a winning strategy may have, with --loss")
+    if game.goal.question is Question.BEST_DEMAND:
+        raise InputError("name the right guesses that a winning strategy must have, with --demand")
     if reason := refusal(game.features, GUARANTEES):
         raise InputError(f"counting strategies {reason}")
     require_applicable(game, [restriction] if restriction else [])

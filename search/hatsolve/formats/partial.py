@@ -21,7 +21,7 @@ from hatsolve.model.deals import view_colors
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
 from hatsolve.model.lines import EMPTY
-from hatsolve.model.restrictions import Cell, Fixed
+from hatsolve.model.restrictions import Cell, Fixed, require_applicable
 from hatsolve.model.strategy import tabulate
 from hatsolve.model.winners import strategy_from_winners, winner_flaw
 
@@ -75,6 +75,7 @@ def _require_winners(written: WrittenArray, players: int, *, partial: bool) -> N
 
 def read_fixed(path: PathLike, game: Game) -> Fixed:
     """Read partial tables in JSON, a strategy CSV, or a winner array with blanks."""
+    require_applicable(game, [Fixed({})])
     form, text = _sniffed(path)
     if form == "csv":
         cells: Cells = dict(read_cells(path, game))

@@ -50,7 +50,7 @@ def find_header(lines: Sequence[str], players: Sequence[str] | None = None) -> H
         for delimiter in DELIMITERS + " ":
             titles = _split(line, delimiter)
             folded = [title.casefold() for title in titles]
-            if "player" in folded and "guess" in folded and delimiter != " ":
+            if "player" in folded and {"guess", "answer"} & set(folded) and delimiter != " ":
                 return _of_cells(number, delimiter, titles, players)
             if header := _of_deals(number, delimiter, titles):
                 return header
@@ -112,7 +112,8 @@ def _require_once(titles: Sequence[str]) -> None:
 
 def _of_cells(line: int, delimiter: str, titles: list[str], players: Sequence[str] | None) -> Header:
     folded = [title.casefold() for title in titles]
-    _require_once([title for title in folded if title in ("player", "guess")])
+    guess = "guess" if "guess" in folded else "answer"
+    _require_once([title for title in folded if title in ("player", guess)])
     hats = [
         (str(int(hat[1])), at) for at, title in enumerate(titles) if (hat := NUMBERED_HAT.fullmatch(title))
     ]
@@ -120,13 +121,13 @@ def _of_cells(line: int, delimiter: str, titles: list[str], players: Sequence[st
         hats = _owned(titles, f"{HAT}|sees")
     if not hats:
         known = {name.strip().casefold() for name in players} if players else set(folded) - {""}
-        hats = [(titles[at], at) for at, name in enumerate(folded) if name in known - {"player", "guess"}]
+        hats = [(titles[at], at) for at, name in enumerate(folded) if name in known - {"player", guess}]
     if not hats:
         raise InputError("the header has no columns named hat_0, and needs one")
     limits.PLAYERS.require(len(hats), "this table")
     _require_once([f"hat_{wearer}" for wearer, _ in hats])
     wearers, columns = [wearer for wearer, _ in hats], [column for _, column in hats]
-    return Header(line, delimiter, titles, wearers, columns, [folded.index("guess")], folded.index("player"))
+    return Header(line, delimiter, titles, wearers, columns, [folded.index(guess)], folded.index("player"))
 
 
 def _of_deals(line: int, delimiter: str, titles: list[str]) -> Header | None:

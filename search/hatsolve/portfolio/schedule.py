@@ -11,6 +11,7 @@ from hatsolve.engines.bounds.chance import CHANCE_COUNTING, HAMMING
 from hatsolve.engines.bounds.clique import CLIQUE
 from hatsolve.engines.bounds.counting import COUNTING
 from hatsolve.engines.bounds.polynomial import POLYNOMIAL
+from hatsolve.engines.bounds.turns import TURNS
 from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP
 from hatsolve.engines.compose.product import PRODUCT
 from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
@@ -63,6 +64,7 @@ SCHEDULE = (
     Slot(POLYNOMIAL, Stage.BOUND),
     Slot(HAMMING, Stage.BOUND, climbs=_CHANCE),
     Slot(CLIQUE, Stage.BOUND),
+    Slot(TURNS, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
     Slot(FLOW, Stage.EXACT),
     Slot(LATIN, Stage.EXACT, nests=False),
     Slot(CYCLES, Stage.EXACT, climbs=_LOPSIDED, nests=False),

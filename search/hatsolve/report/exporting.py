@@ -11,6 +11,7 @@ from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.formats.exports import data, proofs
@@ -18,6 +19,7 @@ from hatsolve.formats.exports.cards import PRINTED_CELLS
 from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
+from hatsolve.model.features import NONE, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.assessment import assess
@@ -61,6 +63,8 @@ def export(
         return
     if part is not None:
         raise InputError("--part applies only to dimacs and lrat")
+    if to in ("latex", "html") and (undrawn := result.game.features & NEEDS_PLAYS):
+        raise InputError(f"a {to} file {refusal(undrawn, NONE)}; export csv, json, npz or python")
     if to in ("latex", "html") and (result.strategy or result.win):
         PRINTED_CELLS.require(result.game.cell_count, f"a {to} file of this strategy")
     tables = tables_in(result)

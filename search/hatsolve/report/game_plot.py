@@ -39,6 +39,7 @@ def draw_result(assessment: "Assessment", path: PathLike) -> None:
         draw_winners(game, strategy, path)
         return
     fits = game.players <= MOST_DRAWN and max(map(game.view_count, range(game.players))) <= MOST_DRAWN_VIEWS
+    fits = fits and not (game.hears or game.answers)
     rejected = assessment.verdict is not None and assessment.verdict.rejected and not assessment.verdict.score
     tables = tabulate(game, strategy) if strategy is not None and fits and not rejected else None
     draw_game(game, path, assessment.summary(), tables)

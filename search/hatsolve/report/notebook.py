@@ -27,7 +27,8 @@ def result_html(result: Result) -> str:
         '<pre style="white-space: pre-wrap">' + "\n".join(details) + "</pre>",
         "" if game.complete_sight else graph_svg(game),
     ]
-    if assessment.proved and result.strategy is not None and game.cell_count <= MOST_SHOWN_CELLS:
+    fits = game.cell_count <= MOST_SHOWN_CELLS and not (game.hears or game.answers)
+    if assessment.proved and result.strategy is not None and fits:
         tables, colors = tabulate(game, result.strategy), color_words(game)
         parts.append(
             '<details><summary>The tables</summary><div style="display: flex; flex-wrap: wrap; gap: 2em">'
