@@ -9,6 +9,11 @@ import pytest
 
 import hatsolve
 from hatsolve.check.certificate import kind_names
+from hatsolve.check.certificates.closed_form import ClosedForm
+from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.statement import Status
+from hatsolve.check.verifier import verify_statement
+from hatsolve.model.goals import Question
 
 STORED = Path(__file__).parent / "stored"
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
@@ -54,7 +59,15 @@ def test_the_table_of_winklers_loss_is_current():
     with open(SOLUTIONS / "winkler" / "f.csv") as file:
         table = {int(row["players"]): int(row["loss"]) for row in csv.DictReader(file)}
     assert list(table) == list(range(1, 1001))
-    # The tables for 13 to 20 players are slow to find, and add nothing here.
-    for players in [*range(1, 13), *range(21, 1001)]:
+    for players, loss in table.items():
+        claim = hatsolve.Result(
+            game=hatsolve.winkler(players, loss=loss),
+            question=Question.LEAST_LOSS,
+            status=Status.OPTIMAL,
+            **dict.fromkeys(("value", "lower", "upper"), loss),
+            win=ClosedForm(),
+            loss=Counting(),
+        )
+        assert verify_statement(claim).value == loss
+    for players in (1, 6, 7, 24, 25, 1000):
         assert hatsolve.solve(hatsolve.winkler(players)).value == table[players]
-    assert {table[players] for players in range(13, 21)} == {2}

@@ -6,27 +6,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from hatsolve import tuning
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.importing import imported_function
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Refutation
-from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import LADDERS, Ladder, MostColors
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.check.subgames import MONOTONE
-from hatsolve.constructions.tabulating import tables_of
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game, PerPlayer
-from hatsolve.model.occurring import has_deals
 from hatsolve.model.restrictions import Restriction, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
-from hatsolve.portfolio.certifying import Certifier, certified, finished
+from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
 from hatsolve.portfolio.own_engine import OwnEngine, name_of, run_own_engine
 from hatsolve.portfolio.planning import Plan
+from hatsolve.portfolio.playable import playable, require_tables
 from hatsolve.portfolio.race import Race
 from hatsolve.portfolio.remarks import remarks
 from hatsolve.portfolio.schedule import AUTO, slots_named
@@ -46,17 +43,20 @@ def solve(
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
+    tables: bool = False,
 ) -> Result:
     """Find the best strategy, or prove that none wins.
 
     A `Majority` goal with no loss asks for the least loss, and a `Probability` goal for the best chance.
     `engine` may be your own `function(game, seed=..., time_limit=...)`, which returns a strategy or None.
+    `tables` asks for tables in Winkler's game past 2²⁰ deals, where the strategy is otherwise a rule.
     """
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
     given = [] if restriction is None else restriction if isinstance(restriction, Iterable) else [restriction]
     ladder = natural_ladder(game, tuple(given))
-    return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
+    deadline = Deadline.after(time_limit)
+    return settle(ladder, engine=engine, deadline=deadline, workers=workers, seed=seed, tables=tables)
 
 
 def hat_number(
@@ -103,6 +103,7 @@ def settle(
     seed: int = 0,
     levels: range | None = None,
     progress: Callable[[str], None] | None = None,
+    tables: bool = False,
 ) -> Result:
     """Answer any question. With `levels`, only those are searched."""
     start = time.perf_counter()
@@ -113,6 +114,8 @@ def settle(
     engine = imported_function(engine) if isinstance(engine, str) and ":" in engine else engine
     slots = slots_named(engine) if isinstance(engine, str) else []
     require_applicable(ladder.game, ladder.restrictions)
+    if tables:
+        require_tables(ladder)
     bounds = Bounds(ladder, levels or levels_to_search(ladder))
     certifier = Certifier(bounds)
     if isinstance(ladder, MostColors):
@@ -133,7 +136,7 @@ def settle(
         reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
     result = certifier.result
     with suppress(Overdue):
-        result = _with_tables(result, deadline)
+        result = playable(result, deadline, seed, tables=tables)
     result = finished(result)
     return replace(
         result,
@@ -143,11 +146,3 @@ def settle(
         seed=seed,
         seconds=round(time.perf_counter() - start, 3),
     )
-
-
-def _with_tables(result: Result, deadline: Deadline) -> Result:
-    """The result, with a certificate of a win also spelled out as tables where they fit."""
-    if result.win and has_deals(result.game) and (tables := tables_of(Claim(result.game), result.win)):
-        soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
-        return certified(replace(result, strategy=tables), soon) or result
-    return result

@@ -29,7 +29,6 @@ CHANCE_QUICK_DEALS = 2**16  # Also the size up to which a Hamming rule becomes t
 # engines/flow/
 FLOW_TABLE_DEALS = 2**20  # Beyond, the flow runs on layers where it can.
 FLOW_QUICK_DEALS = 2**14  # Such a flow takes milliseconds.
-SWEEP_BITS = (32, 64, 256, 1024)  # Precisions that the sweep of two colors tries.
 MATCH_RACE_DEALS = 2**21  # A larger flow would hold up its rivals.
 MATCH_SECONDS_PER_ARC = 2e-7  # Estimated work.
 MATCH_FEWEST_ROUNDS = 300  # Before a restart.

@@ -36,7 +36,7 @@ def proof(*chunks):
 
 
 FILES = {
-    "PLAYERS": lambda: result([2] * 300_000, status="loss"),
+    "PLAYERS": lambda: result([2] * 2_000_001, status="loss"),
     "COLORS": lambda: result([10**12], status="loss"),
     "ARCS": lambda: result([1] * 5000, strategy=tables(*[[0]] * 5000)),
     "DEALS": lambda: result([2] * 60, [[]] * 60, strategy=tables(*[[0]] * 60)),

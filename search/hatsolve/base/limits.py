@@ -55,7 +55,7 @@ class Limit:
             )
 
 
-PLAYERS = Limit("PLAYERS", 200_000, "players", 2**30)
+PLAYERS = Limit("PLAYERS", 2_000_000, "players", 2**30)
 COLORS = Limit("COLORS", 1_000_000, "colors", 2**30)
 ARCS = Limit("ARCS", 10_000_000, "lines of sight")
 DEALS = Limit("DEALS", 2**26, "deals", 2**48)

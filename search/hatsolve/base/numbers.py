@@ -39,5 +39,7 @@ def exact_value(text: str) -> Fraction:
 
 
 def product_of(numbers: Iterable[int]) -> int:
-    # Powers keep this fast for 100,000 players.
+    # Powers keep this fast for a million players.
+    if isinstance(numbers, tuple) and numbers and numbers.count(numbers[0]) == len(numbers):
+        return int(numbers[0] ** len(numbers))
     return math.prod(number**count for number, count in Counter(numbers).items())

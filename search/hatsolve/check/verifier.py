@@ -1,6 +1,6 @@
 """Decides whether a statement's evidence proves all that it asserts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.blob import Blob
@@ -11,11 +11,12 @@ from hatsolve.check.cnf.latin import completion_formula
 from hatsolve.check.cnf.refuting import PLAIN_ONLY, check_proof
 from hatsolve.check.ladder import Value
 from hatsolve.check.result import CrossCheck
+from hatsolve.check.rules import rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import check_score, score
 from hatsolve.model.deals import Ints
-from hatsolve.model.goals import Question
+from hatsolve.model.goals import Majority, Question
 from hatsolve.model.lines import EMPTY, is_latin
 from hatsolve.model.occurring import require_deals
 from hatsolve.model.restrictions import require_applicable
@@ -49,8 +50,10 @@ def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
     try:
         won = _claim_won(statement)
         if won and statement.strategy is not None:
-            scored = score(won, statement.strategy)
-            check_score(won, statement.strategy, scored)
+            loss = rule_loss_of(statement)
+            played = won if loss is None else replace(won, game=won.game.replace(goal=Majority(loss)))
+            scored = score(played, statement.strategy)
+            check_score(played, statement.strategy, scored)
         if won and statement.win is not None:
             require(isinstance(statement.win, Win), "the evidence of the win is no certificate of a win")
             check_certificate(won, statement.win)

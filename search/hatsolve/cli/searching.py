@@ -45,7 +45,7 @@ class SearchOptions:
         function: Callable[..., Any] = users_function(self.engine)
         return users_code(f"the engine {self.engine}")(function)
 
-    def settle(self, ladder: "Ladder", deadline: Deadline) -> "Result":
+    def settle(self, ladder: "Ladder", deadline: Deadline, *, tables: bool = False) -> "Result":
         from hatsolve.solving import settle
 
         with progress_line("starting") as progress:
@@ -56,6 +56,7 @@ class SearchOptions:
                 workers=self.workers,
                 seed=self.seed,
                 progress=progress,
+                tables=tables,
             )
 
 
@@ -63,6 +64,8 @@ DEFAULT_SEARCH = SearchOptions()
 
 
 def result_fields(result: "Result") -> dict[str, Any]:
+    from hatsolve.check.rules import rule_loss_of
+
     fields: dict[str, Any] = {
         "status": result.status,
         "certified": result.certified,
@@ -73,6 +76,8 @@ def result_fields(result: "Result") -> dict[str, Any]:
     }
     if result.question != "decide":
         fields |= {"value": result.value, "lower": result.lower, "upper": result.upper}
+    if (rule_loss := rule_loss_of(result)) is not None:
+        fields["rule_loss"] = rule_loss
     fields |= {"reason": result.reason} if result.reason else {}
     return fields | ({"notes": dict(result.notes)} if result.notes else {})
 

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.errors import InputError
 from hatsolve.base.files import require_writable
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
-from hatsolve.cli.output import Exit
+from hatsolve.cli.output import Exit, notice
 from hatsolve.cli.restricting import ANY_STRATEGY, StrategyOptions
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
 
@@ -22,6 +23,9 @@ def command(
     solutions: Annotated[
         int | None, Parameter(help="Find this many inequivalent strategies; -o then names a folder.")
     ] = None,
+    tables: Annotated[
+        bool, Parameter(help="Write optimal tables for Winkler's game past 20 players, in place of a rule.")
+    ] = False,
     output: Output = None,
     json: Json = False,
 ) -> Exit:
@@ -31,10 +35,19 @@ def command(
     """
     deadline = search.start()
     if solutions is not None:
+        if tables:
+            raise InputError("--tables does not apply with --solutions, which always finds tables")
         from hatsolve.cli.several import answer_several
 
         ladder = restricting.ladder(named_game(game, options))
         return answer_several(ladder, solutions, search, deadline, folder=output, json=json)
     if output:
         require_writable(output)
-    return answer(search.settle(restricting.ladder(named_game(game, options)), deadline), output, json)
+    result = search.settle(restricting.ladder(named_game(game, options)), deadline, tables=tables)
+    code = answer(result, output, json)
+    from hatsolve.model.strategy import Tables
+
+    if tables and result.win and not isinstance(result.strategy, Tables):
+        notice("The tables were not finished in time.")
+        return Exit.UNDECIDED
+    return code

@@ -17,6 +17,7 @@ from hatsolve.engines.compose.product import PRODUCT
 from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
 from hatsolve.engines.compose.split import SPLIT
 from hatsolve.engines.compose.subgraph import SUBGRAPH
+from hatsolve.engines.flow.closed_form import CLOSED_FORM
 from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
 from hatsolve.engines.local.chance import ANNEAL, CODE
@@ -59,6 +60,7 @@ class Slot:
 _CHANCE, _LOPSIDED = (Question.BEST_CHANCE,), (Question.MOST_LOPSIDED,)
 
 SCHEDULE = (
+    Slot(CLOSED_FORM, Stage.BOUND, climbs=(Question.LEAST_LOSS,)),
     Slot(COUNTING, Stage.BOUND),
     Slot(CHANCE_COUNTING, Stage.BOUND, climbs=_CHANCE),
     Slot(POLYNOMIAL, Stage.BOUND),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.result import CrossCheck, Result
+from hatsolve.check.rules import rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
@@ -49,8 +50,15 @@ def headline(statement: Statement) -> str:
         return f"Unknown{within}: {quantity} is {bounds}."
     winkler = game.complete_sight and game.features == Feature.MAJORITY_GOAL and set(game.colors) == {2}
     if statement.question is Question.LEAST_LOSS and winkler and not within:
-        return f"Optimal: f({game.players}) = {statement.value}."
-    return f"Optimal{within}: {quantity} is {number(statement.value)}."
+        return f"Optimal: f({game.players}) = {statement.value}.{_of_rule(statement, f'f({game.players})')}"
+    return f"Optimal{within}: {quantity} is {number(statement.value)}.{_of_rule(statement, 'the optimum')}"
+
+
+def _of_rule(statement: Statement, optimum: str) -> str:
+    if (loss := rule_loss_of(statement)) is None:
+        return ""
+    more = "" if loss == statement.upper else " + 1"
+    return f" The rule that comes with it loses at most {loss}, which is {optimum}{more}."
 
 
 def _at(statement: Statement, level: int) -> str:
@@ -68,12 +76,15 @@ def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
             if statement.reached is None
             else f"{_at(statement, ladder.level(statement.reached))} is reached:"
         )
-    if statement.strategy is not None and score:
+    weaker_rule = rule_loss_of(statement) not in (None, statement.upper)
+    if statement.strategy is not None and score and not weaker_rule:
         form = "The tables win" if isinstance(statement.strategy, Tables) else "The rule wins"
         share = f"{show_size(score.deals - score.deals_lost)} of" if score.deals_lost else "all"
         yield f"  {form} {share} {counted(score.deals, 'deal')} ({score.method})."
     if statement.win is not None:
         yield from (f"  {line}" for line in tell(won, statement.win))
+    if weaker_rule and score:
+        yield f"The rule is sure only of a loss of {rule_loss_of(statement)} ({score.method})."
     if statement.loss is not None and (refuted := statement.refuted):
         yield (
             "Why:"

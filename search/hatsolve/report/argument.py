@@ -18,7 +18,9 @@ def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
     for module in pkgutil.iter_modules(arguments.__path__, f"{arguments.__name__}."):
         importlib.import_module(module.name)
     # Subgames carry names, so each player keeps their number throughout.
-    named = claim.game.replace(player_names=map(claim.game.player_name, range(claim.game.players)))
+    named = claim.game
+    if type(evidence).premises is not Certificate.premises:
+        named = named.replace(player_names=map(named.player_name, range(named.players)))
     indents: dict[int, str] = {}
     for node in walk(replace(claim, game=named), evidence):
         indent = indents.get(node.depth - 1, "")

@@ -13,12 +13,14 @@ from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.result import Result
+from hatsolve.check.rules import rule_loss_of
 from hatsolve.check.statement import Status
 from hatsolve.formats.exports import data, proofs
 from hatsolve.formats.exports.cards import PRINTED_CELLS
 from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
+from hatsolve.formats.exports.rule_module import has_source, write_rule
 from hatsolve.model.features import NONE, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
@@ -67,6 +69,13 @@ def export(
         raise InputError(f"a {to} file {refusal(undrawn, NONE)}; export csv, json, npz or python")
     if to in ("latex", "html") and (result.strategy or result.win):
         PRINTED_CELLS.require(result.game.cell_count, f"a {to} file of this strategy")
+    if (loss := rule_loss_of(result)) not in (None, result.upper):
+        logging.getLogger("hatsolve").warning(
+            f"note: this rule is sure only of a loss of {loss}, one more than the optimum"
+        )
+    if to == "python" and has_source(result.game, result.strategy):
+        write_rule(result.game, result.strategy, path, assess(result).summary())
+        return
     tables = tables_in(result)
     if to in DATA:
         DATA[to](result.game, tables, path)
