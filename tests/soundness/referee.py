@@ -1,0 +1,370 @@
+"""Decides claims about tiny games from the rules alone. It imports nothing from the package.
+
+Games, restrictions and results are JSON values, as files store them. An answer is True or False, or None
+if the claim is too large or has a part that is not known here.
+"""
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cached_property
+
+from pysat.solvers import Glucose4
+
+MOST_DEALS = 1100
+KNOWN_KEYS = {"colors", "sees", "guesses", "deals", "goal", "weights", "hears", "answers"}
+NAMES = {"player_names", "color_names"}
+
+
+class Unknown(Exception):
+    pass
+
+
+def kind_of(stored):
+    return stored["kind"] if isinstance(stored, dict) else stored
+
+
+class Rules:
+    """A cell is a player with what they see and hear. What they say there is a set, and empty for a pass."""
+
+    def __init__(self, game):
+        if game.keys() - KNOWN_KEYS - NAMES:
+            raise Unknown
+        self.game, self.goal, self.colors = game, game["goal"], game["colors"]
+        self.players = everyone = range(len(self.colors))
+        sees, hears, guesses = game["sees"], game.get("hears"), game.get("guesses", 1)
+        self.sees = [[o for o in everyone if o != p] for p in everyone] if sees == "everyone" else sees
+        self.hears = [range(p) if hears == "earlier" else hears[p] if hears else () for p in everyone]
+        self.guesses = [guesses] * len(everyone) if isinstance(guesses, int) else guesses
+        self.answers = [game.get("answers") or [[c] for c in range(q)] for q in self.colors]
+        self.most_wrong = 0 if self.goal.get("rule") == "ebert" else self.goal.get("wrong")
+        self.must_speak = any(self.hears) and self.most_wrong is None
+
+    @cached_property
+    def deals(self):
+        """Each deal that occurs, as its number in lexicographic order, its hats and its weight."""
+        every = enumerate(itertools.product(*map(range, self.colors)))
+        weighed = [(number, deal, self._weight(number, deal)) for number, deal in every if self._occurs(deal)]
+        return [deal for deal in weighed if deal[2]]
+
+    def _occurs(self, deal):
+        deals = self.game.get("deals", "all")
+        match kind_of(deals):
+            case "all":
+                return True
+            case "proper":
+                return all(deal[p] != deal[seen] for p in self.players for seen in self.sees[p])
+            case "supply":
+                return all(count <= deals["hats"][color] for color, count in Counter(deal).items())
+            case "listed":
+                return list(deal) in deals["deals"]
+        raise Unknown
+
+    def _weight(self, number, deal):
+        weights = self.game.get("weights")
+        match kind_of(weights):
+            case None:
+                return 1
+            case "table":
+                return weights["table"][number]
+            case "chances":
+                return math.prod(weights["chances"][hat] for hat in deal)
+            case "draw":
+                return math.prod(
+                    math.perm(self.game["deals"]["hats"][c], n) for c, n in Counter(deal).items()
+                )
+        raise Unknown
+
+    def allowed_right(self, number, deal):
+        """The numbers of right guesses that will do."""
+        goal = self.goal
+        match goal["kind"]:
+            case "at-least":
+                least = goal["correct"]
+            case "majority":
+                least = max(Counter(deal).values()) - goal["loss"]
+            case "table":
+                least = goal["demands"][number]
+            case "probability":
+                least = {"ebert": 1, "everyone": len(deal)}[goal["rule"]]
+            case "parts" if goal.get("right") is not None:
+                return [count for count in goal["right"] if count >= (goal.get("demand") or 0)]
+            case "parts":
+                least = 1 if goal.get("demand") is None else goal["demand"]
+            case _:
+                raise Unknown
+        return range(max(least, 0), len(deal) + 1)
+
+    @property
+    def a_pass_loses(self):
+        return self.goal.get("right") is not None and self.most_wrong is None
+
+    def seen(self, player, deal):
+        return tuple(deal[other] for other in self.sees[player])
+
+    def heard_values(self, player):
+        """A pass is heard as the value after the last answer."""
+        return [range(len(self.answers[other]) + (not self.must_speak)) for other in self.hears[player]]
+
+    def views(self, player):
+        return itertools.product(
+            *(range(self.colors[o]) for o in self.sees[player]), *self.heard_values(player)
+        )
+
+    def options(self, player):
+        sizes = range(self.must_speak, self.guesses[player] + 1)
+        return [
+            set(c) for size in sizes for c in itertools.combinations(range(len(self.answers[player])), size)
+        ]
+
+    def weight_won(self, says):
+        """`says(player, view)` is the set of answers that a player gives."""
+        won = 0
+        for number, deal, weight in self.deals:
+            said = []
+            for p in self.players:
+                heard = tuple(min(said[other], default=len(self.answers[other])) for other in self.hears[p])
+                said.append(says(p, self.seen(p, deal) + heard))
+            right = sum(any(deal[p] in self.answers[p][a] for a in said[p]) for p in self.players)
+            wrong = sum(map(bool, said)) - right
+            few_wrong = self.most_wrong is None or wrong <= self.most_wrong
+            if (
+                right in self.allowed_right(number, deal)
+                and few_wrong
+                and (all(said) or not self.a_pass_loses)
+            ):
+                won += weight
+        return won
+
+    @property
+    def total_weight(self):
+        return sum(weight for _, _, weight in self.deals)
+
+
+class Circuit:
+    """Gates, each of which is a literal that is true exactly if the gate is."""
+
+    def __init__(self, solver):
+        self.add, self._count, self._gates = solver.add_clause, itertools.count(2), {}
+        self.true = 1
+        self.add([self.true])
+
+    def variable(self):
+        return next(self._count)
+
+    def some(self, literals):
+        literals = frozenset(literals) - {-self.true}
+        if self.true in literals or len(literals) < 2:
+            return self.true if self.true in literals else min(literals, default=-self.true)
+        if literals not in self._gates:
+            gate = self._gates[literals] = self.variable()
+            self.add([-gate, *sorted(literals)])
+            for literal in sorted(literals):
+                self.add([gate, -literal])
+        return self._gates[literals]
+
+    def every(self, literals):
+        return -self.some(-literal for literal in literals)
+
+    def same(self, one, other):
+        self.add([one, -other])
+        self.add([-one, other])
+
+    def reach(self, bound, literals, weights=None):
+        """Whether the true literals weigh at least so much."""
+        weights = weights or [1] * len(literals)
+        if bound == 1:
+            return self.some(literals)
+        needs, left = [{bound}], sum(weights)
+        for weight in weights:
+            needs.append({need - w for need in needs[-1] if 0 < need <= left for w in (0, weight)})
+            left -= weight
+        if sum(map(len, needs)) > 20_000:
+            raise Unknown
+        gates = {need: self.true if need <= 0 else -self.true for need in needs.pop()}
+        for literal, weight in zip(reversed(literals), reversed(weights), strict=True):
+            left += weight
+            gates = {
+                need: self.some([gates[need], self.every([literal, gates[need - weight]])])
+                if 0 < need <= left
+                else (self.true if need <= 0 else -self.true)
+                for need in sorted(needs.pop())
+            }
+        return gates[bound]
+
+    def count_in(self, allowed, literals):
+        if isinstance(allowed, range):
+            return self.reach(allowed.start, literals)
+        return self.some(
+            [self.every([self.reach(n, literals), -self.reach(n + 1, literals)]) for n in allowed]
+        )
+
+
+class Search:
+    """All strategies at once: a variable for each cell and answer."""
+
+    def __init__(self, rules, circuit):
+        self.rules, self.circuit, self._cells = rules, circuit, {}
+
+    def cell(self, player, view):
+        if (player, view) not in self._cells:
+            rules, circuit = self.rules, self.circuit
+            named = self._cells[player, view] = [circuit.variable() for _ in rules.answers[player]]
+            if math.comb(len(named), rules.guesses[player] + 1) < 40:
+                for too_many in itertools.combinations(named, min(len(named), rules.guesses[player]) + 1):
+                    circuit.add([-variable for variable in too_many])
+            else:
+                circuit.add([-circuit.reach(rules.guesses[player] + 1, named)])
+            if rules.must_speak:
+                circuit.add(named)
+        return self._cells[player, view]
+
+    def said(self, deal):
+        rules, circuit, said = self.rules, self.circuit, []
+        for p in rules.players:
+            if not rules.hears[p]:
+                said.append(self.cell(p, rules.seen(p, deal)))
+                continue
+            heard = [[*said[other], -circuit.some(said[other])] for other in rules.hears[p]]
+            cases = [
+                (
+                    circuit.every(map(list.__getitem__, heard, values)),
+                    self.cell(p, rules.seen(p, deal) + values),
+                )
+                for values in itertools.product(*rules.heard_values(p))
+            ]
+            answers = range(len(rules.answers[p]))
+            said.append([circuit.some([circuit.every([c, cell[a]]) for c, cell in cases]) for a in answers])
+        return said
+
+    def won(self, number, deal):
+        rules, circuit, said = self.rules, self.circuit, self.said(deal)
+        right = [
+            circuit.some(
+                says for says, answer in zip(said[p], rules.answers[p], strict=True) if hat in answer
+            )
+            for p, hat in enumerate(deal)
+        ]
+        needs = [circuit.count_in(rules.allowed_right(number, deal), right)]
+        if rules.most_wrong is not None:
+            wrong = [circuit.every([circuit.some(said[p]), -right[p]]) for p in rules.players]
+            needs.append(-circuit.reach(rules.most_wrong + 1, wrong))
+        return circuit.every(needs + [circuit.some(one) for one in said if rules.a_pass_loses])
+
+    def restrict(self, restriction):
+        circuit = self.circuit
+        match kind_of(restriction):
+            case "fixed":
+                for player, view, guess in restriction["cells"]:
+                    for answer, variable in enumerate(self.cell(player, tuple(view))):
+                        circuit.add([variable if answer in guess else -variable])
+            case "symmetric":
+                for symmetry in restriction["symmetries"]:
+                    self._impose(symmetry["players"], symmetry["colors"])
+            case "latin":
+                circuit.add([circuit.every(self._latin_lines())])
+            case "lopsided":
+                circuit.add([-circuit.every(self._latin_lines())])
+            case "few-latin-lines":
+                circuit.add([-circuit.reach(restriction["most"] + 1, self._latin_lines())])
+            case _:
+                raise Unknown
+
+    def _impose(self, players, colors):
+        for p, target in enumerate(players):
+            for view in self.rules.views(p):
+                moved = {players[o]: colors[o][hat] for o, hat in zip(self.rules.sees[p], view, strict=True)}
+                image = self.cell(target, self.rules.seen(target, moved))
+                for color, variable in enumerate(self.cell(p, view)):
+                    self.circuit.same(variable, image[colors[p][color]])
+
+    def _latin_lines(self):
+        """For each line of deals, whether every player is right somewhere in it."""
+        lines = defaultdict(list)
+        for _, deal, _ in self.rules.deals:
+            right = [said[hat] for said, hat in zip(self.said(deal), deal, strict=True)]
+            for axis in self.rules.players:
+                lines[axis, deal[:axis], deal[axis + 1 :]].append(right)
+        return [
+            self.circuit.every(map(self.circuit.some, zip(*line, strict=True))) for line in lines.values()
+        ]
+
+
+def holds(game, restrictions=(), wins=None, boundary=None, *, conflicts=1000):
+    """Whether a strategy wins every deal, or deals that weigh `wins`, or so many colorings of a boundary."""
+    if math.prod(game["colors"]) > MOST_DEALS or len(game["colors"]) > 12:
+        return None
+    with Glucose4() as solver:
+        try:
+            rules, circuit = Rules(game), Circuit(solver)
+            search = Search(rules, circuit)
+            won = [search.won(number, deal) for number, deal, _ in rules.deals]
+            for restriction in restrictions:
+                search.restrict(restriction)
+            if wins is None:
+                circuit.add([circuit.every(won)])
+            elif boundary is None:
+                circuit.add([circuit.reach(wins, won, [weight for _, _, weight in rules.deals])])
+            else:
+                colorings = defaultdict(list)
+                for (_, deal, _), literal in zip(rules.deals, won, strict=True):
+                    colorings[tuple(deal[p] for p in boundary)].append(literal)
+                circuit.add([circuit.reach(wins, list(map(circuit.every, colorings.values())))])
+        except Unknown:
+            return None
+        solver.conf_budget(conflicts)
+        return solver.solve_limited()
+
+
+def most_weight_won(game):
+    """Try every strategy."""
+    rules = Rules(game)
+    cells = [(player, view) for player in rules.players for view in rules.views(player)]
+    rows = itertools.product(*(rules.options(player) for player, _ in cells))
+    tables = (dict(zip(cells, row, strict=True)) for row in rows)
+    return max(rules.weight_won(lambda *cell, table=table: table[cell]) for table in tables)
+
+
+def is_false(result):
+    """Whether the status or a bound of a stored result is surely wrong."""
+    game, question, status = result["game"], result.get("question", "decide"), result.get("status", "win")
+    stored = result.get("restriction") or []
+    restrictions = stored if isinstance(stored, list) else [stored]
+    if math.prod(game["colors"]) > MOST_DEALS:
+        return False
+    players = len(game["colors"])
+
+    def reached(value):
+        """Whether a strategy does as well as this, or better."""
+        match question:
+            case "decide":
+                return holds(game, restrictions, 0 if is_chance(game) else None)
+            case "best-chance":
+                return holds(game, restrictions, math.ceil(value * Rules(game).total_weight))
+            case "least-loss":
+                goal = {"kind": "majority", "loss": math.floor(value)}
+                return value >= 0 and holds(game | {"goal": goal}, restrictions)
+            case "best-demand":
+                goal = {"kind": "parts", "demand": math.ceil(value), "wrong": Rules(game).most_wrong}
+                return holds(game | {"goal": goal}, restrictions)
+            case "most-colors":
+                return holds(game | {"colors": [max(1, math.ceil(value))] * players}, restrictions)
+            case "most-lopsided":
+                return holds(game, [*restrictions, {"kind": "few-latin-lines", "most": math.floor(value)}])
+        return None
+
+    sign = -1 if question in ("least-loss", "most-lopsided") else 1
+    if status == "loss":
+        return reached(0 if sign == 1 else 10**6) is True
+    if question == "decide":
+        return status != "unknown" and reached(0) is False
+    value, lower, upper = (result.get(key) and Fraction(result[key]) for key in ("value", "lower", "upper"))
+    sure, limit = (lower, upper)[::sign]
+    return any(at is not None and reached(at) is False for at in (sure, value)) or any(
+        at is not None and reached(at + Fraction(sign, 10**30)) is True for at in (limit, value)
+    )
+
+
+def is_chance(game):
+    return game["goal"]["kind"] == "probability" or game["goal"].get("best") == "chance"

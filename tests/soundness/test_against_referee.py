@@ -1,0 +1,145 @@
+"""Playing and encoding against the referee, on seeded tiny games of every feature."""
+
+import itertools
+import math
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from pysat.solvers import Glucose4
+
+import hatsolve
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.cnf.encoding import ENCODED, encode
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.latin import completion_formula
+from hatsolve.check.score import score_tables
+from hatsolve.check.strategies import PLAYED
+from hatsolve.model.features import Feature
+from hatsolve.model.symmetry import flaw
+from soundness import referee
+from soundness.tiny import EFFORT, holds, nearby, plain, random_symmetry, tiny_claim
+
+
+def satisfiable(formula, assumptions=()):
+    with Glucose4(bootstrap_with=formula.clauses) as solver:
+        solver.conf_budget(5000)
+        return solver.solve_limited(assumptions)
+
+
+def test_the_referee_shares_no_code_with_the_package():
+    assert not re.search(r"(from|import) +(hatsolve|soundness)", Path(referee.__file__).read_text())
+
+
+def test_the_referee_agrees_with_trying_every_strategy():
+    rng, tried = random.Random(0), 0
+    while tried < 60 * EFFORT:
+        game = plain(tiny_claim(rng, PLAYED, most_deals=9).game)
+        rules = referee.Rules(game)
+        if math.prod(len(rules.options(p)) for p in rules.players for _ in rules.views(p)) < 800:
+            most = referee.most_weight_won(game)
+            assert referee.holds(game, wins=most) and referee.holds(game, wins=most + 1) is False, game
+            assert referee.holds(game) == (most == rules.total_weight)
+            tried += 1
+
+
+@pytest.mark.parametrize("seed", range(4 * EFFORT))
+def test_tables_score_as_the_referee_plays_them(seed):
+    rng = random.Random(seed)
+    for _ in range(50):
+        game = tiny_claim(rng, PLAYED).game
+        rules = referee.Rules(plain(game))
+        said = [{view: rng.choice(rules.options(p)) for view in rules.views(p)} for p in rules.players]
+        scored = score_tables(game, hatsolve.Tables(game, [list(table.values()) for table in said]))
+        won = rules.weight_won(lambda player, view, said=said: said[player][view])
+        assert (scored.weight_won, scored.chance * rules.total_weight) == (won, won), game
+        assert (scored.deals, scored.deals_lost == 0) == (len(rules.deals), won == rules.total_weight)
+
+
+def added_clauses(claim, rng):
+    """Options for the encoding, which it may refuse."""
+    game = claim.game
+    symmetries = [s for s in (random_symmetry(game, rng) for _ in range(6)) if not flaw(game, s)]
+    order = rng.sample(range(game.players), game.players)
+    breaking = {"symmetries": symmetries, "order": order, "depth": rng.choice([1, 3, 99])}
+    return [{}, breaking, breaking | {"tight": True}, breaking | {"wins_first": True}]
+
+
+def at_the_edge(claim):
+    """The hardest claim about this game that holds, and the next."""
+    if claim.wins is None:
+        return [claim]
+    low, high = 0, referee.Rules(plain(claim.game)).total_weight + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        reached = holds(Claim(claim.game, claim.restrictions, middle, claim.boundary))
+        low, high = (middle, high) if reached else (low, middle)
+    return [Claim(claim.game, claim.restrictions, wins, claim.boundary) for wins in (low, high)]
+
+
+# No game that the referee can decide has an irreducible strategy. tests/latin covers those clauses.
+DRAWN = [feature for feature in ENCODED if feature is not Feature.IRREDUCIBLE_RESTRICTION]
+
+
+@pytest.mark.parametrize("feature", DRAWN, ids=lambda feature: feature.name)
+def test_a_formula_has_a_model_exactly_if_its_claim_holds(feature):
+    rng, answers = random.Random(feature.name), Counter()
+    for _ in range(20_000 * EFFORT):
+        start = Claim(hatsolve.suits(rng.choice([2, 3]))) if rng.random() < 0.2 else None
+        drawn = nearby(start or tiny_claim(rng, ENCODED, most_deals=12), rng, feature)
+        for claim in at_the_edge(drawn) if feature in drawn.features else ():
+            if (truth := holds(claim)) is None:
+                continue
+            for options in added_clauses(claim, rng):
+                with suppress(Rejected, hatsolve.InputError):
+                    assert satisfiable(encode(claim, **options)) in (truth, None), (claim, options)
+                    answers[truth] += not options
+        if answers.total() >= 8 * EFFORT and answers[True]:
+            return
+    pytest.fail(f"too few claims have this feature: teach tiny.py and the referee to draw them ({answers})")
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 6, 7, 8, 13, 14])
+def test_a_count_of_literals_allows_just_what_it_says(size):
+    rng = random.Random(size)
+    for bound, true in itertools.product(range(-1, size + 2), range(size + 1)):
+        chosen = rng.sample(range(1, size + 1), true)
+        assumed = [variable if variable in chosen else -variable for variable in range(1, size + 1)]
+        formula = Formula(size)
+        formula.at_most(bound, range(1, size + 1))
+        assert satisfiable(formula.close(), assumed) == (true <= bound)
+
+
+def test_a_weight_of_literals_allows_just_what_it_says():
+    rng = random.Random(0)
+    for _ in range(300 * EFFORT):
+        weighed = [
+            (rng.randrange(rng.choice([2, 9, 70])), variable) for variable in range(1, rng.randrange(9))
+        ]
+        assumed = [variable * rng.choice([1, -1]) for _, variable in weighed]
+        weight = sum(weight for weight, variable in weighed if variable in assumed)
+        for limit in (weight - 1, weight, weight + rng.randrange(9)):
+            formula = Formula(len(weighed))
+            formula.weigh_at_most(limit, weighed)
+            assert satisfiable(formula.close(), assumed) == (weight <= limit), (weighed, assumed, limit)
+
+
+def test_the_models_of_the_completion_formula_are_the_completions():
+    import numpy as np
+
+    rows = list(itertools.permutations(range(3)))
+    squares = [
+        np.array(s) for s in itertools.product(rows, repeat=3) if all(c in rows for c in zip(*s, strict=True))
+    ]
+    rng = random.Random(0)
+    for _ in range(60 * EFFORT):
+        partial = np.array([[rng.choice([-1] * 7 + [0, 1, 2]) for _ in range(3)] for _ in range(3)])
+        formula, variables = completion_formula(partial)
+        for square in squares:
+            chosen = np.take_along_axis(variables, square[..., None], axis=2).ravel().tolist()
+            fits = ((partial == square) | (partial == -1)).all()
+            assert (all(chosen) and satisfiable(formula, chosen)) == fits
+        assert satisfiable(formula) == any(((partial == s) | (partial == -1)).all() for s in squares)

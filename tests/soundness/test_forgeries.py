@@ -1,0 +1,147 @@
+"""No certificate, corrupted or moved to another game, proves what the referee finds false.
+
+Each kind is taken from the stored examples, so a new one is tried as soon as it has one.
+"""
+
+import copy
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from hatsolve import AtLeast, InputError
+from hatsolve.check.certificate import Win, kind_named, kind_names, walk
+from hatsolve.check.certifying import check_certificate
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.reading.container import read_document
+from hatsolve.check.reading.games import restrictions_to_data
+from hatsolve.check.reading.results import result_from_data
+from hatsolve.check.verifier import verify_statement
+from hatsolve.model.features import NONE
+from hatsolve.model.goals import Question
+from soundness import referee
+from soundness.examples import RESULT_FILES, stored_nodes
+from soundness.forging import corrupted, invented, shape_of
+from soundness.tiny import EFFORT, MOST_DEALS, holds, nearby, plain, tiny_claim
+
+
+def premises_if_accepted(claim, certificate):
+    """None if the certificate's own conditions fail."""
+    try:
+        next(walk(claim, certificate))
+        certificate.check(claim)
+    except (Rejected, InputError):
+        return None
+    return certificate.premises(claim)
+
+
+def is_right(claim, certificate):
+    truth = holds(claim)
+    return None if truth is None else truth == isinstance(certificate, Win)
+
+
+def wander(kind, starts, rng, steps):
+    """Change claims and certificates a little at a time, going on from those that are accepted and right."""
+    shape, kept, outcomes = shape_of(kind), list(starts), Counter()
+    for _ in range(steps):
+        claim, certificate = rng.choice(kept if rng.random() < 0.4 else kept[-3:])
+        if (dice := rng.random()) < 0.25:
+            claim = tiny_claim(rng, kind.allows)
+            certificate = invented(shape, claim.game, rng)
+        if 0.25 <= dice < 0.8 or not shape.fields:
+            claim = nearby(claim, rng, kind.allows)
+        if dice > 0.6:
+            certificate = corrupted(certificate, shape, claim.game, rng, top=True)
+        if (premises := premises_if_accepted(claim, certificate)) is None:
+            outcomes["rejected"] += 1
+            continue
+        outcomes[right := is_right(claim, certificate)] += 1
+        if right:
+            kept.append((claim, certificate))
+        elif right is False:
+            assert not all(is_right(*premise) for premise in premises), (claim, certificate)
+    return outcomes
+
+
+@pytest.mark.parametrize("seed", range(EFFORT))
+@pytest.mark.parametrize("kind", kind_names())
+def test_what_a_certificate_accepts_is_true_if_its_premises_are(kind, seed):
+    nodes = stored_nodes()[kind]
+    starts = nodes[:1] + [node for node in nodes[1:6] if node[0].game.deal_space <= MOST_DEALS]
+    outcomes = wander(kind_named(kind), starts, random.Random(f"{kind} {seed}"), steps=80)
+    assert 0 < outcomes["rejected"] < 80
+
+
+def opposites(claim, certificate):
+    """Claims about the same players on which the certificate's verdict is plainly false."""
+    game = claim.game
+    if not isinstance(certificate, Win):
+        yield Claim(game.replace(goal=AtLeast(0)))
+        if claim.wins is not None and not claim.restrictions:
+            yield replace(claim, wins=0)
+        if game.deals == "all" and game.goal == AtLeast(1) and claim.wins is None and not claim.restrictions:
+            for player in range(min(game.players, 8)):
+                with suppress(InputError):
+                    guesses = {player: game.colors[player]}
+                    yield Claim(game.replace(guesses=dict(enumerate(game.guesses)) | guesses))
+    elif game.deals == "all" and game.goal == AtLeast(1):
+        if all(map(int.__lt__, game.guesses, game.colors)):
+            yield replace(claim, game=game.replace(sees=[[]] * game.players))
+        many = game.players * max(game.guesses) + 1
+        yield Claim(game.replace(colors=[max(q, many) for q in game.colors], color_names=None))
+    else:
+        yield Claim(game.replace(colors=max(game.guesses) + 1, goal=AtLeast(game.players), deals="all"))
+
+
+@pytest.mark.parametrize("kind", kind_names())
+def test_a_certificate_is_rejected_where_its_verdict_is_plainly_false(kind):
+    for claim, certificate in stored_nodes()[kind][:2]:
+        check_certificate(claim, certificate)
+        for other in opposites(claim, certificate):
+            with pytest.raises((Rejected, InputError)):
+                check_certificate(other, certificate)
+
+
+def forged(data, result, rng):
+    """The stored result with another game, question, status or bound, or with some evidence dropped."""
+    data = copy.copy(data)
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        ladder, dice = result.ladder, rng.random()
+        if dice < 0.35:
+            claim = ladder.claim(ladder.easiest if result.reached is None else ladder.level(result.reached))
+            claim = nearby(Claim(claim.game, result.restrictions, claim.wins), rng, ~NONE)
+            data |= {"game": plain(claim.game), "restriction": restrictions_to_data(claim.restrictions)}
+        elif dice < 0.7:
+            known = next((v for v in (result.reached, result.limit) if v is not None), 0)
+            value = rng.choice([None, *(str(known + step * ladder.value(1)) for step in (-1, -1, 1, 1))])
+            data |= dict.fromkeys(rng.choice([["value", "lower", "upper"], ["lower"], ["upper"]]), value)
+            if data.get("lower") != data.get("upper") and rng.random() < 0.8:
+                data |= {"status": "unknown", "value": None}
+        else:
+            choices = {
+                "status": rng.choice(["win", "loss", "optimal", "unknown"]),
+                "question": rng.choice(list(Question)).value,
+                "certificates": {},
+                "strategy": None,
+                "restriction": None,
+            }
+            data |= [rng.choice(list(choices.items()))]
+    return data
+
+
+@pytest.mark.parametrize("file", [f for f in RESULT_FILES if f.stat().st_size < 4000], ids=lambda f: f.name)
+def test_no_forged_result_is_valid_and_false(file):
+    (data, blobs), rng = read_document(file), random.Random(file.name)
+    result = result_from_data(data, blobs, None)
+    assert verify_statement(result).valid
+    if result.game.deal_space > MOST_DEALS:
+        return
+    assert not referee.is_false(data | {"game": plain(result.game)})
+    for _ in range(12 * EFFORT):
+        changed = forged(data, result, rng)
+        with suppress(InputError):
+            statement = result_from_data(changed, blobs, None)
+            if verify_statement(statement).valid:
+                assert not referee.is_false(changed | {"game": plain(statement.game)}), changed
