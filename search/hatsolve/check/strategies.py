@@ -27,6 +27,9 @@ def check_score(claim: Claim, strategy: Strategy, scored: Score) -> None:
         require(scored.weight_won >= claim.wins, f"the strategy wins {won}, not {show_size(claim.wins)}")
     elif claim.game.is_guarantee and scored.deals_lost:
         first = ",".join(map(str, scored.losing_deal or ()))
+        if scored.losing_guesses:
+            said = ("pass" if guess is None else str(guess) for guess in scored.losing_guesses)
+            first += f", on which the guesses are {', '.join(said)}"
         raise Rejected(f"the strategy loses {scored.deals_lost:,} of {scored.deals:,} deals, first {first}")
     for restriction in claim.restrictions:
         if breach := restriction.breach(claim.game, strategy):

@@ -72,6 +72,7 @@ def command(
             "deals": score.deals if score.deals < LARGEST_JSON_NUMBER else None,
             "deals_lost": score.deals_lost if score.deals_lost < LARGEST_JSON_NUMBER else None,
             "losing_deal": score.losing_deal,
+            "losing_guesses": score.losing_guesses,
             "method": score.method,
         }
     print_json(fields) if json else print(describe_verdict(statement, verdict))

@@ -15,7 +15,7 @@ from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
 from hatsolve.report.argument import tell
 from hatsolve.report.claim_text import claim_details
-from hatsolve.report.wording import counted, deal_in_words, game_in_words, number
+from hatsolve.report.wording import counted, deal_in_words, game_in_words, guesses_in_words, number
 
 QUANTITY = {
     Question.LEAST_LOSS: "the least loss",
@@ -138,4 +138,6 @@ def describe_verdict(statement: Statement, verdict: Verdict) -> str:
     lines = [f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}.", *game_lines]
     if verdict.score and verdict.score.losing_deal and statement.game.is_guarantee:
         lines.append(f"First losing deal: {deal_in_words(statement.game, verdict.score.losing_deal)}")
+        if verdict.score.losing_guesses:
+            lines.append(f"On it, {guesses_in_words(statement.game, verdict.score.losing_guesses)}.")
     return _text(lines)
