@@ -6,7 +6,6 @@ import runpy
 
 import numpy as np
 import pytest
-from played_out import Puzzle, random_puzzle
 from pysat.solvers import Cadical153
 
 import hatsolve
@@ -28,6 +27,7 @@ from hatsolve.model.deals import first_choices
 from hatsolve.model.strategy import tables_from_choices
 from hatsolve.solvers.cp_sat import GameModel
 from hatsolve.solving import natural_ladder
+from played_out import Puzzle, random_puzzle
 
 
 def game_of(puzzle, described=("even", None)):

@@ -27,7 +27,7 @@ from hatsolve.model.deals import Dealt, deal_blocks, deal_count, occurs, total_w
 from hatsolve.model.game import Deal, Game, Supply
 from hatsolve.model.goals import Question
 from hatsolve.model.occurring import NO_DEALS
-from hatsolve.model.strategy import NO_COLOR, Guess, Rule, Tables
+from hatsolve.model.strategy import NO_COLOR, Guess, Rule, Tables, guesses_on
 from hatsolve.model.weights import Chances
 
 
@@ -82,11 +82,11 @@ def play(statement: Statement, deal: Deal) -> Play:
     if not occurs(game, np.array(deal)[:, None])[0]:
         raise InputError(f"this deal does not occur in the game: {_why_not(game, deal)}")
     if isinstance(strategy, Tables):
-        said = _in_turn(game, deal, strategy.guess)
+        said = guesses_on(game, deal, strategy.guess)
         return Play(game, deal, said, lambda _: "looks the view up in a table")
     if isinstance(strategy, InTurn):
         _require_sound(game, strategy)
-        said = _in_turn(game, deal, partial(_by_turns, game, strategy))
+        said = guesses_on(game, deal, partial(_by_turns, game, strategy))
         return Play(
             game, deal, said, partial(step_in_words, strategy, game), isinstance(strategy, RunningSum)
         )
@@ -103,14 +103,6 @@ def play(statement: Statement, deal: Deal) -> Play:
         said = [strategy.guess(player, view(player)) for player in range(game.players)]
     numeric = isinstance(strategy, FormulaRule)
     return Play(game, deal, said, lambda player: strategy.explain(player, view(player)), numeric)
-
-
-def _in_turn(game: Game, deal: Deal, guess: Callable[[int, list[int]], Guess]) -> list[Guess]:
-    said: list[Guess] = []
-    for player, seen in enumerate(game.sees):
-        heard = [colors_of(said[other]) or (game.answer_counts[other],) for other in game.heard_by(player)]
-        said.append(guess(player, [deal[other] for other in seen] + [values[0] for values in heard]))
-    return said
 
 
 def _by_turns(game: Game, win: InTurn, player: int, view: list[int]) -> Guess:

@@ -11,7 +11,7 @@ from hatsolve.model.deals import DealBlock, Ints, answer_holds, deal_blocks
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Deal, Game
 from hatsolve.model.occurring import NO_DEALS
-from hatsolve.model.strategy import NO_COLOR, Tables, rows_in_turn
+from hatsolve.model.strategy import NO_COLOR, Guess, Tables, guesses_on, rows_in_turn
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Score:
     worst_loss: int | None = None  # In Winkler's game.
     fewest_right_by_red: dict[int, int] | None = None  # With two colors.
     fewest_right: int | None = None
+    losing_guesses: tuple[Guess, ...] | None = None  # What each player says on the losing deal.
     weights: tuple[int, int] | None = None  # Of the deals won and of all, in a game with weights.
 
     @property
@@ -96,6 +97,7 @@ def score_tables(game: Game, tables: Tables) -> Score:
         deals_lost=lost,
         method="played on every deal",
         losing_deal=losing_deal,
+        losing_guesses=losing_deal and tuple(guesses_on(game, losing_deal, tables.guess)),
         total_right=total_right,
         most_right=most_right,
         worst_loss=worst_loss if Feature.MAJORITY_GOAL in game.features else None,

@@ -91,11 +91,10 @@ def named_game(name: str, options: GameOptions) -> "Game":
         options.allow_only(OPTIONS_OF_MODEL, "a model file")
         return _from_model(name, options)
     else:
-        from hatsolve.formats.graphs import read_graph
+        from hatsolve.formats.graphs import read_graph_game
 
-        graph = read_graph(name, format=options.format, directed=options.directed, also=OPTIONS_OF_FAMILY)
+        game = read_graph_game(name, format=options.format, directed=options.directed, also=OPTIONS_OF_FAMILY)
         options.allow_only(OPTIONS_OF_GRAPH, "a graph")
-        game = families.graph_game(graph)
     return _adjusted(game, options)
 
 

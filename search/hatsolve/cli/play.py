@@ -5,19 +5,23 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text, source_name
 from hatsolve.base.numbers import whole_number
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
-from hatsolve.cli.options import Json, Seed
+from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, print_json
+from hatsolve.cli.subjects import subject_named
 
 if TYPE_CHECKING:
     from hatsolve.model.game import Deal, Game
 
 
 def command(
-    file: Annotated[str, Parameter(allow_leading_hyphen=True, help="A result, a rule or a table.")],
+    file: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="A result, a rule, a table or module:function.")
+    ],
     /,
     *,
     deal: Annotated[
@@ -31,25 +35,33 @@ def command(
     game: Annotated[str | None, Parameter(help="Play the file's strategy in this game.")] = None,
     options: GameOptions = NO_OPTIONS,
     seed: Seed = 0,
+    time_limit: TimeLimit = None,
     json: Json = False,
 ) -> Exit:
     """Show what each player sees, computes and says on one deal.
 
     Example: hatsolve play quota.json --deal 0,1,1,0,1
     """
+    Deadline.after(time_limit)
     if (deal is None) == (deal_file is None):
         raise InputError("give the hats with either --deal (such as 0,1,1 or random) or --deal-file")
     if game is None:
         options.allow_only(set(), "play without --game")
     from hatsolve.analysis.playing import play, require_playable
+    from hatsolve.check.result import Result
     from hatsolve.cli.dealing import read_player
     from hatsolve.formats.sniffing import load_json_or_csv
+    from hatsolve.model.functions import as_strategy
     from hatsolve.report.play_text import describe_play, play_fields
 
     other_game = None if game is None else named_game(game, options)
-    result = load_json_or_csv(file, game=other_game)
-    if other_game is not None:
-        result = replace(result, game=other_game)
+    if isinstance(subject := subject_named(file), str):
+        result = load_json_or_csv(file, game=other_game)
+        result = result if other_game is None else replace(result, game=other_game)
+    elif other_game is None:
+        raise InputError(f"the function {file} needs a game to play in: name one with --game")
+    else:
+        result = Result(game=other_game, strategy=as_strategy(other_game, subject))
     try:
         require_playable(result)
     except InputError as error:

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, cast
+
+import numpy as np
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
@@ -203,7 +206,13 @@ class Game:
 
     @cached_property
     def mutual_sight(self) -> bool:
-        return self.complete_sight or all(map(frozenset.issuperset, self.seen_by, self.sees))
+        if self.complete_sight:
+            return True
+        watchers = np.repeat(np.arange(self.players), list(map(len, self.sees)))
+        seen = np.fromiter(chain.from_iterable(self.sees), dtype=np.int64, count=len(watchers))
+        return np.array_equal(
+            np.sort(watchers * self.players + seen), np.sort(seen * self.players + watchers)
+        )
 
     @cached_property
     def features(self) -> Feature:

@@ -245,7 +245,10 @@ class Parts(Goal):
     best: Literal["chance", "demand"] | None = None
 
     def __post_init__(self) -> None:
-        for name, what in (("demand", "the number of right guesses"), ("wrong", "the number of wrong guesses")):
+        for name, what in (
+            ("demand", "the number of right guesses"),
+            ("wrong", "the number of wrong guesses"),
+        ):
             if (number := getattr(self, name)) is not None:
                 object.__setattr__(self, name, whole_number(number, what))
         if self.right is not None:

@@ -1,6 +1,6 @@
 """Strategies: lookup tables, or a rule that computes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -112,6 +112,18 @@ def rows_in_turn(block: DealBlock, player: int, said: Sequence[Ints]) -> Ints:
     for heard, values in zip(game.heard_by(player), game.heard_values(player), strict=True):
         rows = rows * values + np.where(said[heard] == NO_COLOR, values - 1, said[heard].astype(np.int64))
     return rows
+
+
+def guesses_on(game: Game, deal: Sequence[int], guess: Callable[[int, list[int]], Guess]) -> list[Guess]:
+    """What each player says on one deal, where `guess` is given a player and their view."""
+    said: list[Guess] = []
+    for player, seen in enumerate(game.sees):
+        heard = (
+            one if isinstance(one := said[other], int) else game.answer_counts[other]
+            for other in game.heard_by(player)
+        )
+        said.append(guess(player, [*(deal[other] for other in seen), *heard]))
+    return said
 
 
 def require_may_pass(game: Game, player: int, view: int) -> None:

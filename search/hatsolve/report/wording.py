@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import starmap
 
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
 from hatsolve.model.game import Earlier, Game, Listed, Supply
+from hatsolve.model.strategy import Guess
 from hatsolve.model.weights import Chances
 
 MOST_LISTED = 12
@@ -89,3 +91,16 @@ def deal_in_words(game: Game, deal: Sequence[int]) -> str:
     if game.player_names:
         return listed([f"{game.player_name(p)} {game.color_name(hat)}" for p, hat in enumerate(deal)], 40)
     return ",".join(map(game.color_name, deal))
+
+
+def guesses_in_words(game: Game, guesses: Sequence[Guess]) -> str:
+    """What each player says on one deal."""
+
+    def one(player: int, guess: Guess) -> str:
+        if guess is None:
+            return f"{game.player_name(player)} passes"
+        named = guess if isinstance(guess, tuple) else (guess,)
+        said = f"answer {guess}" if game.answers else " or ".join(map(game.color_name, named))
+        return f"{game.player_name(player)} says {said}"
+
+    return listed(list(starmap(one, enumerate(guesses))), 40)
