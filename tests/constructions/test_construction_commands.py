@@ -120,6 +120,7 @@ def test_compare(run, tmp_path):
         [8, 2, 4, 4, 3, 2, True],
         [100, 4, 50, 50, 21, 10, False],
     ]
+    assert [row["interval"] for row in rows] == [2, 2, 2, 5]
     assert "<svg" in (tmp_path / "picture.svg").read_text()
     assert "<=21" in run("compare winkler --players 1,100").out
 
@@ -178,7 +179,7 @@ def test_certificates(run, tmp_path):
     assert run("play clique.json --deal random --json").json["correct"] == 1
     hatsolve.save(Result(game=hatsolve.suits(12), win=Clique((0, 99))), tmp_path / "false.json")
     assert "describes no strategy" in run("play false.json --deal random").err
-    run("solve winkler --players 30 -o layers.json")
+    run("solve winkler --players 30 --colors 3 -o layers.json")
     assert "does not say what to guess" in run("play layers.json --deal random").err
     run("solve K2 --colors 3 -o lost.json")
     assert "no strategy to play" in run("play lost.json --deal 0,1").err
