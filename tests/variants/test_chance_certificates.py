@@ -5,18 +5,26 @@ import networkx as nx
 import pytest
 from msgspec.structs import replace
 
-from hatsolve import Fixed, Game, InputError, Probability, Symmetry, ebert, graph_game
+import helpers
+from hatsolve import Fixed, Game, InputError, Probability, Supply, Symmetry, ebert, graph_game
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.acyclic import Acyclic
 from hatsolve.check.certificates.cases import Branch, Cases, Cover, Cut, Dual
 from hatsolve.check.certificates.entropy import Entropy
 from hatsolve.check.certificates.sphere import Sphere
+from hatsolve.check.certificates.syndrome import Syndrome
+from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.ladder import BestChance
+from hatsolve.check.outcomes import OUTCOMES
 from hatsolve.check.relaxation import RELAXATION
 from hatsolve.engines.cases.branching import branch_and_bound
+from hatsolve.engines.cases.engines import PRICES
 from hatsolve.engines.cases.entropy import entropy_bound
-from hatsolve.model.goals import SOMEONE
+from hatsolve.model.families import levine
+from hatsolve.model.goals import SOMEONE, Parts
+from hatsolve.model.weights import Chances
 from hatsolve.runtime.steps import finish
 
 EVERYONE = Probability("everyone")
@@ -34,7 +42,7 @@ def test_sphere_bound():
     check_certificate(Claim(ebert(7), wins=113), Sphere())
     rejects(Claim(ebert(7), wins=112), Sphere(), "does not rule out")
     rejects(Claim(ebert(3).replace(goal=EVERYONE), wins=7), Sphere(), "not allow: everyone goal")
-    rejects(Claim(ebert(3).replace(goal=SOMEONE)), Sphere(), "the goal `ebert`")
+    rejects(Claim(ebert(3).replace(goal=SOMEONE)), Sphere(), "only the chance")
     rejects(Claim(ebert(3)), Sphere(), "only the chance")
     rejects(Claim(ebert(3).replace(guesses=2), wins=8), Sphere(), "risk being wrong")
     rejects(Claim(ebert(2).replace(deals="proper"), wins=2), Sphere(), "risk being wrong")
@@ -57,10 +65,8 @@ def test_acyclic_bound():
     rejects(claim, Acyclic((0, 4)), "names no player")
     rejects(Claim(SQUARE.replace(guesses=[2, 1, 1, 1]), wins=5), Acyclic((0, 2)), "does not rule out")
     rejects(Claim(SQUARE.replace(deals="proper"), wins=2), Acyclic((0, 2)), "not allow: proper deals")
-    rejects(
-        Claim(SQUARE.replace(goal=Probability("ebert")), wins=5), Acyclic((0, 2)), "not allow: ebert goal"
-    )
-    rejects(Claim(SQUARE.replace(goal=SOMEONE)), Acyclic((0, 2)), "`everyone`")
+    rejects(Claim(SQUARE.replace(goal=Probability("ebert")), wins=5), Acyclic((0, 2)), "does not rule out")
+    rejects(Claim(SQUARE.replace(goal=SOMEONE)), Acyclic((0, 2)), "only the chance")
 
 
 def test_an_acyclic_set_may_see_earlier_players():
@@ -69,8 +75,8 @@ def test_an_acyclic_set_may_see_earlier_players():
     rejects(claim, Acyclic((1, 0)), "sees a later one")
 
 
-def written(steps):
-    return Cases(RELAXATION, Blob.of(msgspec.json.Encoder().encode_lines(steps)))
+def written(steps, rows=RELAXATION):
+    return Cases(rows, Blob.of(msgspec.json.Encoder().encode_lines(steps)))
 
 
 def steps_for(claim):
@@ -169,3 +175,102 @@ def test_entropy_bound():
     rejects(claim, Entropy([], []), "does not rule out")
     with pytest.raises(InputError, match="ENTROPY_BITS"):
         check_certificate(claim, Entropy([], [(10**9, (0, 1, 3))]))
+
+
+def wanting(players, colors=2, **parts):
+    return Game(colors=[colors] * players, sees="everyone", goal=Parts(**parts, best="chance"))
+
+
+def test_sphere_bound_for_other_goals_and_hats():
+    game = wanting(6, demand=2, wrong=0)
+    check_certificate(Claim(game, wins=49), Sphere())
+    rejects(Claim(game, wins=48), Sphere(), "does not rule out")
+    rejects(Claim(wanting(6, demand=2, wrong=1), wins=49), Sphere(), "does not rule out")
+    rejects(Claim(wanting(6, demand=2), wins=64), Sphere(), "does not rule out")
+    rejects(Claim(game.replace(hears="earlier"), wins=49), Sphere(), "not allow: hearing")
+    rejects(Claim(game.replace(answers=[[0, 1]]), wins=49), Sphere(), "risk being wrong")
+    rejects(Claim(game.replace(weights=lambda deal: sum(deal) % 2), wins=32), Sphere(), "independently")
+    rejects(Claim(ebert(2).replace(weights=Chances([9, 1])), wins=90), Sphere(), "does not rule out")
+    for unfair in ({"weights": Chances([9, 1, 1])}, {"answers": [[0, 1], [1, 2], [0, 2]]}):
+        rejects(Claim(ebert(2, colors=3).replace(deals="proper", **unfair), wins=5), Sphere(), "plain hats")
+
+
+def test_an_acyclic_set_counts_what_is_heard_and_how_hats_are_drawn():
+    game = Game(colors=2, sees=[[1], []], goal=EVERYONE)
+    check_certificate(Claim(game, wins=2), Acyclic((1, 0)))
+    check_certificate(Claim(game.replace(hears="earlier"), wins=3), Acyclic((0,)))
+    rejects(Claim(game.replace(hears="earlier"), wins=2), Acyclic((1, 0)), "sees a later one")
+    rejects(Claim(game.replace(weights=lambda deal: deal[0] == deal[1]), wins=1), Acyclic((1, 0)), "independ")
+    rejects(Claim(game.replace(weights=Chances([2, 1])), wins=4), Acyclic((1, 0)), "does not rule out")
+
+
+def test_a_proof_on_choices():
+    claim = Claim(levine(2, stack=4), wins=90)
+    steps = list(finish(branch_and_bound(claim, cliques=False, seed=0)).read_steps())
+    check_certificate(claim, proof := written(steps, OUTCOMES))
+    rejects(Claim(claim.game, wins=89), proof, "does not close")
+    rejects(claim, written(steps), "names no deal")
+    rejects(claim, written([Dual([], 1)]), "no hearing or answers")
+    rejects(claim, written([Branch(256 + 128, True)], OUTCOMES), "names no deal")
+    rejects(Claim(claim.game.replace(hears="earlier"), wins=90), proof, "names no deal")
+    rejects(Claim(claim.game.replace(answers=[range(16)] * 4), wins=90), proof, "preserve|does not close")
+    unfair = claim.game.replace(weights=Chances([1, 2] * 8))
+    rejects(Claim(unfair, wins=90), proof, "does not preserve|does not close")
+    swap = Symmetry((1, 0), (tuple(range(16)),) * 2)
+    rejects(claim, written([Branch(256, True), Branch(260, True, (swap,))], OUTCOMES), "moves its case")
+
+
+@pytest.mark.parametrize(
+    "change", [{"weights": Chances([2, 1])}, {"hears": "earlier"}, {"answers": [[0, 1]]}], ids=str
+)
+def test_a_cover_needs_plain_deals(change):
+    steps = [Cover([[0, 1], [2, 3]])]
+    game = Game(colors=2, sees=[[], []], goal=EVERYONE)
+    check_certificate(Claim(game, wins=3), written(steps))
+    rejects(Claim(game.replace(**change), wins=3), written(steps), "plain deals")
+    rejects(Claim(game, wins=3), written(steps, OUTCOMES), "plain deals")
+
+
+def test_syndrome():
+    game, win = wanting(14, demand=8), Syndrome(3, paired=True)
+    check_certificate(Claim(game, wins=7 * 2**11), win)
+    rejects(Claim(game, wins=7 * 2**11 + 1), win, "falls short")
+    rejects(Claim(game), Syndrome(3), "too few players")
+    rejects(Claim(game), Syndrome(-1), "impossible number of bits")
+    rejects(Claim(game), Syndrome(10**12), "impossible number of bits")
+    rejects(Claim(wanting(14, demand=9)), win, "too few players")
+    rejects(Claim(wanting(14, demand=8, wrong=5)), win, "too many wrong")
+    rejects(Claim(wanting(14, 3, demand=8)), win, "2 colors")
+    rejects(Claim(game.replace(sees=[[]] * 14)), win, "complete sight")
+    rejects(Claim(game.replace(weights=Chances([2, 1]))), win, "not allow: weights")
+    rejects(Claim(wanting(14, right=[9])), win, "not allow: right guesses that hurt")
+    rejects(Claim(game.replace(goal=Parts(demand=8))), win, "only the chance")
+
+
+def test_tallies():
+    game = wanting(3, demand=2).replace(weights=Chances([3, 1]))
+    win, (level, loss) = (
+        TallyTable([0, 0, 0]),
+        next(helpers.climb(PRICES, BestChance(game.replace(goal=EVERYONE)))),
+    )
+    check_certificate(Claim(game, wins=54), win)
+    rejects(Claim(game, wins=55), win, "falls short")
+    rejects(Claim(game), TallyTable([0, 0]), "one guess for each")
+    for guess in (-1, 2, None):
+        rejects(Claim(game), TallyTable([0, 0, guess]), "no color, or a pass")
+    claim = Claim(game.replace(goal=EVERYONE), wins=level)
+    check_certificate(claim, loss)
+    rejects(Claim(claim.game, wins=level - 1), loss, "does not rule out")
+    rejects(claim, replace(loss, scale=0), "positive scale")
+    rejects(claim, replace(loss, prices=loss.prices[1:]), "one pair of prices")
+    for change, reason in [
+        ({"sees": [[]] * 3}, "complete sight"),
+        ({"colors": [2, 2, 1]}, "equal colors"),
+        ({"weights": lambda deal: 1 + deal[0]}, "independent hats"),
+        ({"guesses": 2}, "not allow: several guesses"),
+        ({"hears": "earlier"}, "not allow: hearing"),
+        ({"deals": Supply([2, 2])}, "not allow: supply"),
+        ({"goal": SOMEONE}, "only the chance|not allow"),
+    ]:
+        for certificate in (win, loss):
+            rejects(Claim(claim.game.replace(**change), wins=level), certificate, reason)

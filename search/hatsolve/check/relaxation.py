@@ -28,6 +28,10 @@ class Inequality:
     most: int
 
 
+def has_base_rows(game: Game) -> bool:
+    return game.goal in (EBERT, EVERYONE) and not game.hears and not game.answers
+
+
 def most_rows(game: Game) -> int:
     return game.deal_space * (game.players + 2) + game.cell_count
 
@@ -36,7 +40,7 @@ def base_rows(block: DealBlock) -> Iterator[Inequality]:
     """A row for each deal, then each player and deal, then each cell, then (in Ebert's game) each deal."""
     game, deals = block.game, len(block)
     LP_ROWS.require(most_rows(game), "the linear program of this game")
-    require(game.goal in (EBERT, EVERYONE), "these rows are for the goals `ebert` and `everyone`")
+    require(has_base_rows(game), "these rows are for `ebert` and `everyone`, with no hearing or answers")
     ebert = game.goal == EBERT
     first_cell = deals + int(first_choices(game)[-1])
     right, speaks = right_choices(block) + deals, block.cells + first_cell
@@ -82,12 +86,14 @@ def rounded(row: Inequality, divisor: int) -> Inequality:
     return Inequality({variable: term for variable, term in terms.items() if term}, row.most // divisor)
 
 
-def dual_bound(row: Inequality, scale: int, deals: int, won: int, lost: int) -> int:
-    """A bound on `scale` times the deals won, given the row and bit sets of deals that are won and lost."""
+def dual_bound(row: Inequality, scale: int, worths: Sequence[int], ones: int, zeros: int) -> int:
+    """A bound on `scale` times the weight won, given the row and bit sets of variables that are 1 and 0."""
     require(scale >= 0, "a dual has a negative scale")
-    bound = row.most + sum(-term for variable, term in row.terms.items() if variable >= deals and term < 0)
-    for deal in range(deals):
-        gain = scale - row.terms.get(deal, 0)
-        if won >> deal & 1 or (gain > 0 and not lost >> deal & 1):
-            bound += gain
-    return bound
+    gains = {variable: -term for variable, term in row.terms.items()}
+    for deal, worth in enumerate(worths):
+        gains[deal] = gains.get(deal, 0) + scale * worth
+    return row.most + sum(
+        gain
+        for variable, gain in gains.items()
+        if ones >> variable & 1 or (gain > 0 and not zeros >> variable & 1)
+    )

@@ -20,7 +20,13 @@ class LinearProgram:
         self._objective.SetMaximization()
 
     def at_most(self, terms: Mapping[int, float], most: float) -> None:
-        row = self._solver.Constraint(-math.inf, most)
+        self._add_row(terms, -math.inf, most)
+
+    def exactly(self, terms: Mapping[int, float], total: float) -> None:
+        self._add_row(terms, total, total)
+
+    def _add_row(self, terms: Mapping[int, float], least: float, most: float) -> None:
+        row = self._solver.Constraint(least, most)
         for variable, coefficient in terms.items():
             row.SetCoefficient(self._variables[variable], coefficient)
 

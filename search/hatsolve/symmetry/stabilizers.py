@@ -7,41 +7,54 @@ from functools import cached_property
 import numpy as np
 
 from hatsolve import tuning
-from hatsolve.model.deals import DealBlock, Ints
-from hatsolve.model.symmetry import Symmetry, deal_permutation
+from hatsolve.model.deals import DealBlock, Ints, first_choices
+from hatsolve.model.game import Game
+from hatsolve.model.symmetry import Symmetry, choice_images, deal_permutation
 from hatsolve.symmetry.orbits import orbit_leaders
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Each generator permutes the deals and, after them, each player's colors."""
+    """Each generator permutes some points (deals, and perhaps choices) and then each player's colors."""
 
-    block: DealBlock
+    game: Game
+    points: int
     generators: Sequence[Ints]
 
     @classmethod
-    def of(cls, block: DealBlock, symmetries: Sequence[Symmetry], random: np.random.Generator) -> "Group":
-        first = len(block) + np.cumsum([0, *block.game.colors])
+    def of(
+        cls,
+        block: DealBlock,
+        symmetries: Sequence[Symmetry],
+        random: np.random.Generator,
+        *,
+        choices: bool = False,
+    ) -> "Group":
+        points = len(block) + (int(first_choices(block.game)[-1]) if choices else 0)
+        first = points + np.cumsum([0, *block.game.colors])
 
         def permutation(symmetry: Symmetry) -> Ints:
             hats = (
                 first[p] + np.array(row) for p, row in zip(symmetry.players, symmetry.colors, strict=True)
             )
-            return np.concatenate([deal_permutation(block, symmetry), *hats])
+            moved = [len(block) + choice_images(block.game, symmetry)] if choices else []
+            return np.concatenate([deal_permutation(block, symmetry), *moved, *hats])
 
-        return cls(block, _distinct(_random_elements(list(map(permutation, symmetries)), random)))
+        return cls(
+            block.game, points, _distinct(_random_elements(list(map(permutation, symmetries)), random))
+        )
 
     @cached_property
     def leaders(self) -> Ints:
-        """The least deal in each deal's orbit."""
-        return orbit_leaders(len(self.block), [image[: len(self.block)] for image in self.generators])
+        """The least point in each point's orbit."""
+        return orbit_leaders(self.points, [image[: self.points] for image in self.generators])
 
-    def stabilizer(self, deal: int, random: np.random.Generator) -> "Group":
-        """The symmetries that keep a deal in its place."""
-        if np.count_nonzero(self.leaders == self.leaders[deal]) == 1:
+    def stabilizer(self, point: int, random: np.random.Generator) -> "Group":
+        """The symmetries that keep a point in its place."""
+        if np.count_nonzero(self.leaders == self.leaders[point]) == 1:
             return self
         inverses = [np.argsort(image) for image in self.generators]
-        way_back, queue = {deal: 0}, [deal]
+        way_back, queue = {point: 0}, [point]
         for member in queue:
             for index, image in enumerate(self.generators):
                 if (reached := int(image[member])) not in way_back:
@@ -49,24 +62,24 @@ class Group:
                     queue.append(reached)
         kept = []
         for element in _random_elements(self.generators, random):
-            while element[deal] != deal:
-                element = inverses[way_back[int(element[deal])]][element]
+            while element[point] != point:
+                element = inverses[way_back[int(element[point])]][element]
             kept.append(element)
-        return Group(self.block, _distinct(kept))
+        return Group(self.game, self.points, _distinct(kept))
 
-    def witnesses(self, deal: int) -> tuple[Symmetry, ...]:
-        """A few symmetries under which the deal has its whole orbit."""
-        deals, used = len(self.block), 0
-        whole = np.count_nonzero(self.leaders == self.leaders[deal])
-        leaders: Ints = np.arange(deals)
-        while np.count_nonzero(leaders == leaders[deal]) < whole:
+    def witnesses(self, point: int) -> tuple[Symmetry, ...]:
+        """A few symmetries under which the point has its whole orbit."""
+        points, used = self.points, 0
+        whole = np.count_nonzero(self.leaders == self.leaders[point])
+        leaders: Ints = np.arange(points)
+        while np.count_nonzero(leaders == leaders[point]) < whole:
             used += 1
-            leaders = orbit_leaders(deals, [image[:deals] for image in self.generators[:used]])
+            leaders = orbit_leaders(points, [image[:points] for image in self.generators[:used]])
         return tuple(map(self._symmetry, self.generators[:used]))
 
     def _symmetry(self, image: Ints) -> Symmetry:
-        first = np.cumsum([0, *self.block.game.colors])
-        rows = np.split(image[len(self.block) :] - len(self.block), first[1:-1])
+        first = np.cumsum([0, *self.game.colors])
+        rows = np.split(image[self.points :] - self.points, first[1:-1])
         players = [int(np.searchsorted(first, row[0], side="right")) - 1 for row in rows]
         colors = (tuple((row - first[p]).tolist()) for row, p in zip(rows, players, strict=True))
         return Symmetry(tuple(players), tuple(colors))

@@ -1,7 +1,8 @@
 """Proofs by cases that no strategy wins so many deals. docs/chance.md states the rules and proves them.
 
 A case is a set of deals that are won and a set that are lost, each kept as the bits of an integer. Deals are
-numbered in lexicographic order, counting only those that occur.
+numbered in lexicographic order, counting only those that occur. With the rows `outcomes/1` the choices follow
+them, and a choice that is made counts as won.
 """
 
 from collections import defaultdict
@@ -15,14 +16,17 @@ from hatsolve.base.limits import Limit
 from hatsolve.check import relaxation
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Kind, Record, Refutation
-from hatsolve.check.chances import deals_to_win
+from hatsolve.check.chances import ANY_CHANCE, deals_to_win
 from hatsolve.check.claim import Claim, Rejected, require
-from hatsolve.model.deals import DealBlock, all_deals
-from hatsolve.model.features import CHANCE_GOALS, SIGHT_AND_GUESSES, SOME_DEALS
+from hatsolve.check.outcomes import OUTCOMES, outcome_rows
+from hatsolve.model.deals import DealBlock, all_deals, first_choices
+from hatsolve.model.features import SIGHT_AND_GUESSES, SOME_DEALS, Feature
 from hatsolve.model.goals import EVERYONE
-from hatsolve.model.symmetry import Symmetry, deal_permutation, flaw
+from hatsolve.model.symmetry import Symmetry, choice_images, deal_permutation, flaw
 
 CASE_DEALS = Limit("CASE_DEALS", 2**14, "deals")
+ROWS = {relaxation.RELAXATION: relaxation.base_rows, OUTCOMES: outcome_rows}
+COVERED = SIGHT_AND_GUESSES | SOME_DEALS | Feature.EVERYONE_GOAL
 
 
 class Cut(Record, frozen=True, tag="cut", array_like=True):
@@ -89,7 +93,7 @@ def rivals(block: DealBlock) -> list[int]:
 class Cases(Kind, Refutation, frozen=True, tag="cases"):
     """A tree of cases, one step a line, each closed by an exact LP dual or by a cover with cliques."""
 
-    allows = SIGHT_AND_GUESSES | SOME_DEALS | CHANCE_GOALS
+    allows = ANY_CHANCE
 
     relaxation: str
     steps: Blob
@@ -103,11 +107,11 @@ class Cases(Kind, Refutation, frozen=True, tag="cases"):
                 raise Rejected(f"a step of the proof by cases is malformed: {error}") from None
 
     def check(self, claim: Claim) -> None:
-        if self.relaxation != relaxation.RELAXATION:
+        if self.relaxation not in ROWS:
             raise InputError(
                 f"the proof uses the rows {self.relaxation!r:.40}; a newer hatsolve may know them"
             )
-        checker = _Checker(claim)
+        checker = _Checker(claim, self.relaxation)
         cases = [(0, 0)]
         for step in self.read_steps():
             require(cases, "the proof goes on after its last case")
@@ -125,22 +129,25 @@ class Cases(Kind, Refutation, frozen=True, tag="cases"):
 
 
 class _Checker:
-    def __init__(self, claim: Claim) -> None:
-        self.game, self.wins = claim.game, deals_to_win(claim)
+    def __init__(self, claim: Claim, rows_name: str) -> None:
+        self.game, self.wins, self.rows_name = claim.game, deals_to_win(claim), rows_name
         CASE_DEALS.require(self.game.deal_space, "a proof by cases for this game")
         self.block = all_deals(self.game)
-        self.deals = len(self.block)
+        self.deals, self.worths = len(self.block), self.block.weights.tolist()
+        self.choices = (
+            int(first_choices(self.game)[-1]) if rows_name == OUTCOMES and not self.game.hears else 0
+        )
 
     @cached_property
     def rows(self) -> list[relaxation.Inequality]:
-        return list(relaxation.base_rows(self.block))
+        return list(ROWS[self.rows_name](self.block))
 
     @cached_property
     def rivals(self) -> list[int]:
         return rivals(self.block)
 
     def split(self, branch: Branch, won: int, lost: int) -> list[tuple[int, int]]:
-        require(0 <= branch.deal < self.deals, "a branch names no deal")
+        require(0 <= branch.deal < self.deals + self.choices, "a branch names no deal")
         deal = 1 << branch.deal
         require(not deal & (won | lost), "a branch is on a deal whose fate is known")
         images = [self._permutation(symmetry, won, lost) for symmetry in branch.symmetries]
@@ -155,6 +162,8 @@ class _Checker:
         if reason := flaw(self.game, symmetry):
             raise Rejected(f"a branch's symmetry does not preserve the game: {reason}")
         image: list[int] = deal_permutation(self.block, symmetry).tolist()
+        if self.choices:
+            image += (self.deals + choice_images(self.game, symmetry)).tolist()
         for known in (won, lost):
             require(
                 bits(image[deal] for deal in members(known)) == known, "a branch's symmetry moves its case"
@@ -163,11 +172,12 @@ class _Checker:
 
     def check_dual(self, dual: Dual, won: int, lost: int) -> None:
         row = relaxation.combined(self.rows, dual.weights)
-        bound = relaxation.dual_bound(row, dual.scale, self.deals, won, lost)
+        bound = relaxation.dual_bound(row, dual.scale, self.worths, won, lost)
         require(bound < dual.scale * self.wins, "an LP dual does not close its case")
 
     def check_cover(self, cover: Cover, won: int, lost: int) -> None:
         require(self.game.goal == EVERYONE, "a cover by cliques needs the goal `everyone`")
+        require(self.game.features in COVERED and not self.choices, "a cover by cliques needs plain deals")
         require(won.bit_count() + len(cover.cliques) < self.wins, "a cover has too many cliques")
         covered = won | lost
         for deal in members(won):

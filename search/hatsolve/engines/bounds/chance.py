@@ -1,68 +1,87 @@
-"""Probability goals without search: an upper bound by counting, and the Hamming code strategy."""
+"""Probability goals without search: upper bounds by counting, and strategies from Hamming codes."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from hatsolve import tuning
-from hatsolve.base.errors import InputError
+from hatsolve.base.errors import LimitError
 from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
 from hatsolve.check.certificates.sphere import Sphere, sphere_bound
+from hatsolve.check.certificates.syndrome import Syndrome
+from hatsolve.check.chances import best_chances, hats_known
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
-from hatsolve.model.deals import deal_count
+from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
-from hatsolve.model.goals import EBERT, EVERYONE
+from hatsolve.model.goals import EBERT
 from hatsolve.model.strategy import tabulate
 
 
-def _acyclic_sets(game: Game) -> Sequence[tuple[int, ...]]:
-    """Lists of players in which nobody sees a later one, among them the best if the game is small."""
-    players = range(game.players)
+def _acyclic_set(game: Game) -> tuple[int, ...]:
+    """Players of whom none knows their own hat or a later one's. In a small game, the least lucky such."""
+    chances = best_chances(game)
     if game.complete_sight:
-        return [(min(players, key=lambda p: Fraction(game.guesses[p], game.colors[p])),)]
-    if game.players > tuning.ACYCLIC_EXACT_PLAYERS:
+        return (chances.index(min(chances)),)
+    known = hats_known(game)
+    players = [player for player in range(game.players) if player not in known[player]]
+    if len(players) > tuning.ACYCLIC_EXACT_PLAYERS:
         chosen, seen = [], set[int]()
-        for player in sorted(players, key=lambda p: len(game.sees[p])):
+        for player in sorted(players, key=lambda p: len(known[p])):
             if player not in seen:
                 chosen.append(player)
-                seen.update(game.sees[player])
-        return [tuple(chosen)]
+                seen.update(known[player])
+        return tuple(chosen)
     orders: dict[frozenset[int], tuple[int, ...]] = {frozenset(): ()}
     queue = list(orders)
+    knowers = {player: {other for other in players if player in known[other]} for player in players}
     for group in queue:
         for player in players:
-            if (larger := group | {player}) not in orders and group.isdisjoint(game.seen_by[player]):
+            if (larger := group | {player}) not in orders and group.isdisjoint(knowers[player]):
                 orders[larger] = (*orders[group], player)
                 queue.append(larger)
-    return list(orders.values())
+    rough = list(map(float, chances))
+    return min(orders.values(), key=lambda order: (math.prod(rough[p] for p in order), -len(order)))
 
 
-def _counted(game: Game) -> tuple[Fraction, Sphere | Acyclic]:
-    if game.goal == EBERT:
-        return sphere_bound(game), Sphere()
-    players = min(_acyclic_sets(game), key=lambda players: acyclic_bound(game, players))
-    return acyclic_bound(game, players), Acyclic(players)
+def _counted(claim: Claim) -> Iterator[tuple[Fraction, Sphere | Acyclic]]:
+    game = claim.game
+    if claim.features in Sphere.allows:
+        with suppress(Rejected):
+            yield sphere_bound(game), Sphere()
+    if claim.features in Acyclic.allows:
+        with suppress(Rejected, LimitError):
+            players = _acyclic_set(game)
+            yield acyclic_bound(game, players), Acyclic(players)
 
 
 def _require_counting(claim: Claim) -> None:
-    game = claim.game
-    needs(
-        game.goal == EBERT or (game.goal == EVERYONE and game.deals == "all"),
-        "the goal `ebert`, or `everyone` with all deals",
-    )
-    try:
-        if game.goal == EBERT:
-            sphere_bound(game)
-    except Rejected as rejection:
-        raise InputError(str(rejection)) from None
+    needs(not claim.game.is_guarantee, "a probability goal")
+    needs(claim.features in Sphere.allows or claim.features in Acyclic.allows, "all deals")
 
 
 def _count(claim: Claim, context: Context) -> Search:
-    chance, certificate = _counted(claim.game)
+    chance, certificate = min(_counted(claim), key=lambda found: found[0], default=(Fraction(1), Sphere()))
     if chance < 1:
-        yield from context.hand_in(math.floor(chance * deal_count(claim.game)) + 1, certificate)
+        yield from context.hand_in(math.floor(chance * total_weight(claim.game)) + 1, certificate)
+    return None
+
+
+def _require_syndrome(claim: Claim) -> None:
+    needs(not claim.game.is_guarantee, "a probability goal")
+    needs(claim.game.complete_sight and set(claim.game.colors) == {2}, "complete sight and 2 colors")
+
+
+def _syndrome(claim: Claim, context: Context) -> Search:
+    game, reached = claim.game, {}
+    for bits, paired in itertools.product(range(game.players.bit_length() + 1), (False, True)):
+        with suppress(Rejected):
+            reached[Syndrome(bits, paired).chance(game)] = Syndrome(bits, paired)
+    if chance := max(reached):
+        yield from context.hand_in(int(chance * game.deal_space), reached[chance])
     return None
 
 
@@ -94,6 +113,15 @@ CHANCE_COUNTING = Engine(
     allows=Sphere.allows | Acyclic.allows,
     search=_count,
     require=_require_counting,
+    quick=_small,
+)
+SYNDROME = Engine(
+    name="hamming",
+    about="strategies for a higher demand, from several Hamming codes at once",
+    finds=Finds.WINS,
+    allows=Syndrome.allows,
+    search=_syndrome,
+    require=_require_syndrome,
     quick=_small,
 )
 HAMMING = Engine(

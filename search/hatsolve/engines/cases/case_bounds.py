@@ -8,26 +8,31 @@ import numpy as np
 from hatsolve import tuning
 from hatsolve.base.errors import InternalError
 from hatsolve.check import relaxation
-from hatsolve.check.certificates.cases import Cover, Cut, Dual, bits, members, rivals
-from hatsolve.model.deals import DealBlock
-from hatsolve.model.goals import EBERT, EVERYONE
+from hatsolve.check.certificates.cases import ROWS, Cover, Cut, Dual, members, rivals
+from hatsolve.check.outcomes import OUTCOMES
+from hatsolve.check.score import score_tables
+from hatsolve.engines.local.won_deals import strategy_for
+from hatsolve.model.deals import Bools, DealBlock, first_choices
+from hatsolve.model.goals import EBERT
+from hatsolve.model.strategy import Tables, tables_from_choices
 
 
 @dataclass(frozen=True)
 class Open:
-    """A case that is not closed: the deals to try winning, if there are enough, and where to branch."""
+    """A case that is not closed: a strategy that wins enough, if one has turned up, and where to branch."""
 
-    promising: int | None
+    tables: Tables | None
     urgency: dict[int, float]
+    rare_fate: bool
 
 
 class CliqueBound:
     """For the goal `everyone` with one guess each, where the won deals are a set with no rivals."""
 
-    rare_fate = True
+    rows_name, on_choices = relaxation.RELAXATION, False
 
     def __init__(self, block: DealBlock) -> None:
-        self.rivals = rivals(block)
+        self.block, self.rivals = block, rivals(block)
         self.cuts: list[Cut] = []
         self.work = 0.0
 
@@ -36,12 +41,14 @@ class CliqueBound:
         for deal in members(won):
             free &= ~self.rivals[deal]
         if (wanted := wins - won.bit_count()) <= 0:
-            return Open(won, {})
+            return Open(
+                _if_enough(self.block, np.isin(np.arange(len(self.block)), members(won)), wins), {}, True
+            )
         self.work += 1e-5 + free.bit_count() * (3e-7 + len(self.rivals) * 2e-10)
         cliques, left = self.cover(free, wanted - 1)
         if not left:
             return Cover(cliques)
-        return Open(None, {deal: (self.rivals[deal] & free).bit_count() + 1 for deal in members(left)})
+        return Open(None, {deal: (self.rivals[deal] & free).bit_count() + 1 for deal in members(left)}, True)
 
     def cover(self, left: int, most: int) -> tuple[list[list[int]], int]:
         """Take greedy cliques out of a set of deals, and return them with the deals that remain."""
@@ -62,59 +69,92 @@ class LinearBound:
     def __init__(self, block: DealBlock) -> None:
         from hatsolve.solvers.glop import LinearProgram
 
-        self.deals = len(block)
-        self.rare_fate = block.game.goal == EVERYONE
-        self.rows = list(relaxation.base_rows(block))
+        game = block.game
+        self.block, self.deals, self.worths = block, len(block), block.weights.tolist()
+        self.unit = max(self.worths)
+        self.rows_name = relaxation.RELAXATION if relaxation.has_base_rows(game) else OUTCOMES
+        self.on_choices = self.rows_name == OUTCOMES and not game.hears
+        self.points = self.deals + (int(first_choices(game)[-1]) if self.on_choices else 0)
+        self.rare_fate = not game.goal.may_pass
+        self.rows = list(ROWS[self.rows_name](block))
         self.cuts = list(_covering_cuts(block))
         # The cuts say all that the other rows say about the deals, in far fewer terms.
-        self.first_row = len(self.rows) if self.cuts else self.deals
+        self.first_row = len(self.rows) if self.cuts else 0 if self.rows_name == OUTCOMES else self.deals
         for cut in self.cuts:
             self.rows.append(relaxation.rounded(relaxation.combined(self.rows, cut.weights), cut.divisor))
         used = {variable for row in self.rows[self.first_row :] for variable in row.terms}
-        self.program = LinearProgram(sorted(used), most=1, resumes=True)
+        self.program = LinearProgram(sorted(used.union(range(self.points))), most=1, resumes=True)
         for row in self.rows[self.first_row :]:
             self.program.at_most(row.terms, row.most)
         for deal in range(self.deals):
-            self.program.set_worth(deal, 1)
+            self.program.set_worth(deal, self._worth(deal))
         self.won = self.lost = 0
         self.work = 0.0
 
+    def _worth(self, point: int) -> float:
+        return float(self.worths[point] / self.unit) if point < self.deals else 0
+
     def optimum(self, won: int, lost: int) -> float:
-        for deal in members(won ^ self.won | lost ^ self.lost):
-            self.program.set_most(deal, 0 if lost >> deal & 1 else 1)
-            self.program.set_worth(deal, 1 + tuning.LP_WORTH_OF_WON * (won >> deal & 1))
+        """In units of the heaviest deal."""
+        for point in members(won ^ self.won | lost ^ self.lost):
+            pull = won >> point & 1
+            if point < self.deals:
+                self.program.set_most(point, 0 if lost >> point & 1 else 1)
+            else:  # A bound could leave a cell with no choice, and the program with no solution.
+                pull -= lost >> point & 1
+            self.program.set_worth(point, self._worth(point) + tuning.LP_WORTH_OF_WON * pull)
         self.won, self.lost = won, lost
         if (maximum := self.program.maximum()) is None:
             raise InternalError("GLOP found no optimum of a feasible, bounded program")
         self.work += 2e-4 + (len(self.rows) - self.first_row) * (2e-6 + 1e-7 * self.program.iterations)
         return maximum - tuning.LP_WORTH_OF_WON * won.bit_count()
 
-    def dual(self, wins: int) -> Dual | None:
-        """The last solution's dual, in the smallest whole numbers tried that rule out so many wins."""
+    def duals(self) -> Iterator[tuple[int, Dual]]:
+        """The last dual in ever larger whole numbers, each with the fewest wins that it rules out."""
         values = np.array(self.program.duals())
         for scale in tuning.LP_SCALES:
-            whole = np.rint(values * scale).astype(np.int64)
-            weights = [(self.first_row + row, int(whole[row])) for row in np.flatnonzero(whole > 0).tolist()]
+            whole = np.rint(values * scale)
+            used = np.flatnonzero(whole > 0).tolist()
+            weights = [(self.first_row + row, int(whole[row]) * self.unit) for row in used]
             row = relaxation.combined(self.rows, weights)
-            if relaxation.dual_bound(row, scale, self.deals, self.won, self.lost) < scale * wins:
-                return Dual(weights, scale)
-        return None
+            bound = relaxation.dual_bound(row, scale, self.worths, self.won, self.lost)
+            yield bound // scale + 1, Dual(weights, scale)
 
     def examine(self, won: int, lost: int, wins: int) -> Dual | Open:
-        if self.optimum(won, lost) < wins - 1e-6 and (dual := self.dual(wins)):
-            return dual
-        shares = [self.program.value(deal) for deal in range(self.deals)]
-        sure = bits(deal for deal, share in enumerate(shares) if share > 0.999)
-        free = members((1 << self.deals) - 1 & ~(won | lost))
-        urgency = {deal: shares[deal] if self.rare_fate else 1 - shares[deal] for deal in free}
-        return Open(sure if sure.bit_count() >= wins else None, urgency)
+        if self.optimum(won, lost) < wins / self.unit + 1e-7 - 1 / (2**20 * self.unit):
+            if dual := next((dual for fewest, dual in self.duals() if fewest <= wins), None):
+                return dual
+            # Weights that differ too much for floating point leave only this.
+            if sum(worth for deal, worth in enumerate(self.worths) if not lost >> deal & 1) < wins:
+                return Dual([], 1)
+        shares = np.array([self.program.value(point) for point in range(self.points)])
+        free = members((1 << self.points) - 1 & ~(won | lost))
+        if not self.on_choices:
+            rarity = (shares if self.rare_fate else 1 - shares).tolist()
+            urgency = {deal: rarity[deal] * self._worth(deal) for deal in free}
+            return Open(_if_enough(self.block, shares > 0.999, wins), urgency, self.rare_fate)
+        doubt, game = np.minimum(shares, 1 - shares).tolist(), self.block.game
+        choices = {point: doubt[point] for point in free if point >= self.deals and doubt[point] > 1e-6}
+        if choices:
+            return Open(None, choices, True)
+        made = shares[self.deals :] > 0.5
+        tables = tables_from_choices(game, made)
+        enough = score_tables(game, tables).weight_won >= wins
+        return Open(tables if enough else None, {point: shares[point] for point in free}, True)
+
+
+def _if_enough(block: DealBlock, wanted: Bools, wins: int) -> Tables | None:
+    if int(block.weights[wanted].sum()) < wins:
+        return None
+    tables, sure = strategy_for(block, wanted)
+    return tables if sure >= wins else None
 
 
 def _covering_cuts(block: DealBlock) -> Iterator[Cut]:
     """Ebert's own game, in terms of the deals alone: within one hat of each deal, some deal is lost."""
     game, deals, players = block.game, len(block), block.game.players
-    plain = game.complete_sight and game.deals == "all" and set(game.colors) == {2} and max(game.guesses) == 1
-    if not plain or game.goal != EBERT:
+    plain = game.complete_sight and game.has_all_deals and set(game.colors) == {2} and max(game.guesses) == 1
+    if not plain or game.goal != EBERT or not relaxation.has_base_rows(game):
         return
     first_cell_row = deals * (players + 1)
     first_right_row = first_cell_row + game.cell_count

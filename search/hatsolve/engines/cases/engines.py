@@ -1,24 +1,29 @@
 """Upper bounds for a probability goal: entropy, one LP dual, one cover by cliques, or branching."""
 
+import math
 from functools import partial
 
 from hatsolve.base.limits import Limit
-from hatsolve.check.certificates.cases import CASE_DEALS, Cases
+from hatsolve.check.certificates.cases import CASE_DEALS, COVERED, Cases
 from hatsolve.check.certificates.entropy import Entropy
+from hatsolve.check.certificates.tally_prices import TallyPrices
 from hatsolve.check.claim import Claim
-from hatsolve.check.relaxation import most_rows
+from hatsolve.check.outcomes import most_outcome_rows
+from hatsolve.check.relaxation import has_base_rows, most_rows
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
-from hatsolve.model.deals import deal_count
+from hatsolve.engines.local.chance import TALLIES_FROM_DEALS, require_tallied
+from hatsolve.model.deals import total_weight
+from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE
 
 # GLOP cannot pause, and a larger program would hold its worker for many seconds.
-SOLVED_ROWS = Limit("SOLVED_ROWS", 8_000, "rows")
+SOLVED_ROWS = Limit("SOLVED_ROWS", 9_000, "rows")
 ENTROPY_PLAYERS = Limit("ENTROPY_PLAYERS", 9, "players", 20)
 
 
 def _uses_cliques(game: Game) -> bool:
-    return game.goal == EVERYONE and set(game.guesses) == {1}
+    return game.goal == EVERYONE and set(game.guesses) == {1} and game.features in COVERED
 
 
 def _require_cases(claim: Claim) -> None:
@@ -28,12 +33,13 @@ def _require_cases(claim: Claim) -> None:
 
 def _require_lp(claim: Claim) -> None:
     _require_cases(claim)
-    SOLVED_ROWS.require(most_rows(claim.game), "solving the linear program of this game")
+    rows = most_rows if has_base_rows(claim.game) else most_outcome_rows
+    SOLVED_ROWS.require(rows(claim.game), "solving the linear program of this game")
 
 
 def _require_cover(claim: Claim) -> None:
     _require_cases(claim)
-    needs(_uses_cliques(claim.game), "the goal `everyone` with one guess each")
+    needs(_uses_cliques(claim.game), "the goal `everyone` with one guess each and no weights")
 
 
 def _one_case(claim: Claim, context: Context, *, cliques: bool) -> Search:
@@ -43,7 +49,7 @@ def _one_case(claim: Claim, context: Context, *, cliques: bool) -> Search:
         from hatsolve.engines.cases.branching import one_cover, one_dual
 
         level, proof = one_cover(claim.game) if cliques else one_dual(claim.game)
-        if level <= deal_count(claim.game):
+        if level <= total_weight(claim.game):
             yield from context.hand_in(level, proof)
     return None
 
@@ -62,11 +68,30 @@ def _require_entropy(claim: Claim) -> None:
 def _entropy(claim: Claim, context: Context) -> Search:
     from hatsolve.engines.cases.entropy import entropy_bound
 
-    if (found := entropy_bound(claim.game)) and found[0] <= deal_count(claim.game):
+    if (found := entropy_bound(claim.game)) and found[0] <= total_weight(claim.game):
         yield from context.hand_in(*found)
     return None
 
 
+def _prices(claim: Claim, context: Context) -> Search:
+    game = claim.game
+    if context.alone or game.deal_space > TALLIES_FROM_DEALS:
+        from hatsolve.engines.cases.prices import best_prices
+
+        prices = best_prices(game, SOLVED_ROWS.value, context.deadline.remaining)
+        if prices and (chance := prices.bound(game)) < 1:
+            yield from context.hand_in(math.floor(chance * total_weight(game)) + 1, prices)
+    return None
+
+
+PRICES = Engine(
+    name="tallies",
+    about="a bound on a chance among many equal players, by weighted counting",
+    finds=Finds.LOSSES,
+    allows=TallyPrices.allows,
+    search=_prices,
+    require=require_tallied,
+)
 ENTROPY = Engine(
     name="entropy",
     about="a bound on the chance that all are right, by Shannon's inequalities",
@@ -95,7 +120,7 @@ BRANCH = Engine(
     name="branch",
     about="a proof by cases that a chance is out of reach, or a better strategy",
     finds=Finds.BOTH,
-    allows=Cases.allows,
+    allows=Cases.allows & ~Feature.HEARING,
     search=_branch,
     require=lambda claim: (_require_cases if _uses_cliques(claim.game) else _require_lp)(claim),
 )

@@ -1,22 +1,21 @@
-"""Simulated annealing for probability goals, over the set of deals that the players set out to win.
+"""Simulated annealing over the set of deals that the players set out to win, where nobody may be wrong.
 
-A cell is crowded if the wanted deals show it more colors than it has guesses. A wanted deal is won if none of
-its cells is crowded (`everyone`), or if one at least is not (`ebert`). A move flips a whole orbit of deals
+A cell is crowded if the wanted deals show it more colors than it has guesses. A wanted deal is won if as
+many of its cells are not crowded as the goal demands right guesses. A move flips a whole orbit of deals
 under a random group of symmetries, which is often the trivial one.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from importlib.util import find_spec
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from hatsolve import tuning
+from hatsolve.check.chances import Aim
 from hatsolve.engines.base import Context
 from hatsolve.engines.local import independent
-from hatsolve.engines.local.won_deals import strategy_for
+from hatsolve.engines.local.kernels import Kernel, grouped
+from hatsolve.engines.local.won_deals import rough_weights, strategy_for
 from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE, SOMEONE
@@ -38,7 +37,7 @@ def better_strategies(game: Game, context: Context) -> Steps[None]:
         if won > best:
             best = won
             yield from context.hand_in(won, tables)
-        if best == len(block):
+        if best == int(block.weights.sum()):
             return
         group = random_group(like, random) if run > 1 and random.random() < 0.7 else []
         leaders = orbit_leaders(len(block), [deal_permutation(block, symmetry) for symmetry in group])
@@ -66,33 +65,26 @@ class _Annealer:
     def __init__(self, block: DealBlock, random: np.random.Generator) -> None:
         game = self.game = block.game
         self.deals, self.random, self.spent = len(block), random, 0.0
-        cells = block.cells.T.ravel()
+        cells, self.weights = block.cells.T.ravel(), rough_weights(block.weights)
         self.layout = (
             cells,
             right_choices(block).T.ravel(),
             per_cell(game, game.guesses),
-            *_grouped(cells, game.cell_count, game.players),
+            *grouped(cells, game.cell_count, game.players),
+            self.weights,
         )
-        self.most_crowded = 0 if game.goal == EVERYONE else game.players - 1
+        self.most_crowded = game.players - Aim.of(game).right[0]
         self.steps_per_flip = game.players * (6 + cells.size / game.cell_count / 4)
 
     def run(self, orbit_of: Ints, sweeps: int) -> Steps[Bools]:
         """Cool once, and return the best set of deals seen."""
-        large = len(self.layout[0]) > tuning.ANNEAL_LISTED
-        fast = (large or self.spent > tuning.ANNEAL_COMPILE_AFTER_SECONDS) and find_spec("numba") is not None
-        sizes = np.bincount(orbit_of)
-
-        def given(array: Ints) -> Any:
-            return np.asarray(array, dtype=np.int64) if fast or large else array.tolist()
-
-        layout = [given(array) for array in (*self.layout, *_grouped(orbit_of, len(sizes), 1))]
+        kernel = Kernel(_walk, len(self.layout[0]), self.spent)
+        given, sizes = kernel.given, np.bincount(orbit_of, self.weights)
+        layout = [given(array) for array in (*self.layout, *grouped(orbit_of, len(sizes), 1))]
         lengths = (self.deals,) * 3 + (first_choices(self.game)[-1], self.game.cell_count, 2)
         best, *state = (given(np.zeros(length, dtype=np.int64)) for length in lengths)
-        per_move = tuning.ANNEAL_SECONDS_PER_STEP[fast] * self.steps_per_flip * sizes.mean()
-        moves = sweeps * len(sizes)
-        kernel: Callable[..., None] = _compiled_walk() if fast else _walk
-        # Without numba's speed, a long run would keep it from being loaded.
-        moves = moves if fast or find_spec("numba") is None else min(moves, int(0.1 / per_move) + 1)
+        per_move = kernel.seconds_per_step * self.steps_per_flip * self.deals / len(sizes)
+        moves = kernel.most_moves(sweeps * len(sizes), per_move)
         for first in range(0, moves, step := int(tuning.SLICE_SECONDS / per_move) + 1):
             progress = np.arange(first, min(first + step, moves)) / moves
             orbits = self.random.integers(len(sizes), size=len(progress))
@@ -102,23 +94,12 @@ class _Annealer:
                 * sizes[orbits]
             )
             allowed = (heat * self.random.exponential(size=len(progress))).astype(np.int64)
-            kernel(*layout, best, *state, given(orbits), given(allowed), self.game.players, self.most_crowded)
+            kernel.run(
+                *layout, best, *state, given(orbits), given(allowed), self.game.players, self.most_crowded
+            )
             self.spent += (work := float(per_move * len(progress)) + 1e-3)
             yield work
         return np.array(best, dtype=bool)
-
-
-def _grouped(keys: Ints, groups: int, per_deal: int) -> Iterator[Ints]:
-    """Where each group starts, and the deals of all the groups in turn."""
-    yield np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=groups))])
-    yield np.argsort(keys, kind="stable") // per_deal
-
-
-@cache
-def _compiled_walk() -> Callable[..., None]:
-    from hatsolve.base.compiled import compiled
-
-    return compiled(_walk)
 
 
 def _walk(
@@ -127,6 +108,7 @@ def _walk(
     guesses: Any,
     cell_start: Any,
     cell_deals: Any,
+    weights: Any,
     orbit_start: Any,
     orbit_deals: Any,
     best: Any,
@@ -154,7 +136,7 @@ def _walk(
                 change = 1 - 2 * wanted[deal]
                 wanted[deal] += change
                 if crowded[deal] <= most_crowded:
-                    won += change
+                    won += change * weights[deal]
                 adding = wanted[deal]
                 for place in range(deal * players, (deal + 1) * players):
                     uses[choices[place]] += change
@@ -168,7 +150,7 @@ def _walk(
                         other = cell_deals[index]
                         crowded[other] += change
                         if wanted[other] and crowded[other] == most_crowded + adding:
-                            won -= change
+                            won -= change * weights[other]
             if won >= least:
                 break
         if won > scores[1]:

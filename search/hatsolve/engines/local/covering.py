@@ -8,7 +8,7 @@ import numpy as np
 from hatsolve import tuning
 from hatsolve.base.compiled import compiled
 from hatsolve.engines.base import Context
-from hatsolve.engines.local.won_deals import strategy_for
+from hatsolve.engines.local.won_deals import rough_weights, strategy_for
 from hatsolve.model.deals import Bools, Ints, all_deals
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
@@ -51,7 +51,7 @@ class _Cover:
 
     @property
     def code(self) -> Bools:
-        return self.state[0, self.orbit_of].astype(bool)
+        return np.asarray(self.state[0, self.orbit_of], dtype=bool)
 
     def advance(self, moves: int, random: np.random.Generator) -> Steps[None]:
         per_move = COVERING_SECONDS_PER_VISIT * (len(self.costs) + 2 * self.near.shape[1] ** 2)
@@ -74,9 +74,9 @@ def _folded(players: int, costs: Ints, group: list[Ints]) -> _Cover | None:
 def better_codes(game: Game, context: Context) -> Steps[None]:
     """Try many groups briefly. Of every few, the one with the lightest code goes on to a longer round."""
     block, random = all_deals(game), np.random.default_rng(context.seed)
-    costs = np.ones(len(block), dtype=np.int64)
+    costs = rough_weights(block.weights)
     rounds: dict[int, list[_Cover]] = defaultdict(list)
-    least = costs.sum()
+    least = costs.sum() + 1
     while True:
         yield 3e-4 + len(block) * 5e-7
         if (cover := _folded(game.players, costs, _random_group(game.players, random))) is None:

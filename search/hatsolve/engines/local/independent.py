@@ -3,6 +3,7 @@
 import numpy as np
 
 from hatsolve import tuning
+from hatsolve.engines.local.won_deals import rough_weights
 from hatsolve.model.deals import Bools, DealBlock, Ints
 from hatsolve.runtime.steps import Steps
 
@@ -15,7 +16,10 @@ def heavy_independent_set(
     block: DealBlock, orbit_of: Ints, moves: int, random: np.random.Generator
 ) -> Steps[Bools]:
     """Keep adding the orbit that gains most, dropping its rivals, which must then wait a while."""
-    sizes, clash = np.bincount(orbit_of), _clashes(block, orbit_of)
+    sizes, clash = (
+        np.bincount(orbit_of, rough_weights(block.weights)).astype(np.int64),
+        _clashes(block, orbit_of),
+    )
     yield 1e-3 + len(sizes) * block.hats.size * 1e-9
     usable = np.flatnonzero(~clash.diagonal())
     clash, sizes = clash[np.ix_(usable, usable)], sizes[usable]
@@ -24,7 +28,7 @@ def heavy_independent_set(
     for move in range(moves if len(usable) else 0):
         if move % tuning.INDEPENDENT_MOVES_PER_PAUSE == 0:
             yield min(tuning.INDEPENDENT_MOVES_PER_PAUSE, moves - move) * (2e-5 + len(usable) * 1e-8)
-        offers = np.where(waits_until <= move, gain, -len(block) - 1)
+        offers = np.where(waits_until <= move, gain, -(2**62))
         ties = np.flatnonzero(offers == offers.max())
         orbit = ties[int(random.random() * len(ties))]
         if chosen[orbit]:

@@ -1,9 +1,36 @@
 """The wording of the certificates for a best chance."""
 
 from hatsolve.check.certificates.entropy import Entropy
+from hatsolve.check.certificates.syndrome import Syndrome
+from hatsolve.check.certificates.tally_prices import TallyPrices
+from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.claim import Claim
-from hatsolve.report.arguments.wording import sentence
+from hatsolve.report.arguments.wording import sentence, short_fraction
 from hatsolve.report.wording import counted
+
+
+@sentence.register
+def _(win: Syndrome, claim: Claim) -> str:
+    if not (copies := win.copies(claim.game)):
+        return (
+            "The players pair up, and one of each pair is right." if win.paired else "Nobody needs to guess."
+        )
+    holders = counted(copies, "pair" if win.paired else "player")
+    return (
+        f"Each label from 1 to {2**win.bits - 1} goes to {holders}, as in a Hamming code. "
+        f"They win unless the labels' sum is 0, which has a chance of 1/{2**win.bits}."
+    )
+
+
+@sentence.register
+def _(win: TallyTable, claim: Claim) -> str:
+    return f"All use one table, with a guess for each of {len(win.guesses):,} counts of the colors in view."
+
+
+@sentence.register
+def _(loss: TallyPrices, claim: Claim) -> str:
+    bound = short_fraction(loss.bound(claim.game))
+    return f"Weighted counting, with prices by the counts of the colors: the chance is at most {bound}."
 
 
 @sentence.register
