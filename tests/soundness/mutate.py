@@ -1,0 +1,82 @@
+"""Mutation testing of check/ with mutmut: `make mutation`, or `python mutate.py [--conditions] [NAME...]`.
+
+It works on a copy in build/mutation. A NAME, such as "*.certificates.hall.*", picks some of the mutants.
+"""
+
+import ast
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import libcst as cst
+
+ROOT = Path(__file__).resolve().parents[2]
+COPY = ROOT / "build" / "mutation"
+# Each calls the verifier in its own process. `solve` would send the check to a process with no mutant.
+TESTS = [f"tests/soundness/test_{name}.py" for name in ("conditions", "stored_evidence")]
+SETTINGS = f"""
+[tool.mutmut]
+source_paths = ["src"]
+only_mutate = ["src/hatsolve/check/*"]
+do_not_mutate = ["*_compiled.py"]
+pytest_add_cli_args_test_selection = {TESTS}
+use_git_change_detection = false
+
+[tool.pytest.ini_options]
+pythonpath = ["tests"]
+addopts = "--import-mode=importlib --noconftest --assert=plain --tb=no -p no:cacheprovider"
+"""
+GUARDS = ("require", "admit", "check")
+
+
+class Exposed(ast.NodeTransformer):
+    """mutmut passes over decorated functions, so decorators become assignments and caches go."""
+
+    def visit_FunctionDef(self, node):
+        self.generic_visit(node)
+        decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
+        if decorators not in (["property"], ["cached_property"]):
+            node.decorator_list = [d for d in node.decorator_list if "lru_cache" not in ast.unparse(d)]
+            return node
+        node.decorator_list = []
+        return [node, ast.parse(f"{node.name} = {decorators[0]}({node.name})").body[0]]
+
+
+def guard_dropped(node):
+    called = node.value.func if isinstance(node.value, cst.Call) else None
+    name = called.attr if isinstance(called, cst.Attribute) else called
+    if isinstance(name, cst.Name) and name.value.lstrip("_").startswith(GUARDS):
+        yield node.with_changes(value=cst.Name("None"))
+
+
+def refusal_dropped(node):
+    last = node.body.body[-1]
+    if isinstance(last, cst.SimpleStatementLine) and isinstance(last.body[0], cst.Raise):
+        yield node.with_changes(test=cst.Name("False"))
+
+
+def main(arguments):
+    shutil.rmtree(COPY, ignore_errors=True)
+    for source, target in (("search", "src"), ("tests", "tests")):
+        shutil.copytree(ROOT / source, COPY / target, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in (COPY / "src" / "hatsolve" / "check").rglob("*.py"):
+        file.write_text(ast.unparse(Exposed().visit(ast.parse(file.read_text()))))
+    (COPY / "pyproject.toml").write_text(SETTINGS)
+    os.chdir(COPY)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+
+    from mutmut.__main__ import cli
+    from mutmut.mutation.mutators import mutation_operators as operators
+
+    # The others change messages, or put None where it fails at once.
+    kinds = () if "--conditions" in arguments else ("number", "operator", "operator.unary", "keyword")
+    operators[:] = [operator for operator in operators if operator[1] in kinds]
+    operators += [(cst.Expr, "keyword", guard_dropped), (cst.If, "keyword", refusal_dropped)]
+    names = [argument for argument in arguments if argument != "--conditions"]
+    cli(["run", "--max-children", os.environ.get("JOBS", "1"), *names], standalone_mode=False)
+    cli(["results"], standalone_mode=False)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

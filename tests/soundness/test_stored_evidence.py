@@ -1,0 +1,16 @@
+"""Each stored example through the verifier in this process, where a mutant of it would show."""
+
+import pytest
+
+from hatsolve.check import certifying
+from hatsolve.check.reading.results import load
+from hatsolve.check.verifier import verify_statement
+from soundness.examples import RESULT_FILES
+
+
+@pytest.mark.parametrize("file", [f for f in RESULT_FILES if f.stat().st_size < 40_000], ids=lambda f: f.name)
+def test_a_stored_result_is_valid(file, monkeypatch):
+    monkeypatch.setattr(certifying, "_passed", set())
+    result = load(file)
+    verdict = verify_statement(result)
+    assert verdict.valid and result.value in (None, verdict.value)
