@@ -61,7 +61,7 @@ SPLIT_PART_DEALS = 4096  # and its deals.
 
 # engines/cases/
 LP_WORTH_OF_WON = 1000.0  # A bonus for a won deal keeps the LP feasible, unlike a lower bound.
-LP_SCALES = (2**6, 2**12, 2**24)  # Denominators that a dual is rounded to.
+LP_SCALES = (2**6, 2**12, 2**24, 2**48)  # Denominators that a dual is rounded to.
 SLICE_SECONDS = 0.05  # Of work between two pauses.
 BRANCH_SECONDS_PER_STABILIZER = 1e-3  # Estimated work.
 BRANCH_PROOF_BYTES = 2**28  # A search that has written this much has no end in sight.

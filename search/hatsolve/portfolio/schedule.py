@@ -7,12 +7,12 @@ from enum import StrEnum
 from hatsolve.base.errors import unknown_name
 from hatsolve.check.claim import Claim
 from hatsolve.engines.base import Engine
-from hatsolve.engines.bounds.chance import CHANCE_COUNTING, HAMMING
+from hatsolve.engines.bounds.chance import CHANCE_COUNTING, HAMMING, SYNDROME
 from hatsolve.engines.bounds.clique import CLIQUE
 from hatsolve.engines.bounds.counting import COUNTING
 from hatsolve.engines.bounds.polynomial import POLYNOMIAL
 from hatsolve.engines.bounds.turns import TURNS
-from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP
+from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP, PRICES
 from hatsolve.engines.compose.product import PRODUCT
 from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
 from hatsolve.engines.compose.split import SPLIT
@@ -20,7 +20,7 @@ from hatsolve.engines.compose.subgraph import SUBGRAPH
 from hatsolve.engines.flow.closed_form import CLOSED_FORM
 from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
-from hatsolve.engines.local.chance import ANNEAL, CODE
+from hatsolve.engines.local.chance import ANNEAL, CODE, TALLY_TABLES
 from hatsolve.engines.local.walks import IMPOSED, LOCAL
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.engines.sat.plain import SAT
@@ -65,6 +65,7 @@ SCHEDULE = (
     Slot(CHANCE_COUNTING, Stage.BOUND, climbs=_CHANCE),
     Slot(POLYNOMIAL, Stage.BOUND),
     Slot(HAMMING, Stage.BOUND, climbs=_CHANCE),
+    Slot(SYNDROME, Stage.BOUND, climbs=_CHANCE),
     Slot(CLIQUE, Stage.BOUND),
     Slot(TURNS, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
     Slot(FLOW, Stage.EXACT),
@@ -78,6 +79,8 @@ SCHEDULE = (
     Slot(COVER, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
     Slot(ANNEAL, Stage.RACE, share=2, climbs=_CHANCE),
     Slot(CODE, Stage.RACE, share=4, climbs=_CHANCE),
+    Slot(PRICES, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
+    Slot(TALLY_TABLES, Stage.RACE, share=0.5, climbs=_CHANCE),
     Slot(LP, Stage.RACE, Lane.PROOFS, climbs=_CHANCE),
     Slot(BRANCH, Stage.RACE, Lane.PROOFS, share=4),
     Slot(MATCH, Stage.RACE),

@@ -26,6 +26,7 @@ from hatsolve.check.chances import chances
 from hatsolve.check.claim import Claim
 from hatsolve.check.shearer import shearer_bound
 from hatsolve.model.deals import deal_count
+from hatsolve.model.goals import EVERYONE
 from hatsolve.report.arguments.wording import introduce, sentence, short_fraction, who
 from hatsolve.report.wording import counted, game_in_words
 
@@ -135,7 +136,8 @@ def _(loss: Sphere, claim: Claim) -> str:
 def _(loss: Acyclic, claim: Claim) -> str:
     bound = short_fraction(acyclic_bound(claim.game, loss.players))
     players = who(claim.game, loss.players) + ", none of whom sees a later one," * (len(loss.players) > 1)
-    return f"Counting: the chance that nobody errs among {players} is {bound} at most."
+    event = "nobody errs" if claim.game.goal == EVERYONE else "enough are right"
+    return f"Counting: the chance that {event} among {players} is {bound} at most."
 
 
 @sentence.register
