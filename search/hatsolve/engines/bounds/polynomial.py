@@ -3,16 +3,19 @@
 import heapq
 from collections.abc import Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 
 from hatsolve import tuning
 from hatsolve.base.errors import LimitError
 from hatsolve.check.certificates.local_lemma import LocalLemma
 from hatsolve.check.certificates.polynomial import Polynomial
+from hatsolve.check.chances import chances
 from hatsolve.check.claim import Claim
 from hatsolve.check.shearer import scaled_chain
-from hatsolve.engines.base import Context, Engine, Finds, at_once, if_it_holds, needs
+from hatsolve.engines.base import Engine, Finds, at_once, if_it_holds, needs
+from hatsolve.model.game import Game
+
+POLYNOMIAL_WAITING = 8
 
 
 @lru_cache(maxsize=4)
@@ -37,18 +40,31 @@ def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
     return tuple(order)
 
 
-@lru_cache(maxsize=4)
-def _affordable(neighbors: Sequence[frozenset[int]]) -> bool:
-    """The steps hardly depend on the weights, so one dry run speaks for every number of colors."""
-    dry_run = scaled_chain(neighbors, [Fraction()] * len(neighbors), narrow_order(neighbors))
-    return all(steps <= tuning.POLYNOMIAL_STEPS for _, _, steps in dry_run)
+def _stays_positive(game: Game, order: Sequence[int], most: int) -> bool:
+    """Whether the polynomial does so, within so many steps. One step costs more where many players wait."""
+    waiting, placed, spent, before = set[int](), set[int](), 0, 0
+    for player, (value, _, steps) in zip(order, scaled_chain(game.neighbors, chances(game), order), strict=True):
+        placed.add(player)
+        waiting.discard(player)
+        waiting |= game.neighbors[player] - placed
+        spent, before = spent + (steps - before) * (1 + len(waiting) // POLYNOMIAL_WAITING), steps
+        if value <= 0 or spent > most:
+            return False
+    return True
 
 
-def by_polynomial(claim: Claim) -> Polynomial | None:
+def by_polynomial(claim: Claim, steps: int = tuning.POLYNOMIAL_STEPS) -> Polynomial | None:
+    loss = Polynomial(narrow_order(claim.game.neighbors))
     with suppress(LimitError):
-        if _affordable(claim.game.neighbors):
-            return if_it_holds(claim, Polynomial(narrow_order(claim.game.neighbors)))
+        if _stays_positive(claim.game, loss.order, steps):
+            return loss if claim.is_guarantee and claim.features in loss.allows else if_it_holds(claim, loss)
     return None
+
+
+def by_chances(claim: Claim, steps: int = tuning.POLYNOMIAL_STEPS) -> Polynomial | LocalLemma | None:
+    # The polynomial is the stronger bound, but can cost exponential time on a large graph.
+    large = claim.game.players > tuning.POLYNOMIAL_QUICK_PLAYERS
+    return (if_it_holds(claim, LocalLemma()) if large else None) or by_polynomial(claim, steps)
 
 
 def _require(claim: Claim) -> None:
@@ -59,18 +75,12 @@ def _require(claim: Claim) -> None:
     )
 
 
-def _attempt(claim: Claim, context: Context) -> Polynomial | LocalLemma | None:
-    # The polynomial is the stronger bound, but can cost exponential time on a large graph.
-    large = claim.game.players > tuning.POLYNOMIAL_QUICK_PLAYERS
-    return (if_it_holds(claim, LocalLemma()) if large else None) or by_polynomial(claim)
-
-
 POLYNOMIAL = Engine(
     name="polynomial",
     about="a loss, by the independence polynomial or the local lemma",
     finds=Finds.LOSSES,
     allows=Polynomial.allows,
-    search=at_once(_attempt),
+    search=at_once(lambda claim, _: by_chances(claim)),
     require=_require,
     quick=lambda claim: claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS,
 )

@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from hatsolve.check.certificate import Evidence, Refutation, Win
-from hatsolve.check.certificates.components import Component, Components
-from hatsolve.check.certificates.leaves import Leaves, is_leaf
+from hatsolve.check.certificates.chain import Box, Chain, Drop
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.engines.losing.peeling import chained, components, idle_leaves
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps, first_of
-from hatsolve.symmetry.sight import sight_digraph
 
 
 def as_win(evidence: Evidence | None) -> Win | None:
@@ -30,37 +29,12 @@ def lift(part: Game, players: Sequence[int], evidence: Evidence | None) -> Lift 
     return None if win is None else Lift(Shape.of(part), tuple(players), win)
 
 
-@lru_cache(maxsize=64)
-def leaves(game: Game) -> Players:
-    """As many leaves as can be dropped in turn, short of the last player."""
-    if game.complete_sight and game.players > 2:
-        return ()
-    watchers = [set(players) for players in game.seen_by]
-    removed: dict[int, None] = {}
-    waiting = list(range(game.players))
-    while waiting and len(removed) < game.players - 1:
-        player = waiting.pop()
-        if player not in removed and len(watchers[player]) < 2 and is_leaf(game, player, [*watchers[player]]):
-            removed[player] = None
-            for seen in game.sees[player]:
-                watchers[seen].discard(player)
-                waiting.append(seen)
-    return tuple(removed)
-
-
-@lru_cache(maxsize=64)
-def strong_components(game: Game) -> list[Players]:
-    """In an order in which nobody sees into a later one."""
-    if game.complete_sight:
-        return [tuple(range(game.players))]
-    import networkx as nx
-
-    condensed = nx.condensation(sight_digraph(game))
-    return [tuple(sorted(condensed.nodes[n]["members"])) for n in nx.topological_sort(condensed)][::-1]
+leaves = lru_cache(maxsize=64)(idle_leaves)
+parts_of = lru_cache(maxsize=64)(components)
 
 
 def _require(claim: Claim) -> None:
-    needs(leaves(claim.game) or len(strong_components(claim.game)) > 1, "a leaf, or several components")
+    needs(leaves(claim.game) or len(parts_of(claim.game)) > 1, "a leaf, or several components")
 
 
 def _search(claim: Claim, context: Context) -> Search:
@@ -68,8 +42,10 @@ def _search(claim: Claim, context: Context) -> Search:
     if removed := leaves(game):
         kept = sorted(set(range(game.players)).difference(removed))
         evidence = yield from context.solve(Claim(core := game.induced(kept)))
-        return Leaves(removed, evidence) if isinstance(evidence, Refutation) else lift(core, kept, evidence)
-    parts = strong_components(game)
+        if isinstance(evidence, Refutation):
+            return chained([Drop(removed)], kept, evidence)
+        return lift(core, kept, evidence)
+    parts = [tuple(sorted(part)) for part in parts_of(game)]
     losses: dict[Players, Refutation] = {}
 
     def settle(players: Players) -> Steps[Lift | None]:
@@ -80,7 +56,9 @@ def _search(claim: Claim, context: Context) -> Search:
 
     if win := (yield from first_of((settle(players), 1) for players in parts)):
         return win
-    return Components(tuple(Component(p, losses[p]) for p in parts)) if len(losses) == len(parts) else None
+    if len(losses) < len(parts):
+        return None
+    return chained([Box(part, losses[part]) for part in parts[:-1]], parts[-1], losses[parts[-1]])
 
 
 # Two copies, so that the searches for a win and for a proof of the reduced game still race.
@@ -88,7 +66,7 @@ REDUCE_TO_WIN = Engine(
     name="reduce",
     about="drops leaves, and takes strongly connected components one by one",
     finds=Finds.WINS,
-    allows=Leaves.allows & Components.allows,
+    allows=Chain.allows & Lift.allows,
     search=_search,
     require=_require,
 )

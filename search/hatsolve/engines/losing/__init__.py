@@ -1,0 +1,1 @@
+"""Finds where the losing lemmas apply. docs/lemmas.md states them."""
