@@ -13,3 +13,9 @@ def sight_digraph(game: Game) -> "nx.DiGraph[int]":
     import networkx as nx
 
     return nx.DiGraph(dict[int, Iterable[int]](enumerate(map(list, game.sees))))
+
+
+def graph_of(neighbors: Iterable[Iterable[int]]) -> "nx.Graph[int]":
+    import networkx as nx
+
+    return nx.Graph(dict[int, Iterable[int]](enumerate(map(list, neighbors))))

@@ -124,7 +124,7 @@ def _view(deal: Deal, seen: Players) -> Deal:
 
 
 def _reserve(rest: Remainder, confined: Players, used: Sequence[int]) -> None:
-    """With proper deals, the others give up these colors, unless none of them is next to a confined player."""
+    """With proper deals, the others give up these colors, unless none is next to a confined player."""
     if rest.proper and any(rest.whole.neighbors[player] & rest.left for player in confined):
         for player in rest.left:
             rest.colors[player] -= bisect_left(used, rest.colors[player])

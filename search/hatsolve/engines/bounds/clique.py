@@ -13,8 +13,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import MONOTONE, Players
 from hatsolve.engines.base import Context, Engine, Finds, at_once
 from hatsolve.model.game import Game, Sight
-from hatsolve.symmetry.sight import sight_digraph
-
+from hatsolve.symmetry.sight import graph_of, sight_digraph
 
 CLIQUES_GREEDY = 100
 
@@ -39,7 +38,7 @@ def _cliques(sees: Sight) -> list[Players]:
     rows = list(map(set, sees))
     near = [{other for other in row if player in rows[other]} for player, row in enumerate(rows)]
     most = tuning.CLIQUES_TRIED + len(near)
-    listed = islice(nx.find_cliques(nx.Graph(dict(enumerate(map(list, near))))), most)
+    listed = islice(nx.find_cliques(graph_of(near)), most)
     cliques = [tuple(sorted(clique)) for clique in listed]
     return sorted([*cliques, *(_greedy_cliques(near) if len(cliques) == most else ())], key=len, reverse=True)
 

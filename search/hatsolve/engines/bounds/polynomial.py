@@ -43,7 +43,9 @@ def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
 def _stays_positive(game: Game, order: Sequence[int], most: int) -> bool:
     """Whether the polynomial does so, within so many steps. One step costs more where many players wait."""
     waiting, placed, spent, before = set[int](), set[int](), 0, 0
-    for player, (value, _, steps) in zip(order, scaled_chain(game.neighbors, chances(game), order), strict=True):
+    for player, (value, _, steps) in zip(
+        order, scaled_chain(game.neighbors, chances(game), order), strict=True
+    ):
         placed.add(player)
         waiting.discard(player)
         waiting |= game.neighbors[player] - placed

@@ -6,7 +6,6 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from hatsolve import tuning
 from hatsolve.check.certificates.chain import Box, Chain, HallSet
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.claim import Rejected

@@ -17,7 +17,7 @@ PAIR_ROWS = 3
 
 
 def _rows(game: Game) -> list[Row]:
-    """Rows that differ in their colors: those whose pair has the fewest, and those whose pair has the most."""
+    """Rows that differ in their colors: those whose pair has the fewest, and the most."""
     kinds: dict[object, Row] = {}
     for u, seen in enumerate(game.sees):
         for t, v in (seen, seen[::-1]) if len(seen) == 2 else ():
@@ -37,7 +37,7 @@ def _unit(game: Game, row: Row, cases: Collection[tuple[int, int]]) -> int | Non
 def _cases(game: Game, row: Row, refute: Refute) -> Steps[FixedPair | None]:
     """Hope that all numbers of colors at the ends lose, and give up only those that are needed and fail."""
     t, _, _, w = row
-    hoped = {left: game.guesses[w] + 1 for left in range(game.guesses[t] + 1, game.colors[t] + 1)}
+    hoped = dict.fromkeys(range(game.guesses[t] + 1, game.colors[t] + 1), game.guesses[w] + 1)
     while _unit(game, row, needed := list(hoped.items())):
         for case in hoped.items():
             if _unit(game, row, fewer := [other for other in needed if other != case]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from hatsolve.check.remainder import Remainder
 from hatsolve.check.subgames import Players
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
-from hatsolve.symmetry.sight import sight_digraph
+from hatsolve.symmetry.sight import graph_of, sight_digraph
 
 Refute = Callable[[Game], Steps[Refutation | None]]
 Block = tuple[int, Players]  # Its cut player, and its other players.
@@ -79,7 +80,7 @@ def blocks_inward(game: Game) -> list[Block]:
         return []
     import networkx as nx
 
-    blocks = list(nx.biconnected_components(nx.Graph(dict(enumerate(map(list, game.neighbors))))))
+    blocks = cast(list[set[int]], list(nx.biconnected_components(graph_of(game.neighbors))))
     homes: list[list[int]] = [[] for _ in game.colors]
     for index, block in enumerate(blocks):
         for player in block:

@@ -10,7 +10,7 @@ from hatsolve.check.certificates.transfer import Transfer, fitting_tables
 from hatsolve.check.claim import Claim
 from hatsolve.check.remainder import Remainder
 from hatsolve.model.game import Game
-from hatsolve.report.arguments.wording import introduce, sentence, short_fraction, who
+from hatsolve.report.arguments.wording import details, introduce, sentence, short_fraction, who
 from hatsolve.report.wording import counted, listed
 
 STEPS_TOLD = 4  # Of a longer chain, only the first ones.
@@ -43,7 +43,7 @@ def _confinement(step: Box | HallSet, rest: Remainder) -> str:
     elif step.colors is None:
         kept = "all their colors, with which they lose"
     else:
-        kept = f"{' x '.join(map(str, step.colors[:6]))}{' x ...' * (len(step.colors) > 6)} colors, with which they lose"
+        kept = f"{listed(step.colors, 6)} of their colors, with which they lose"
     watchers = {watcher for player in step.players for watcher in game.seen_by[player] & rest.left}
     if not watchers and not rest.proper:
         return f"Nobody else sees {who(game, step.players)}, and that part loses alone."
@@ -52,7 +52,7 @@ def _confinement(step: Box | HallSet, rest: Remainder) -> str:
         f"Confine {who(game, step.players)} to {kept}."
         + f" Whoever sees them names all that they might say: up to {counted(most, 'guess')}."
         * bool(watchers)
-        + " Their neighbors' side gives up those colors." * (rest.proper and bool(watchers))
+        + " All the others give up those colors." * (rest.proper and bool(watchers))
     )
 
 
@@ -70,6 +70,11 @@ def _told(step: AnyStep, rest: Remainder) -> str:
 
 @sentence.register
 def _(loss: Chain, claim: Claim) -> str:
+    return "Take players off, in such a way that the game is lost if those who are left lose:"
+
+
+@details.register
+def _(loss: Chain, claim: Claim) -> list[str]:
     rest, told = Remainder(claim.game), STEPS_TOLD if len(loss.steps) > STEPS_TOLD + 2 else len(loss.steps)
     lines = [_told(step, rest) for step in loss.steps[:told]]
     if later := loss.steps[told:]:
@@ -77,7 +82,7 @@ def _(loss: Chain, claim: Claim) -> str:
         players = counted(sum(len(step.players) for step in later), "player")
         steps = ", ".join(counted(count, name) for name, count in kinds.items())
         lines.append(f"Go on in this way ({steps}), which takes off another {players}.")
-    return "\n".join(lines or ["Every player stays."])
+    return lines
 
 
 def _hats_in_words(game: Game) -> str:
@@ -101,13 +106,13 @@ def _(parent: Chain | FixedPair, premise: Claim) -> str:
 @sentence.register
 def _(loss: FixedPair, claim: Claim) -> str:
     t, u, v, w = map(claim.game.player_name, loss.players)
-    needed, made = guesses_of_pair(claim.game, loss.players, (case.colors for case in loss.cases), loss.unit)
+    colors = [case.colors for case in loss.cases]
+    needed, made = guesses_of_pair(claim.game, loss.players, colors, loss.unit)
     guesses = "guesses" if loss.unit == 1 else f"sets of {loss.unit} guesses"
-    cases = " or ".join(f"{left} and {right}" for left, right in (case.colors for case in loss.cases))
+    cases = ", or for ".join(f"{left} colors of player {t} and {right} of {w}" for left, right in colors)
     return (
-        f"Some hats of players {u} and {v} make both wrong for {cases} colors of their neighbors {t} and {w}: "
-        f"to prevent it, player {v} would need {needed:,} {guesses} in all, and has {made:,}.\n"
-        "Fix those two hats, and keep the neighbors to those colors."
+        f"Some two hats make players {u} and {v} both wrong for {cases}: to prevent it, player {v} would "
+        f"need {needed:,} {guesses} in all, and has {made:,}. Fix those hats, and the rest lose:"
     )
 
 
@@ -115,24 +120,29 @@ def _(loss: FixedPair, claim: Claim) -> str:
 def _(loss: AcyclicSet, claim: Claim) -> str:
     all_wrong, made_up = map(short_fraction, loss.chances(claim.game))
     return (
-        f"None of {who(claim.game, loss.players)} sees a later one, so all of them are wrong with a chance of "
-        f"at least {all_wrong}. The others' chances add up to only {made_up}."
+        f"None of {who(claim.game, loss.players)} sees a later one, so they are all wrong with a chance "
+        f"of at least {all_wrong}. The others' chances add up to only {made_up}."
     )
 
 
 @sentence.register
 def _(loss: Transfer, claim: Claim) -> str:
-    return (
-        "In a win on a cycle with 3 colors, each pair of adjacent hats has exactly 4 ways to go on with a wearer "
-        f"wrong, which leaves {len(fitting_tables())} tables.\n"
-        f"The products of their transfer matrices are periodic, and each product of {claim.game.players:,} that "
-        "closes up has a nonzero diagonal: a deal on which all are wrong."
-    )
+    return f"A cycle of {claim.game.players:,} players loses with 3 colors, by transfer matrices:"
+
+
+@details.register
+def _(loss: Transfer, claim: Claim) -> list[str]:
+    return [
+        "In a win, any two adjacent hats have just 4 next hats, left and right, that make a wearer wrong.",
+        f"That leaves {len(fitting_tables())} tables, and the products of their matrices are periodic.",
+        "Each product of this length that closes up has a nonzero diagonal, which is a lost deal.",
+    ]
 
 
 @sentence.register
 def _(win: ProperClique, claim: Claim) -> str:
     return (
-        f"The clique of {who(claim.game, win.players)} wins with up to {most_colors(claim.game, win.players):,} "
-        "colors: matching brackets around the circle of colors gives each set of hats to one who sees the rest."
+        f"The clique of {who(claim.game, win.players)} wins with up to "
+        f"{most_colors(claim.game, win.players):,} colors, since its hats all differ: matching brackets "
+        "around the circle of colors gives each set of hats to one player."
     )
