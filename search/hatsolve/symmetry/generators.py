@@ -26,7 +26,7 @@ def player_permutations(game: Game) -> list[tuple[int, ...]]:
     for a, b in combinations(players, 2):
         if (
             flaw(
-                game.replace(deals="all", goal=SOMEONE),
+                game.replace(deals="all", goal=SOMEONE, weights=None),
                 moving_players(game, swap := _swapped(game.players, a, b)),
             )
             is None
