@@ -1,0 +1,78 @@
+"""docs/certificates.md lists all that a verdict rests on."""
+
+import ast
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import hatsolve
+from hatsolve.algebra import group, group_recipes, named_groups
+from soundness.examples import RESULT_FILES
+
+PAGE = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text()
+VERIFY = """
+import json, sys
+from hatsolve.check import copies
+from hatsolve.check.reading.results import load
+
+for files in json.loads(sys.argv[1]):
+    assert all(copies.verify_statement(load(file)).valid for file in files)
+    print(json.dumps([name for name in sys.modules if name.startswith("hatsolve.")]))
+"""
+
+
+def listed():
+    """The rows of the table, each as its parts of the package and its libraries."""
+    rows = PAGE.partition("| for | code | libraries |\n|---|---|---|\n")[2].partition("\n\n")[0].splitlines()
+    return [[set(re.findall(r"`(\w+)", cell)) for cell in row.split("|")[2:4]] for row in rows]
+
+
+def test_the_verifier_loads_just_the_listed_code():
+    with_rule = [str(f) for f in RESULT_FILES if b'"kind":"rule"' in f.read_bytes()]
+    others = [str(f) for f in RESULT_FILES if str(f) not in with_rule and f.stat().st_size < 20_000]
+    command = [sys.executable, "-c", VERIFY, json.dumps([others, with_rule])]
+    lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    always, with_rules = ({name.split(".")[1] for name in json.loads(line)} for line in lines)
+    assert [always, with_rules - always] == [code for code, _ in listed() if code]
+
+
+def test_the_listed_code_imports_just_the_listed_libraries():
+    package, imported = Path(hatsolve.__file__).parent, set()
+    for part in set().union(*(code for code, _ in listed())):
+        for file in [*package.glob(f"{part}.py"), *package.glob(f"{part}/**/*.py")]:
+            for node in ast.walk(ast.parse(file.read_text())):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    imported.add((getattr(node, "module", None) or node.names[0].name).split(".")[0])
+    libraries = set().union(*(libraries for _, libraries in listed()))
+    assert imported - set(sys.stdlib_module_names) - {"hatsolve"} == libraries
+
+
+def test_every_recipe_for_a_group_is_small_enough_to_be_checked():
+    for name in [*group_recipes.METACYCLIC, *group_recipes.EXTENSIONS]:
+        assert group(name).order <= named_groups.CHECKED_UP_TO
+
+
+@pytest.mark.parametrize("recipe", [(8, 2, 2), (7, 3, 3), (5, 2, 2)])
+def test_a_wrong_recipe_for_a_group_is_a_loud_error(monkeypatch, recipe):
+    monkeypatch.setitem(group_recipes.METACYCLIC, "Wrong", recipe)
+    with pytest.raises(hatsolve.InternalError, match="gives no group"):
+        group("Wrong")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Z199999", "x".join(["Z2"] * 17), "D65537", "Dic32771", "Q131072", "S8", "A8", "Z35xSL23xG32_26xD3"],
+)
+def test_a_group_too_large_to_tabulate_obeys_the_axioms_on_seeded_elements(name):
+    large = group(name)
+    x, y, z = np.random.default_rng(0).integers(large.order, size=(3, 2000))
+    times, zero = large.multiply, np.zeros_like(x)
+    assert np.array_equal(times(times(x, y), z), times(x, times(y, z)))
+    assert np.array_equal(times(zero, x), x) and np.array_equal(times(large.invert(x), x), zero)
+    elements = np.arange(large.order)
+    assert np.array_equal(np.sort(times(np.full(large.order, x[0]), elements)), elements)
