@@ -23,7 +23,7 @@ from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.suits.latin import restriction_kinds
 from hatsolve.model.features import GUARANTEES
-from hatsolve.model.restrictions import Fixed, Irreducible, Latin, Symmetric
+from hatsolve.model.restrictions import Fixed, Irreducible, Latin, ties_cells
 from hatsolve.model.strategy import Strategy, Tables, tables_from_choices, tabulate, use_up_guesses
 from hatsolve.model.winners import tables_for
 from hatsolve.portfolio.certifying import certified, finished
@@ -100,7 +100,7 @@ class _Search:
             for leader in np.unique(leaders)
         )
         # Other restrictions hold for all of a class or for none of it.
-        tried = None if kinds & {Fixed, Symmetric} else 1
+        tried = None if ties_cells(self.claim.restrictions) else 1
         allowed = (next(filter(self._is_allowed, islice(members, tried)), None) for members in classes)
         return filter(None, allowed)
 

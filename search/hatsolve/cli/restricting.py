@@ -9,10 +9,12 @@ from cyclopts import Parameter
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import located
 from hatsolve.base.limits import DEALS
+from hatsolve.cli.subjects import users_function
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
     from hatsolve.model.game import Game
+    from hatsolve.model.restrictions import ViewFunction
 
 
 @Parameter(name="*", group="The strategy")
@@ -28,11 +30,25 @@ class StrategyOptions:
     symmetry: Annotated[
         Path | None, Parameter(help="Allow only strategies that keep the symmetries in this JSON file.")
     ] = None
+    linear: Annotated[bool, Parameter(help="Each guess is an affine function of the hats seen.")] = False
+    using: Annotated[
+        str | None,
+        Parameter(help="Each guess depends only on this of the view: counts, sum, or module:function."),
+    ] = None
+    anonymous: Annotated[bool, Parameter(help="All players share one table of that, or of the view.")] = False
 
     def ladder(self, game: "Game") -> "Ladder":
         from hatsolve.check.ladder import MostLopsided
         from hatsolve.formats.symmetries import read_symmetries
-        from hatsolve.model.restrictions import Irreducible, Latin, Lopsided, Restriction
+        from hatsolve.model.restrictions import (
+            Irreducible,
+            Latin,
+            Linear,
+            Lopsided,
+            Restriction,
+            Using,
+            fitted,
+        )
         from hatsolve.solving import natural_ladder
 
         kinds: dict[str, list[Restriction]] = {
@@ -58,7 +74,16 @@ class StrategyOptions:
             restrictions.append(read_fixed(self.fix, game))
         if self.symmetry:
             restrictions.append(read_symmetries(self.symmetry))
-        return (MostLopsided if self.most_lopsided else natural_ladder)(game, tuple(restrictions))
+        if self.linear:
+            restrictions.append(Linear())
+        if self.using is not None or self.anonymous:
+            restrictions.append(Using(_feature(self.using), anonymous=self.anonymous))
+        return (MostLopsided if self.most_lopsided else natural_ladder)(game, fitted(game, restrictions))
+
+
+def _feature(name: str | None) -> "str | ViewFunction":
+    feature: str | ViewFunction = "view" if name is None else users_function(name) if ":" in name else name
+    return feature
 
 
 ANY_STRATEGY = StrategyOptions()

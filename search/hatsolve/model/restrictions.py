@@ -1,26 +1,30 @@
 """Restrictions on the strategies that count as an answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import msgspec
 import numpy as np
 
-from hatsolve.base.errors import InputError
+from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import in_any_order, is_collection, one_each
-from hatsolve.model.deals import Bools, Ints, first_choices, view_colors
+from hatsolve.model.deals import Bools, Ints, cell_of_choice, first_choices, per_cell, view_colors
 from hatsolve.model.features import Feature
+from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.game import Game
 from hatsolve.model.lines import first_repeat, latin_line_count
 from hatsolve.model.reducibility import find_split
 from hatsolve.model.strategy import Guess, Strategy, checked_player, choices_made, tabulate, view_number
 from hatsolve.model.symmetry import Symmetry, choice_images, flaw
+from hatsolve.model.view_features import BUILT_IN, built_in_classes, tabulated_classes
 from hatsolve.model.winners import winner_array
 
 Cell = tuple[int, tuple[int, ...]]
+
+RULE_RESTRICTIONS = Feature.LINEAR_RESTRICTION | Feature.USING_RESTRICTION
 
 
 class Restriction(ABC):
@@ -28,6 +32,15 @@ class Restriction(ABC):
 
     name: ClassVar[str]
     features: ClassVar[Feature]
+
+    @property
+    def label(self) -> str:
+        """What results call it."""
+        return self.name
+
+    def fitted(self, game: Game) -> "Restriction":
+        """The restriction as a claim about this game keeps it: as data, with no code of the user's."""
+        return self
 
     @abstractmethod
     def require_applicable(self, game: Game) -> None: ...
@@ -216,7 +229,138 @@ class Symmetric(Restriction):
         return cls(msgspec.convert(data["symmetries"], list[Symmetry]))
 
 
-RESTRICTIONS = {kind.name: kind for kind in (Latin, Lopsided, Irreducible, FewLatinLines, Fixed, Symmetric)}
+def _require_plain_guesses(game: Game, name: str) -> None:
+    if Feature.HEARING in game.features:
+        raise InputError(f"the restriction `{name}` speaks of hats seen, but these players also hear guesses")
+    if Feature.SETS_AS_ANSWERS in game.features:
+        raise InputError(f"the restriction `{name}` speaks of colors guessed, but the answers here are sets")
+
+
+@dataclass(frozen=True)
+class Linear(Restriction):
+    """Each guess is an affine function of the hats seen: in the field of q colors, or else modulo q."""
+
+    name = "linear"
+    features = Feature.LINEAR_RESTRICTION
+
+    def require_applicable(self, game: Game) -> None:
+        _require_plain_guesses(game, self.name)
+        cause = None
+        if len(counts := sorted(set(game.colors))) > 1:
+            cause = f"equal colors, but some players have {counts[0]} and some {counts[-1]}"
+        elif max(game.guesses) > 1:
+            cause = "one guess each, since a formula names one color"
+        elif game.goal.may_pass:
+            cause = "a goal without passes, since a formula always names a color"
+        if cause:
+            raise InputError(f"the restriction `linear` needs {cause}")
+
+    def breach(self, game: Game, strategy: Strategy) -> str | None:
+        arithmetic = linear_arithmetic(game.colors[0])
+        for player, table in enumerate(tabulate(game, strategy).arrays):
+            if arithmetic.affine_fit(table[:, 0], len(game.sees[player])) is None:
+                return f"the guess of player {player} is no affine function of the hats that they see"
+        return None
+
+
+Classes = tuple[tuple[int, ...], ...]
+ViewFunction = Callable[[int, tuple[int, ...]], Any]
+
+
+@dataclass(frozen=True, init=False)
+class Using(Restriction):
+    """Each guess depends only on a feature of the view. If `anonymous`, all players share one table of it.
+
+    The feature is "counts" (of each color seen), "sum" (modulo the player's colors), "view" (all of it), or
+    `function(player, view)`, which returns any hashable value.
+    """
+
+    name = "using"
+    features = Feature.USING_RESTRICTION
+    feature: str | ViewFunction | Classes  # A function is stored as a number for each view of each player.
+    anonymous: bool
+
+    def __init__(self, feature: str | ViewFunction, *, anonymous: bool = False) -> None:
+        if isinstance(feature, str) and feature not in BUILT_IN:
+            raise unknown_name("feature of the view", feature, BUILT_IN)
+        if not isinstance(feature, str) and not callable(feature):
+            raise InputError(f"Using takes a feature's name or function(player, view), not {feature!r:.60}")
+        if not isinstance(anonymous, bool):
+            raise InputError(f"anonymous must be True or False, not {anonymous!r:.60}")
+        self.__dict__.update(feature=feature, anonymous=anonymous)
+
+    @classmethod
+    def from_data(cls, **data: Any) -> Self:
+        feature = msgspec.convert(data["feature"], str | Classes)
+        using = cls(feature if isinstance(feature, str) else "view", anonymous=data["anonymous"])
+        using.__dict__.update(feature=feature)
+        return using
+
+    @property
+    def label(self) -> str:
+        feature = self.feature if isinstance(self.feature, str) else "a function"
+        return f"using {feature}" + ", anonymous" * self.anonymous
+
+    def fitted(self, game: Game) -> Restriction:
+        if not callable(self.feature):
+            return self
+        _require_plain_guesses(game, self.name)
+        return self.from_data(feature=tabulated_classes(game, self.feature), anonymous=self.anonymous)
+
+    def require_applicable(self, game: Game) -> None:
+        _require_plain_guesses(game, self.name)
+        if callable(self.feature):
+            raise InputError("a result cannot hold a function as its feature: pass Using(function) to solve")
+        if isinstance(self.feature, tuple):
+            sizes = list(map(len, self.feature))
+            if len(sizes) != game.players or sizes != list(map(game.view_count, range(game.players))):
+                raise InputError("the restriction's feature does not have one value for each view")
+            if not all(0 <= min(row) <= max(row) < game.cell_count for row in self.feature):
+                raise InputError("the values of the restriction's feature must be numbers of cells")
+        for player in range(1, game.players) if self.anonymous else ():
+            if cause := _difference(game, 0, player):
+                who = f"{game.player_name(0)} and {game.player_name(player)}"
+                raise InputError(f"anonymous players must be alike, but players {who} {cause}")
+
+    def classes(self, game: Game) -> Ints:
+        """For each cell, the first cell that must hold the same guess."""
+        rows: Sequence[Any] = (
+            self.feature if isinstance(self.feature, tuple) else built_in_classes(game, str(self.feature))
+        )
+        values = np.concatenate(rows).astype(np.int64)
+        if not self.anonymous:
+            values += per_cell(game, range(game.players)) * (values.max() + 1)
+        _, first, places = np.unique(values, return_index=True, return_inverse=True)
+        return first[places]
+
+    def breach(self, game: Game, strategy: Strategy) -> str | None:
+        made = choices_made(tabulate(game, strategy))
+        kept = np.array_equal(made[self.leading_choices(game)], made)
+        return None if kept else f"the strategy is not `{self.label}`: it tells views of one kind apart"
+
+    def leading_choices(self, game: Game) -> Ints:
+        """For each choice, the first choice that must be made along with it."""
+        cells = cell_of_choice(game)
+        starts = np.searchsorted(cells, np.arange(game.cell_count))
+        leading: Ints = np.arange(len(cells)) + (starts[self.classes(game)] - starts)[cells]
+        return leading
+
+
+def _difference(game: Game, a: int, b: int) -> str | None:
+    if game.colors[a] != game.colors[b]:
+        return f"have {game.colors[a]} and {game.colors[b]} colors"
+    if game.guesses[a] != game.guesses[b]:
+        return f"have {game.guesses[a]} and {game.guesses[b]} guesses"
+    if game.complete_sight:
+        return None
+    if len(game.sees[a]) != len(game.sees[b]):
+        return f"see {len(game.sees[a])} and {len(game.sees[b])} hats"
+    return None if view_colors(game, a) == view_colors(game, b) else "see hats with different colors"
+
+
+RESTRICTIONS = {
+    kind.name: kind for kind in (Latin, Lopsided, Irreducible, FewLatinLines, Fixed, Symmetric, Linear, Using)
+}
 
 
 def fixed_choices(game: Game, restrictions: Sequence[Restriction]) -> tuple[Bools, Bools]:
@@ -229,7 +373,7 @@ def fixed_choices(game: Game, restrictions: Sequence[Restriction]) -> tuple[Bool
 
 
 def restriction_name(restrictions: Sequence[Restriction]) -> str | None:
-    return "+".join(restriction.name for restriction in restrictions) or None
+    return "+".join(restriction.label for restriction in restrictions) or None
 
 
 def require_applicable(game: Game, restrictions: Sequence[Restriction]) -> None:
@@ -237,3 +381,13 @@ def require_applicable(game: Game, restrictions: Sequence[Restriction]) -> None:
         if not isinstance(restriction, Restriction):
             raise InputError(f"{restriction!r:.60} is not a restriction")
         restriction.require_applicable(game)
+
+
+def fitted(game: Game, restrictions: Iterable[Restriction]) -> tuple[Restriction, ...]:
+    """What is no restriction is left for `require_applicable` to refuse."""
+    return tuple(given.fitted(game) if isinstance(given, Restriction) else given for given in restrictions)
+
+
+def ties_cells(restrictions: Iterable[Restriction]) -> bool:
+    """Whether changing the guess of one cell, where that costs no deal, can break a restriction."""
+    return not all(isinstance(restriction, WinnerRestriction) for restriction in restrictions)

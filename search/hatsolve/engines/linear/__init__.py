@@ -1,0 +1,1 @@
+"""Searches for affine guesses, beyond those of the SAT engine."""

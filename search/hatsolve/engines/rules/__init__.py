@@ -1,0 +1,1 @@
+"""Textbook rules, the bounds that match them, and rules on counts."""
