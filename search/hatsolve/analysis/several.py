@@ -15,14 +15,15 @@ from hatsolve.analysis.counting.model_count import table_bits
 from hatsolve.analysis.counting.tally import StrategyTally
 from hatsolve.analysis.counts import require_small
 from hatsolve.base.deadline import Deadline, OutOfTime
-from hatsolve.base.errors import InternalError, LimitError
+from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
+from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.ladder import Decide, Ladder
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.suits.latin import restriction_kinds
-from hatsolve.model.features import GUARANTEES
+from hatsolve.model.features import GUARANTEES, NONE, refusal
 from hatsolve.model.restrictions import Fixed, Irreducible, Latin, ties_cells
 from hatsolve.model.strategy import Strategy, Tables, tables_from_choices, tabulate, use_up_guesses
 from hatsolve.model.winners import tables_for
@@ -53,6 +54,8 @@ def several_solutions(
     seed: int = 0,
 ) -> Several:
     SOLUTIONS.require(whole_number(wanted, "the number of solutions", least=1), "this request")
+    if unknown := ladder.game.features & NEEDS_PLAYS:
+        raise InputError(f"telling several solutions apart {refusal(unknown, NONE)}")
     first = settle(ladder, deadline=deadline, engine=engine, workers=workers, seed=seed)
     if first.status in (Status.LOSS, Status.UNKNOWN):
         return Several(first, [], exhausted=first.certified and first.status is Status.LOSS)

@@ -229,13 +229,6 @@ class Symmetric(Restriction):
         return cls(msgspec.convert(data["symmetries"], list[Symmetry]))
 
 
-def _require_plain_guesses(game: Game, name: str) -> None:
-    if Feature.HEARING in game.features:
-        raise InputError(f"the restriction `{name}` speaks of hats seen, but these players also hear guesses")
-    if Feature.SETS_AS_ANSWERS in game.features:
-        raise InputError(f"the restriction `{name}` speaks of colors guessed, but the answers here are sets")
-
-
 @dataclass(frozen=True)
 class Linear(Restriction):
     """Each guess is an affine function of the hats seen: in the field of q colors, or else modulo q."""
@@ -244,7 +237,6 @@ class Linear(Restriction):
     features = Feature.LINEAR_RESTRICTION
 
     def require_applicable(self, game: Game) -> None:
-        _require_plain_guesses(game, self.name)
         cause = None
         if len(counts := sorted(set(game.colors))) > 1:
             cause = f"equal colors, but some players have {counts[0]} and some {counts[-1]}"
@@ -302,13 +294,11 @@ class Using(Restriction):
         return f"using {feature}" + ", anonymous" * self.anonymous
 
     def fitted(self, game: Game) -> Restriction:
-        if not callable(self.feature):
+        if not callable(self.feature) or game.hears:
             return self
-        _require_plain_guesses(game, self.name)
         return self.from_data(feature=tabulated_classes(game, self.feature), anonymous=self.anonymous)
 
     def require_applicable(self, game: Game) -> None:
-        _require_plain_guesses(game, self.name)
         if callable(self.feature):
             raise InputError("a result cannot hold a function as its feature: pass Using(function) to solve")
         if isinstance(self.feature, tuple):
@@ -380,6 +370,8 @@ def require_applicable(game: Game, restrictions: Sequence[Restriction]) -> None:
     for restriction in restrictions:
         if not isinstance(restriction, Restriction):
             raise InputError(f"{restriction!r:.60} is not a restriction")
+        if game.hears or game.answers:
+            raise InputError("no restriction applies with hearing or with sets as answers")
         restriction.require_applicable(game)
 
 
