@@ -60,10 +60,20 @@ def textbook_win(claim: Claim) -> Affine | HammingTeam | None:
     return if_it_holds(claim, rule) if claim.restrictions else rule
 
 
+def _left_to_clique(claim: Claim) -> bool:
+    """Where one team is enough, the engine `clique` looks harder for all but a square."""
+    game = claim.game
+    if game.goal != SOMEONE or claim.restrictions:
+        return False
+    if game.complete_sight or 3 not in game.colors or not is_small(claim):
+        return True
+    return not any(len(team.forms) == 4 and team.colors == 3 for team in _sure(game, False)[1].teams[:1])
+
+
 def _search(claim: Claim, context: Context) -> Search:
     if context.ladder is None:
-        return textbook_win(claim)
-    if (found := best_rule(claim)) and if_it_holds(claim, found[1]):
+        return None if _left_to_clique(claim) else textbook_win(claim)
+    if (found := best_rule(claim)) and found[0] and if_it_holds(context.ladder.claim(found[0]), found[1]):
         yield from context.hand_in(*found)
     return None
 
@@ -74,10 +84,6 @@ def _require(claim: Claim) -> None:
     needs(
         not (game.goal.may_pass and game.complete_sight), "a graph: the engine hamming takes complete sight"
     )
-    only_cliques = (
-        game.goal == SOMEONE and not claim.restrictions and (game.complete_sight or 3 not in game.colors)
-    )
-    needs(not only_cliques, "more than the one clique or ring that the engine clique looks for")
 
 
 TEXTBOOK = Engine(
@@ -87,5 +93,5 @@ TEXTBOOK = Engine(
     allows=Affine.allows | HammingTeam.allows,
     search=_search,
     require=_require,
-    quick=is_small,
+    quick=lambda claim: _left_to_clique(claim) or is_small(claim),
 )
