@@ -33,8 +33,8 @@ class LinearProgram:
     def set_worth(self, variable: int, worth: float) -> None:
         self._objective.SetCoefficient(self._variables[variable], worth)
 
-    def set_most(self, variable: int, most: float) -> None:
-        self._variables[variable].SetUb(most)
+    def set_range(self, variable: int, least: float, most: float) -> None:
+        self._variables[variable].SetBounds(least, most)
 
     def maximum(self, seconds: float = math.inf) -> float | None:
         """None if no optimum was found."""

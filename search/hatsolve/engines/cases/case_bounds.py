@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from hatsolve.check.certificates.cases import ROWS, Cover, Cut, Dual, members, r
 from hatsolve.check.outcomes import OUTCOMES
 from hatsolve.check.score import score_tables
 from hatsolve.engines.local.won_deals import strategy_for
-from hatsolve.model.deals import Bools, DealBlock, first_choices
+from hatsolve.model.deals import Bools, DealBlock, first_choices, per_cell
 from hatsolve.model.goals import EBERT
 from hatsolve.model.strategy import Tables, tables_from_choices
 
@@ -75,6 +76,11 @@ class LinearBound:
         self.rows_name = relaxation.RELAXATION if relaxation.has_base_rows(game) else OUTCOMES
         self.on_choices = self.rows_name == OUTCOMES and not game.hears
         self.points = self.deals + (int(first_choices(game)[-1]) if self.on_choices else 0)
+        counts = (
+            per_cell(game, game.answer_counts).tolist() if self.on_choices and not game.goal.may_pass else []
+        )
+        starts = accumulate(counts, initial=self.deals)
+        self.cells = [(1 << count) - 1 << start for start, count in zip(starts, counts, strict=False)]
         self.rare_fate = not game.goal.may_pass
         self.rows = list(ROWS[self.rows_name](block))
         self.cuts = list(_covering_cuts(block))
@@ -97,17 +103,15 @@ class LinearBound:
     def optimum(self, won: int, lost: int) -> float:
         """In units of the heaviest deal."""
         for point in members(won ^ self.won | lost ^ self.lost):
-            pull = won >> point & 1
+            is_won, is_lost = won >> point & 1, lost >> point & 1
             if point < self.deals:
-                self.program.set_most(point, 0 if lost >> point & 1 else 1)
-            else:  # A bound could leave a cell with no choice, and the program with no solution.
-                pull -= lost >> point & 1
-            self.program.set_worth(point, self._worth(point) + tuning.LP_WORTH_OF_WON * pull)
+                self.program.set_worth(point, self._worth(point) + tuning.LP_WORTH_OF_WON * is_won)
+            self.program.set_range(point, is_won * (point >= self.deals), 1 - is_lost)
         self.won, self.lost = won, lost
         if (maximum := self.program.maximum()) is None:
             raise InternalError("GLOP found no optimum of a feasible, bounded program")
         self.work += 2e-4 + (len(self.rows) - self.first_row) * (2e-6 + 1e-7 * self.program.iterations)
-        return maximum - tuning.LP_WORTH_OF_WON * won.bit_count()
+        return maximum - tuning.LP_WORTH_OF_WON * (won % (1 << self.deals)).bit_count()
 
     def duals(self) -> Iterator[tuple[int, Dual]]:
         """The last dual in ever larger whole numbers, each with the fewest wins that it rules out."""
@@ -121,6 +125,11 @@ class LinearBound:
             yield bound // scale + 1, Dual(weights, scale)
 
     def examine(self, won: int, lost: int, wins: int) -> Dual | Open:
+        # The second row of a cell says that it makes a choice. Without one the program has no solution.
+        if (
+            empty := next((cell for cell, own in enumerate(self.cells) if own & lost == own), None)
+        ) is not None:
+            return Dual([(2 * empty + 1, sum(self.worths) + 1)], 1)
         if self.optimum(won, lost) < wins / self.unit + 1e-7 - 1 / (2**20 * self.unit):
             if dual := next((dual for fewest, dual in self.duals() if fewest <= wins), None):
                 return dual
@@ -140,7 +149,11 @@ class LinearBound:
         made = shares[self.deals :] > 0.5
         tables = tables_from_choices(game, made)
         enough = score_tables(game, tables).weight_won >= wins
-        return Open(tables if enough else None, {point: shares[point] for point in free}, True)
+        return Open(
+            tables if enough else None,
+            {point: shares[point] for point in free if point < self.deals or made[point - self.deals]},
+            True,
+        )
 
 
 def _if_enough(block: DealBlock, wanted: Bools, wins: int) -> Tables | None:
