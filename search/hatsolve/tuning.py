@@ -19,9 +19,11 @@ WORKER_GRACE_SECONDS = 2.5  # A search that is no longer wanted has so long to p
 # engines/bounds/
 COUNTING_DEALS = 2**22  # With no formula, counting goes through so many deals at most.
 POLYNOMIAL_STEPS = 200_000  # A polynomial that costs more is not tried.
+POLYNOMIAL_WAITING = 8  # A step counts once more for every so many neighbors who are not yet placed.
 POLYNOMIAL_QUICK_PLAYERS = 16  # Above, the local lemma is tried first.
 POLYNOMIAL_CLIQUE_PLAYERS = 300  # On a larger clique, counting says the same.
-CLIQUES_TRIED = 100_000  # Maximal cliques.
+CLIQUES_TRIED = 20_000  # Maximal cliques, beyond one for each player.
+CLIQUES_GREEDY = 100  # Where there are more, so many are also grown from the best connected players.
 CLIQUE_QUICK_PLAYERS = 24  # Their cliques are listed in milliseconds.
 ACYCLIC_EXACT_PLAYERS = 12  # Up to here every acyclic set is tried.
 CHANCE_QUICK_DEALS = 2**16  # Also the size up to which a Hamming rule becomes tables.
@@ -58,6 +60,28 @@ PRODUCT_SEARCHES = 6  # Factorings that race.
 SPLIT_PLAYERS = 9  # All partitions are listed.
 SPLIT_PART_PLAYERS = 5  # The largest part,
 SPLIT_PART_DEALS = 4096  # and its deals.
+
+# engines/losing/
+LEMMAS_DEPTH = 10  # Lemmas within lemmas. Each takes up to four of a file's levels of nesting.
+LEMMAS_SIZE_OF_ANY_GAME = 20  # A game's size is this, its players and its lines of sight.
+LEMMAS_EFFORT = 60  # The smaller games that are tried add up to so many times the first one's size.
+LEMMAS_CONFINING = 500  # Those that confinement leaves add up to this size,
+LEMMAS_CONFINING_PER_SIZE = 2  # and so many times the first one's.
+LEMMAS_POLYNOMIAL_STEPS = 3  # On a smaller game, for each unit of its size.
+LEMMAS_SECONDS_PER_SIZE = 5e-6  # Estimated work.
+LEMMAS_PAUSE_SECONDS = 0.05  # Of work between two pauses.
+LEMMAS_QUICK_SIZE = 400  # Such a game takes milliseconds.
+CONFINED_DEGREES = 3  # The hubs are the players of the highest degree, or of up to so many highest.
+CONFINED_SPARE_CYCLES = 10  # With few cycles, any players are worth confining.
+CONFINED_BOXES = 12  # Sizes of box that are tried.
+CONFINED_HATS = 100_000  # The largest Hall set that is written out.
+PAIR_MOST_CYCLES = 4  # Each fixed pair opens only one cycle.
+PAIR_ROWS = 3  # Kinds of rows that are tried, from the fewest colors and from the most.
+PAIR_COLORS = 6  # For each guess. A row with more is first cut down to so many.
+PAIR_GUESSES = 2  # The most in a row.
+BLOCKS_DEALS = 2**16  # The largest block that is searched.
+BLOCKS_FIRST_SECONDS = 0.5  # For each block, in the first round.
+BLOCKS_GROWTH = 4  # Each round is so many times longer.
 
 # engines/cases/
 LP_WORTH_OF_WON = 1000.0  # A bonus for a won deal keeps the LP feasible, unlike a lower bound.

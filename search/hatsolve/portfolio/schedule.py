@@ -22,6 +22,7 @@ from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
 from hatsolve.engines.local.chance import ANNEAL, CODE, TALLY_TABLES
 from hatsolve.engines.local.walks import IMPOSED, LOCAL
+from hatsolve.engines.losing.engines import BLOCKS, LEMMAS
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS
@@ -67,6 +68,7 @@ SCHEDULE = (
     Slot(HAMMING, Stage.BOUND, climbs=_CHANCE),
     Slot(SYNDROME, Stage.BOUND, climbs=_CHANCE),
     Slot(CLIQUE, Stage.BOUND),
+    Slot(LEMMAS, Stage.BOUND),
     Slot(TURNS, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
     Slot(FLOW, Stage.EXACT),
     Slot(LATIN, Stage.EXACT, nests=False),
@@ -87,6 +89,7 @@ SCHEDULE = (
     Slot(PRODUCT, Stage.RACE, share=0.5),
     Slot(LOCAL, Stage.RACE, share=0.5),
     Slot(SPLIT, Stage.RACE, Lane.PROOFS, share=1.5),
+    Slot(BLOCKS, Stage.RACE, Lane.PROOFS, share=0.5, nests=False),
     Slot(IMPOSED, Stage.RACE),
     Slot(TIGHTNESS, Stage.RACE, Lane.PROOFS, share=3, outdoes=(SAT, SYMMETRY)),
     Slot(SYMMETRY, Stage.RACE, Lane.PROOFS, outdoes=(SAT,)),
