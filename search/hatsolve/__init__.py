@@ -19,7 +19,7 @@ _HOMES = {
     "analysis.counts": "count",
     "solving": "hat_number solve",
     "report.exporting": "export",
-    "model.restrictions": "Fixed Irreducible Latin Lopsided Symmetric",
+    "model.restrictions": "Fixed Irreducible Latin Linear Lopsided Symmetric Using",
     "check.reading.results": "load",
     "check.result": "Result",
     "check.statement": "Status",
@@ -59,8 +59,10 @@ if TYPE_CHECKING:
     from hatsolve.model.restrictions import Fixed as Fixed
     from hatsolve.model.restrictions import Irreducible as Irreducible
     from hatsolve.model.restrictions import Latin as Latin
+    from hatsolve.model.restrictions import Linear as Linear
     from hatsolve.model.restrictions import Lopsided as Lopsided
     from hatsolve.model.restrictions import Symmetric as Symmetric
+    from hatsolve.model.restrictions import Using as Using
     from hatsolve.model.strategy import Rule as Rule
     from hatsolve.model.strategy import Tables as Tables
     from hatsolve.model.symmetry import Symmetry as Symmetry

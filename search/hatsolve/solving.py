@@ -17,7 +17,7 @@ from hatsolve.check.statement import Status
 from hatsolve.check.subgames import MONOTONE
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game, PerPlayer
-from hatsolve.model.restrictions import Restriction, require_applicable
+from hatsolve.model.restrictions import Restriction, fitted, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
@@ -83,7 +83,7 @@ def hat_number(
 
 def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
     """The question that a game's goal asks."""
-    return LADDERS[game.goal.question](game, restrictions)
+    return LADDERS[game.goal.question](game, fitted(game, restrictions))
 
 
 def colors_ladder(game: Game) -> Ladder:

@@ -6,9 +6,10 @@ from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.rules import score_rule
 from hatsolve.check.score import Score, score_tables
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
+from hatsolve.model.restrictions import RULE_RESTRICTIONS
 from hatsolve.model.strategy import Strategy, Tables
 
-PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | NEEDS_PLAYS
+PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | RULE_RESTRICTIONS | NEEDS_PLAYS
 
 
 def score(claim: Claim, strategy: Strategy) -> Score:

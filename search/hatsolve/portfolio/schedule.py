@@ -20,9 +20,13 @@ from hatsolve.engines.compose.subgraph import SUBGRAPH
 from hatsolve.engines.flow.closed_form import CLOSED_FORM
 from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
+from hatsolve.engines.linear.parts import LINEAR_PARTS
 from hatsolve.engines.local.chance import ANNEAL, CODE, TALLY_TABLES
 from hatsolve.engines.local.walks import IMPOSED, LOCAL
 from hatsolve.engines.losing.engines import BLOCKS, LEMMAS
+from hatsolve.engines.rules.bounds import BARRIER, INDEPENDENT_SET, UNRESTRICTED
+from hatsolve.engines.rules.counts import COUNTS_CHAIN, COUNTS_FORMULA
+from hatsolve.engines.rules.textbook import TEXTBOOK
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS
@@ -59,17 +63,24 @@ class Slot:
 
 
 _CHANCE, _LOPSIDED = (Question.BEST_CHANCE,), (Question.MOST_LOPSIDED,)
+_LEVELS = (Question.LEAST_LOSS, Question.BEST_DEMAND, *_CHANCE)
 
 SCHEDULE = (
     Slot(CLOSED_FORM, Stage.BOUND, climbs=(Question.LEAST_LOSS,)),
     Slot(COUNTING, Stage.BOUND),
+    Slot(INDEPENDENT_SET, Stage.BOUND, climbs=_CHANCE),
+    Slot(TEXTBOOK, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
     Slot(CHANCE_COUNTING, Stage.BOUND, climbs=_CHANCE),
     Slot(POLYNOMIAL, Stage.BOUND),
     Slot(HAMMING, Stage.BOUND, climbs=_CHANCE),
     Slot(SYNDROME, Stage.BOUND, climbs=_CHANCE),
     Slot(CLIQUE, Stage.BOUND),
     Slot(LEMMAS, Stage.BOUND),
+    Slot(BARRIER, Stage.BOUND),
     Slot(TURNS, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
+    Slot(UNRESTRICTED, Stage.BOUND),
+    Slot(COUNTS_CHAIN, Stage.EXACT, climbs=_LEVELS),
+    Slot(COUNTS_FORMULA, Stage.EXACT, climbs=_LEVELS),
     Slot(FLOW, Stage.EXACT),
     Slot(LATIN, Stage.EXACT, nests=False),
     Slot(CYCLES, Stage.EXACT, climbs=_LOPSIDED, nests=False),
@@ -94,6 +105,7 @@ SCHEDULE = (
     Slot(TIGHTNESS, Stage.RACE, Lane.PROOFS, share=3, outdoes=(SAT, SYMMETRY)),
     Slot(SYMMETRY, Stage.RACE, Lane.PROOFS, outdoes=(SAT,)),
     Slot(SAT, Stage.RACE, Lane.PROOFS),
+    Slot(LINEAR_PARTS, Stage.RACE, nests=False),
     Slot(SUBGRAPH, Stage.RACE, share=0.3, nests=False),
     Slot(CPSAT, Stage.BY_NAME, share=0.5, climbs=(Question.LEAST_LOSS, *_CHANCE)),
 )
