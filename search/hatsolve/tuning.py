@@ -89,8 +89,23 @@ LP_SCALES = (2**6, 2**12, 2**24, 2**48)  # Denominators that a dual is rounded t
 SLICE_SECONDS = 0.05  # Of work between two pauses.
 BRANCH_SECONDS_PER_STABILIZER = 1e-3  # Estimated work.
 BRANCH_PROOF_BYTES = 2**28  # A search that has written this much has no end in sight.
+ENTROPY_HEAD_START_SECONDS = 0.2  # Tiny games are done before GLOP has loaded.
+ENTROPY_DENOMINATOR = 1000  # The largest that the duals are rounded to.
+PRICES_LEAST_CHANCE = 1e-9  # A rarer tally gets no price.
+PRICES_HIGHEST = 4.0  # In wins. The dual of a rare tally is mostly noise.
 
 # engines/local/
+TALLIES_FROM_DEALS = 2**7  # Smaller games are left to tables.
+TALLIES_PATIENCE_SECONDS = 0.4  # The least work without gain before the search by tallies ends.
+CELLS_HOTTEST = (0.2, 3.0)  # Each run starts at a temperature between these,
+CELLS_COLDEST = 0.08  # and cools to this one.
+COVERING_HEAD_START_SECONDS = 1.0  # Small games are done before numba has loaded.
+COVERING_ORBITS = 3000  # A group with more is passed over.
+COVERING_FIRST_MOVES = 10  # For each orbit, in the first try of a group.
+COVERING_RIVALS = 5  # Of so many groups, the best goes on
+COVERING_GROWTH = 4  # to a round that is so many times longer,
+COVERING_ROUNDS = 5  # so often at most.
+COVERING_SECONDS_PER_VISIT = 4e-9  # Estimated work.
 IMPOSED_FIRST_SECONDS = 0.003  # The first try of a group.
 IMPOSED_RIVALS = 6  # Of so many groups, the best goes on
 IMPOSED_GROWTH = 4  # to a round that is so many times longer,
