@@ -4,9 +4,11 @@ It works on a copy in build/mutation. A NAME, such as "*.certificates.hall.*", p
 """
 
 import ast
+import json
 import os
 import shutil
 import sys
+from collections import Counter
 from pathlib import Path
 
 import libcst as cst
@@ -14,7 +16,11 @@ import libcst as cst
 ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "build" / "mutation"
 # Each calls the verifier in its own process. `solve` would send the check to a process with no mutant.
-TESTS = [f"tests/soundness/test_{name}.py" for name in ("conditions", "stored_evidence")]
+TESTS = [
+    *(f"tests/soundness/test_{name}.py" for name in ("conditions", "lemma_conditions", "reading")),
+    "tests/soundness/test_stored_evidence.py",
+    "tests/soundness/test_feature_gate.py::test_a_kind_needs_a_check_and_a_list_of_features",
+]
 SETTINGS = f"""
 [tool.mutmut]
 source_paths = ["src"]
@@ -56,6 +62,23 @@ def refusal_dropped(node):
         yield node.with_changes(test=cst.Name("False"))
 
 
+def list_survivors():
+    from mutmut.__main__ import get_diff_for_mutant, status_by_exit_code
+
+    statuses = Counter()
+    for meta in sorted(Path("mutants").rglob("*.py.meta")):
+        for name, code in json.loads(meta.read_text())["exit_code_by_key"].items():
+            statuses[status := status_by_exit_code[code]] += 1
+            if status in ("survived", "no tests"):
+                diff = get_diff_for_mutant(name, path=meta.relative_to("mutants").with_suffix(""))
+                print(
+                    f"{status}: {name}",
+                    *(line for line in diff.splitlines()[2:] if line[0] in "+-"),
+                    sep="\n",
+                )
+    print(dict(statuses))
+
+
 def main(arguments):
     shutil.rmtree(COPY, ignore_errors=True)
     for source, target in (("search", "src"), ("tests", "tests")):
@@ -75,7 +98,7 @@ def main(arguments):
     operators += [(cst.Expr, "keyword", guard_dropped), (cst.If, "keyword", refusal_dropped)]
     names = [argument for argument in arguments if argument != "--conditions"]
     cli(["run", "--max-children", os.environ.get("JOBS", "1"), *names], standalone_mode=False)
-    cli(["results"], standalone_mode=False)
+    list_survivors()
 
 
 if __name__ == "__main__":

@@ -1,79 +1,48 @@
 """Each condition of the verifier, with a file that breaks just that one. Turning it off fails a test."""
 
-import json
 import re
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import hatsolve
 from hatsolve import InputError
+from hatsolve.check import cnf
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Node, walk
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.certificates.leaves import Leaves
+from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.certificates.sphere import Sphere
 from hatsolve.check.certifying import _digest
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.cnf import refuting
 from hatsolve.check.cnf.encoding import encode
-from hatsolve.check.reading.results import result_from_data
 from hatsolve.check.statement import Statement, Status
+from hatsolve.check.strategies import score
 from hatsolve.check.verifier import verify_completion, verify_statement
-from soundness.examples import document, game, tables
-
-
-def verdict_on(data):
-    blobs = {name: Blob.of(text) for name, text in data.get("blobs", {}).items()}
-    fields = json.loads(json.dumps({key: value for key, value in data.items() if key != "blobs"}))
-    return verify_statement(result_from_data(fields, blobs, None))
-
-
-def kind(name, /, **fields):
-    return {"kind": name, **fields}
-
-
-def won(game, name, /, **fields):
-    return document(game, win=kind(name, **fields))
-
-
-def lost(game, name, /, **fields):
-    return document(game, loss=kind(name, **fields))
-
-
-def optimum(data, question, value):
-    return data | {"question": question, "status": "optimal", "value": value, "lower": value, "upper": value}
-
-
-def between(data, question, lower, upper):
-    return data | {"question": question, "status": "unknown", "value": None, "lower": lower, "upper": upper}
-
-
-def at_most(chance, game, name, **fields):
-    return between(lost(game, name, **fields), "best-chance", None, chance)
-
-
-def by_cases(chance, game, *steps):
-    text = "\n".join(map(json.dumps, steps)).encode()
-    return at_most(chance, game, "cases", relaxation="deals/1", steps="s") | {"blobs": {"s": text}}
-
-
-def by_lrat(game, **options):
-    return lost(game, "lrat", encoding="choices/1", proof="p", **options) | {"blobs": {"p": b""}}
-
-
-def majority(players, loss, colors=2, **more):
-    return game([colors] * players, goal={"kind": "majority", "loss": loss}, **more)
-
-
-def shape(colors, sees="everyone", guesses=None):
-    return {"colors": colors, "sees": sees, "guesses": guesses or [1] * len(colors)}
-
-
-def fixed(*cells):
-    return {"restriction": kind("fixed", cells=cells)}
+from hatsolve.model.features import Feature
+from soundness.documents import (
+    at_most,
+    between,
+    by_cases,
+    by_lrat,
+    document,
+    fixed,
+    game,
+    kind,
+    lost,
+    majority,
+    optimum,
+    shape,
+    tables,
+    verdict_on,
+    won,
+)
 
 
 def factor(players, colors=2, guesses=1):
@@ -176,6 +145,13 @@ REJECTED = [
     ),
     ("the hat guessing number does not allow", NUMBER | {"game": game([2, 2], goal=0)}),
     ("the hat guessing number does not allow", NUMBER | fixed()),
+    # The gate.
+    ("`hall` does not allow: ebert goal", lost(EBERT, "hall")),
+    ("`clique` does not allow: fixed cells", won(K2, "clique", players=[0, 1]) | fixed([0, [0], []])),
+    (
+        "no restriction applies",
+        document(ONE_WAY | {"answers": [[0, 1]]}, strategy=tables([0, 0], [0])) | fixed(),
+    ),
     # Strategies.
     ("loses 1 of 4 deals, first 1,1", document(K2, strategy=BLUE)),
     ("wins 1 deals, not 6", BEST | {"strategy": tables(*[[0] * 4] * 3)}),
@@ -429,3 +405,29 @@ def test_a_remembered_check_is_for_one_claim_and_one_certificate():
 def test_a_completion_keeps_the_given_cells_and_is_latin(answer, valid):
     verdict = verify_completion(np.array([[0, -1], [-1, -1]]), answer)
     assert (verdict.valid, verdict.rejected) == (valid, not valid)
+
+
+def test_a_claim_with_an_unknown_feature_is_neither_played_nor_encoded():
+    claim = Claim(PAIR)
+    vars(claim)["features"] = Feature.UNLISTED_FIELD
+    for declined in (lambda: encode(claim), lambda: score(claim, hatsolve.Tables(PAIR, WINNING["tables"]))):
+        with pytest.raises(Rejected, match="does not allow"):
+            declined()
+
+
+def test_tables_for_a_game_with_no_deal_have_no_score():
+    with pytest.raises(InputError, match="no deal can occur"):
+        score(Claim(PAIR.replace(deals=[])), hatsolve.Tables(PAIR, WINNING["tables"]))
+
+
+def test_a_long_proof_goes_to_the_compiled_checker_unless_plain_is_asked(monkeypatch):
+    def reject(*_):
+        raise Rejected("compiled")
+
+    monkeypatch.setattr(refuting, "COMPILE_ABOVE_BYTES", 0)
+    monkeypatch.setattr(refuting, "find_spec", lambda _: True)
+    monkeypatch.setattr(cnf, "lrat_compiled", SimpleNamespace(check_refutation=reject), raising=False)
+    loss = Lrat("choices/1", Blob.of(b"\n"))
+    statement = Statement(game=PAIR, status=Status.LOSS, loss=loss)
+    assert verify_statement(statement).reason == "compiled"
+    assert "ends before" in verify_statement(statement, plain=True).reason

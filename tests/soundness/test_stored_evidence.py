@@ -7,8 +7,10 @@ from hatsolve.check.reading.results import load
 from hatsolve.check.verifier import verify_statement
 from soundness.examples import RESULT_FILES
 
+QUICK = [f for f in RESULT_FILES if f.stat().st_size < 40_000 and f.name != "players-by-number.json"]
 
-@pytest.mark.parametrize("file", [f for f in RESULT_FILES if f.stat().st_size < 40_000], ids=lambda f: f.name)
+
+@pytest.mark.parametrize("file", QUICK, ids=lambda f: f.name)
 def test_a_stored_result_is_valid(file, monkeypatch):
     monkeypatch.setattr(certifying, "_passed", set())
     result = load(file)

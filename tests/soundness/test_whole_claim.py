@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from soundness.examples import STORED, document, game, tables, written
+from soundness.documents import document, game, tables, written
+from soundness.examples import STORED
 
 PAIR = game([2, 2])
 WON = document(PAIR, strategy=tables([0, 1], [1, 0]))

@@ -1,0 +1,250 @@
+"""The conditions of the kinds that docs/certificates.md leaves to other pages, each at its edge."""
+
+import pytest
+
+from soundness.documents import at_least, at_most, by_cases, game, kind, lost, majority, verdict_on, won
+
+
+def graph(colors, *edges, **more):
+    players = range(len(colors))
+    return game(colors, [[b for b in players if {(a, b), (b, a)} & set(edges)] for a in players], **more)
+
+
+def path(*colors, **more):
+    return graph(list(colors), *((p, p + 1) for p in range(len(colors) - 1)), **more)
+
+
+def cycle(players, colors=3):
+    return graph([colors] * players, *((p, (p + 1) % players) for p in range(players)))
+
+
+def queue(*colors, **more):
+    later = [list(range(p + 1, len(colors))) for p in range(len(colors))]
+    return game(list(colors), later, hears="earlier", **more)
+
+
+def chance_of(**parts):
+    return kind("parts", best="chance", **parts)
+
+
+def chain(game, *steps):
+    return lost(game, "chain", steps=steps, loss=COUNTING)
+
+
+def step(lemma, *players, **fields):
+    return {"lemma": lemma, "players": players, **fields}
+
+
+def pair(game, *cases, players=(0, 1, 2, 3), **more):
+    cases = [{"colors": colors, "loss": kind("polynomial", order=[0, 1])} for colors in cases]
+    return lost(game, "fixed-pair", players=players, cases=cases, **more)
+
+
+def summed(chance, game, *followers):
+    fields = {"caller": 0, "followers": followers}
+    return at_least(chance, game, "running-sum", **fields) if chance else won(game, "running-sum", **fields)
+
+
+COUNTING = kind("counting")
+ALL_RIGHT, EBERT, EBERT_3 = (
+    game([2, 2], goal="everyone"),
+    game([2, 2], goal="ebert"),
+    game([2] * 3, goal="ebert"),
+)
+BIASED = {"weights": kind("chances", chances=[3, 1])}
+BY_DEAL = {"weights": kind("table", table=[1, 2, 3, 4])}
+ONE_RIGHT = game([2] * 3, goal=chance_of(demand=1, wrong=1))
+PAIRS = game([2] * 6, goal=chance_of(demand=4, wrong=2))
+LINE = queue(2, 2, goal="ebert")
+PRICES = [[1, -1]] * 3
+THREE = [[0, 0], [0, 1], [1, 0]]
+
+VALID = [
+    won(game([3] * 3), "closed-form"),
+    won(game([2, 2], guesses=3, goal=2), "closed-form"),
+    won(majority(5, 1), "closed-form"),
+    won(majority(7, 2), "closed-form"),
+    lost(majority(7, 1), "counting"),
+    lost(majority(3, 0, 3), "counting"),
+    at_most("1/2", ALL_RIGHT, "entropy", pairs=[], sizes=[[1, [0]]]),
+    at_most("3/4", ALL_RIGHT | BIASED, "acyclic", players=[0]),
+    at_most("1/2", ALL_RIGHT | {"answers": [[0], [1]]}, "acyclic", players=[1]),
+    at_most("3/4", game([2, 2], [[], []], goal=chance_of(demand=1)), "acyclic", players=[0, 1]),
+    at_most("1/2", queue(2, 2, goal="everyone"), "acyclic", players=[0]),
+    at_most("13/16", EBERT | BIASED, "sphere"),
+    at_most("3/4", LINE, "first-speaker"),
+    at_most("1/2", queue(2, 3, goal="everyone"), "first-speaker"),
+    lost(queue(2, 2, goal=2), "first-speaker"),
+    at_least("3/4", LINE, "last-wearer"),
+    summed(None, queue(3, 3, 2, goal=2), 1, 2),
+    summed(None, queue(2, 2, goal=kind("parts", demand=1, wrong=1)), 1),
+    summed("1", queue(2, 2, goal=chance_of(demand=1)), 1),
+    summed("1/3", queue(3, 2, goal="everyone"), 1),
+    at_least("3/4", ONE_RIGHT, "syndrome", bits=2),
+    at_least("3/4", PAIRS, "syndrome", bits=2, paired=True),
+    at_least("1", game([2] * 2, goal=chance_of(demand=1)), "syndrome", bits=0, paired=True),
+    at_least("3/4", EBERT_3, "tally-table", guesses=[0, None, 1]),
+    at_least("9/16", ALL_RIGHT | BIASED, "tally-table", guesses=[0, 0]),
+    at_most("1/2", ALL_RIGHT, "tally-prices", scale=2, prices=[[1, 0]] * 3),
+    at_most("3/4", EBERT_3, "tally-prices", scale=4, prices=[[1, -1]] * 4),
+    lost(game([2, 2], [[1], []]), "acyclic-set", players=[1, 0]),
+    lost(game([3, 2]), "acyclic-set", players=[1]),
+    won(game([3, 3], deals="proper"), "proper-clique", players=[0, 1]),
+    won(game([5, 5], deals="proper", guesses=2), "proper-clique", players=[0, 1]),
+    *(lost(cycle(players), "transfer") for players in (5, 7, 8, 10, 100)),
+    chain(path(3, 2), step("leaves", 0)),
+    chain(path(5, 2, deals="proper"), step("leaves", 0)),
+    chain(path(3, 3, 3), step("cut", 0, at=1, s=1, first=True)),
+    chain(path(3, 3, 3), step("cut", 0, at=1, s=1, first=False, loss=COUNTING)),
+    chain(path(3, 3), step("box", 0, colors=[2], loss=COUNTING)),
+    chain(path(2, 5, deals="proper"), step("box", 0, loss=COUNTING)),
+    chain(path(3, 3), step("hall-set", 0, deals=[[0], [2]])),
+    chain(path(3, 5, deals="proper"), step("hall-set", 0, deals=[[0], [2]])),
+    pair(path(2, 4, 5, 2), [2, 2]),
+]
+
+REJECTED = [
+    ("equal players", won(game([2, 9]), "closed-form")),
+    ("equal players", won(game([2, 2], [[], []]), "closed-form")),
+    ("do not meet the demand", won(game([4] * 3), "closed-form")),
+    ("two colors and a loss", won(majority(3, 1, 3), "closed-form")),
+    ("a loss above 1", won(majority(7, 1), "closed-form")),
+    ("do cover", lost(majority(5, 1), "counting")),
+    ("do cover", lost(majority(3, 1, 3), "counting")),
+    *(("names no player", at_most("1/4", ALL_RIGHT, "entropy", pairs=[], sizes=[[1, [p]]])) for p in (-1, 2)),
+    ("negative weight", at_most("1/4", ALL_RIGHT, "entropy", pairs=[[-1, [], []]], sizes=[])),
+    ("negative weight", at_most("1/4", ALL_RIGHT, "entropy", pairs=[], sizes=[[-1, []]])),
+    ("do not cancel", at_most("1/4", ALL_RIGHT | {"guesses": 2}, "entropy", pairs=[[1, [0], [1]]], sizes=[])),
+    ("does not rule out", at_most("1/4", ALL_RIGHT, "entropy", pairs=[], sizes=[[1, [0]]])),
+    ("does not rule out", at_most("1/2", ALL_RIGHT | {"guesses": 2}, "entropy", pairs=[], sizes=[[1, [0]]])),
+    ("does not rule out", at_most("11/16", ALL_RIGHT | BIASED, "acyclic", players=[0])),
+    ("does not rule out", at_most("3/4", ALL_RIGHT | {"answers": [[0], [0, 1]]}, "acyclic", players=[0])),
+    ("does not rule out", at_most("3/4", game([2, 2], goal=chance_of(demand=1)), "acyclic", players=[0])),
+    (
+        "does not rule out",
+        at_most("1/2", game([2, 2], [[], []], goal=chance_of(demand=1)), "acyclic", players=[0, 1]),
+    ),
+    ("sees a later one", at_most("1/4", queue(2, 2, goal="everyone"), "acyclic", players=[1, 0])),
+    ("drawn independently", at_most("1/2", ALL_RIGHT | BY_DEAL, "acyclic", players=[0])),
+    ("bounds only the chance", lost(game([2, 2]), "acyclic", players=[0])),
+    ("bounds only the chance", lost(game([2, 2]), "tally-prices", scale=0, prices=[])),
+    ("does not rule out", at_most("3/4", EBERT | BIASED, "sphere")),
+    ("does not rule out", at_most("7/8", ONE_RIGHT, "sphere")),
+    ("plain hats", at_most("1/2", game([3, 3], goal="ebert", deals="proper", answers=[[0, 1]]), "sphere")),
+    ("plain deals", by_cases("1/2", ALL_RIGHT | BIASED, ["cover", [[0, 1], [2, 3]]])),
+    ("plain deals", by_cases("1/2", ALL_RIGHT, ["cover", [[0, 1], [2, 3]]], rows="outcomes/1")),
+    ("these rows are for", by_cases("1/2", LINE, ["dual", [], 1])),
+    ("these rows are for", by_cases("1/2", ONE_RIGHT, ["dual", [], 1])),
+    ("names no deal", by_cases("1/2", LINE, ["branch", 4, True], rows="outcomes/1")),
+    ("names no deal", by_cases("1/2", EBERT, ["branch", 12, True], rows="outcomes/1")),
+    ("sees an earlier one", at_most("3/4", LINE | {"sees": "everyone"}, "first-speaker")),
+    ("needs everyone to be right", lost(queue(2, 2), "first-speaker")),
+    ("right often enough", at_most("1/2", LINE, "first-speaker")),
+    ("right often enough", lost(queue(1, 2, goal=2), "first-speaker")),
+    ("right often enough", at_most("1/3", queue(2, 3, goal="everyone"), "first-speaker")),
+    ("plays for the goal", won(queue(2, 2), "last-wearer")),
+    ("hear every earlier", at_least("3/4", LINE | {"hears": None}, "last-wearer")),
+    ("see every later", at_least("3/4", LINE | {"sees": [[], [0]]}, "last-wearer")),
+    ("not worn so often", at_least("1", LINE, "last-wearer")),
+    ("players is malformed", summed(None, queue(2, 2, goal=2), 1, 1)),
+    ("does not see every follower", summed(None, queue(2, 2) | {"sees": [[], []]}, 1)),
+    ("does not hear the caller", summed(None, queue(2, 2) | {"hears": None}, 1)),
+    ("neither sees nor hears", summed(None, queue(2, 2, 2, goal=2) | {"hears": [[], [0], [0]]}, 1, 2)),
+    ("more colors than the caller", summed(None, queue(2, 3), 1)),
+    ("too few", summed(None, queue(2, 2, goal=2), 1)),
+    ("too few", summed(None, queue(2, 2, goal=kind("parts", demand=1, wrong=0)), 1)),
+    ("too few", summed("1/2", queue(2, 2, 2, goal="everyone"), 1)),
+    ("too few", summed("1/2", queue(2, 2, goal="everyone") | BY_DEAL, 1)),
+    ("too few", summed("1/2", queue(2, 2, goal="everyone", deals="proper"), 1)),
+    ("not right so often", summed("1/2", queue(3, 2, goal="everyone"), 1)),
+    ("complete sight and 2 colors", at_least("3/4", ONE_RIGHT | {"colors": [2, 2, 3]}, "syndrome", bits=2)),
+    ("complete sight and 2 colors", at_least("3/4", ONE_RIGHT | {"sees": [[]] * 3}, "syndrome", bits=2)),
+    *(("impossible number of bits", at_least("3/4", ONE_RIGHT, "syndrome", bits=bits)) for bits in (-1, 3)),
+    ("too few players", at_least("3/4", ONE_RIGHT | {"colors": [2, 2]}, "syndrome", bits=2)),
+    ("too few players", at_least("3/4", PAIRS | {"colors": [2] * 5}, "syndrome", bits=2, paired=True)),
+    (
+        "too many wrong",
+        at_least("3/4", PAIRS | {"goal": chance_of(demand=4, wrong=1)}, "syndrome", bits=2, paired=True),
+    ),
+    ("falls short", at_least("7/8", ONE_RIGHT, "syndrome", bits=2)),
+    ("falls short", at_least("49/64", PAIRS, "syndrome", bits=2, paired=True)),
+    ("falls short", at_least("7/8", EBERT_3, "tally-table", guesses=[0, None, 1])),
+    ("falls short", at_least("5/8", ALL_RIGHT | BIASED, "tally-table", guesses=[0, 0])),
+    ("falls short", at_least("1/4", EBERT_3, "tally-table", guesses=[0, 0, 0])),
+    ("one guess for each", at_least("1/4", EBERT, "tally-table", guesses=[0])),
+    *(("is no color", at_least("1/4", ALL_RIGHT, "tally-table", guesses=[0, g])) for g in (-1, 2, None)),
+    *(
+        ("tallies need", document)
+        for other in ({"colors": [2, 3]}, {"sees": [[], []]}, BY_DEAL)
+        for document in (
+            at_least("1/2", EBERT | other, "tally-table", guesses=[0, 1]),
+            at_most("1/2", EBERT | other, "tally-prices", scale=3, prices=PRICES),
+        )
+    ),
+    ("positive scale", at_most("1/4", EBERT, "tally-prices", scale=0, prices=PRICES)),
+    ("one pair of prices", at_most("1/4", EBERT, "tally-prices", scale=3, prices=PRICES[1:])),
+    ("does not rule out", at_most("1/4", ALL_RIGHT, "tally-prices", scale=2, prices=[[1, 0]] * 3)),
+    ("does not rule out", at_most("5/8", EBERT_3, "tally-prices", scale=4, prices=[[1, -1]] * 4)),
+    ("players is malformed", lost(game([2, 2], [[1], []]), "acyclic-set", players=[1, 1])),
+    ("sees a later one", lost(game([2, 2]), "acyclic-set", players=[1, 0])),
+    ("may make up", lost(game([2, 2]), "acyclic-set", players=[1])),
+    ("may make up", lost(game([2, 2], [[], []], guesses=3), "acyclic-set", players=[0, 1])),
+    ("only on proper deals", won(game([3, 3]), "proper-clique", players=[0, 1])),
+    ("players is malformed", won(game([4, 4], deals="proper"), "proper-clique", players=[0, 1, 1])),
+    ("do not all see", won(game([3, 3], [[1], []], deals="proper"), "proper-clique", players=[0, 1])),
+    ("too many colors", won(game([3, 4], deals="proper", guesses=[2, 1]), "proper-clique", players=[0, 1])),
+    ("three colors", lost(cycle(5, 2), "transfer")),
+    ("no cycle", lost(cycle(3), "transfer")),
+    ("no cycle", lost(path(3, 3, 3, 3, 3), "transfer")),
+    ("no cycle", lost(graph([3] * 7, (0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 6), (6, 3)), "transfer")),
+    *(("do not rule out", lost(cycle(players), "transfer")) for players in (4, *range(6, 40, 3))),
+    *(
+        ("who are left", chain(path(3, 3, 3), step("leaves", 0), step("box", *p, loss=COUNTING)))
+        for p in ([], [0], [1, 1])
+    ),
+    ("no player is left", chain(path(3, 3), step("leaves", 0, 1))),
+    ("is no leaf", chain(path(2, 2), step("leaves", 0))),
+    ("is no leaf", chain(path(2, 4, 2), step("leaves", 1))),
+    ("is no leaf", chain(graph([1, 2]), step("leaves", 0))),
+    ("is no leaf", chain(path(4, 2, deals="proper"), step("leaves", 0))),
+    ("proper deals", chain(path(3, 3, 3, deals="proper"), step("cut", 0, at=1, s=1, first=True))),
+    ("must be one of those", chain(path(3, 3, 3), step("cut", 0, at=0, s=1, first=True))),
+    ("sees across", chain(game([3, 3, 3]), step("cut", 0, at=1, s=1, first=True))),
+    *(("between 0 and", chain(path(3, 3, 3), step("cut", 0, at=1, s=s, first=True))) for s in (0, 3)),
+    ("add up to 1", chain(path(2, 4, 2), step("cut", 0, at=1, s=2, first=True))),
+    ("do cover", chain(path(2, 4, 2), step("cut", 0, at=1, s=1, first=True))),
+    ("do cover", chain(path(2, 4, 2), step("cut", 0, at=1, s=1, first=False, loss=COUNTING))),
+    ("for each of its players", chain(path(3, 3), step("box", 0, colors=[2, 2], loss=COUNTING))),
+    *(("does not fit", chain(path(3, 9), step("box", 0, colors=[q], loss=COUNTING))) for q in (0, 4)),
+    ("do cover", chain(path(2, 2), step("box", 0, loss=COUNTING))),
+    ("do cover", chain(path(2, 2), step("box", 0, colors=[1], loss=COUNTING))),
+    ("do cover", chain(path(2, 4, deals="proper"), step("box", 0, loss=COUNTING))),
+    ("no color", chain(path(2, 2, deals="proper"), step("box", 0, loss=COUNTING))),
+    ("repeats a deal", chain(path(3, 3), step("hall-set", 0, deals=[[0], [0]]))),
+    ("a hat for each", chain(path(3, 3), step("hall-set", 0, deals=[[0], [1, 1]]))),
+    *(("a hat is no color", chain(path(3, 3), step("hall-set", 0, deals=[[0], [hat]]))) for hat in (-1, 3)),
+    ("not proper", chain(path(3, 3, 9, deals="proper"), step("hall-set", 0, 1, deals=THREE))),
+    ("may cover", chain(path(3, 3), step("hall-set", 0, deals=[[0]]))),
+    ("may cover", chain(path(3, 3, 9), step("hall-set", 0, 1, deals=[*THREE, [1, 1]]))),
+    ("do cover", chain(path(2, 2), step("hall-set", 0, deals=[[0], [1]]))),
+    ("do cover", chain(path(3, 4, deals="proper"), step("hall-set", 0, deals=[[0], [2]]))),
+    ("players is malformed", pair(path(2, 4, 4, 2), [2, 2], players=(0, 1, 2, 0))),
+    ("nobody but their neighbors", pair(graph([2, 4, 4, 2], (0, 1), (1, 2), (2, 3), (1, 3)), [2, 2])),
+    ("nobody but their neighbors", pair(graph([2, 4, 4, 2], (0, 1), (1, 2), (2, 3), (0, 2)), [2, 2])),
+    *(("does not fit", pair(path(2, 4, 4, 2), colors)) for colors in ([0, 2], [3, 2], [2, 0], [2, 3])),
+    ("must be positive", pair(path(2, 4, 4, 2), [2, 2], unit=0)),
+    ("may avoid", pair(path(2, 4, 4, 2))),
+    ("may avoid", pair(path(2, 4, 4, 2), [2, 2])),
+]
+
+
+@pytest.mark.parametrize("data", VALID)
+def test_a_sound_file_is_valid(data):
+    verdict = verdict_on(data)
+    assert (verdict.valid, verdict.reason) == (True, "")
+
+
+@pytest.mark.parametrize(("reason", "data"), REJECTED, ids=[reason for reason, _ in REJECTED])
+def test_a_broken_condition_is_named(reason, data):
+    verdict = verdict_on(data)
+    assert verdict.rejected and reason in verdict.reason
