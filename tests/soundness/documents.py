@@ -34,10 +34,14 @@ def written(data, name="claim.json"):
     return name
 
 
-def verdict_on(data):
+def statement_in(data):
     blobs = {name: Blob.of(text) for name, text in data.get("blobs", {}).items()}
     fields = json.loads(json.dumps({key: value for key, value in data.items() if key != "blobs"}))
-    return verify_statement(result_from_data(fields, blobs, None))
+    return result_from_data(fields, blobs, None)
+
+
+def verdict_on(data):
+    return verify_statement(statement_in(data))
 
 
 def kind(name, /, **fields):

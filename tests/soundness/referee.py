@@ -6,15 +6,17 @@ if the claim is too large or has a part that is not known here.
 
 import itertools
 import math
+import operator
 from collections import Counter, defaultdict
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 
 from pysat.solvers import Glucose4
 
 MOST_DEALS = 1100
 KNOWN_KEYS = {"colors", "sees", "guesses", "deals", "goal", "weights", "hears", "answers"}
 NAMES = {"player_names", "color_names"}
+TIMES_IN_F4 = [[0, 0, 0, 0], [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]]
 
 
 class Unknown(Exception):
@@ -262,6 +264,11 @@ class Search:
             case "symmetric":
                 for symmetry in restriction["symmetries"]:
                     self._impose(symmetry["players"], symmetry["colors"])
+            case "using":
+                self._tie(restriction["feature"], restriction["anonymous"])
+            case "linear":
+                for player in self.rules.players:
+                    self._make_affine(player)
             case "latin":
                 circuit.add([circuit.every(self._latin_lines())])
             case "lopsided":
@@ -278,6 +285,40 @@ class Search:
                 image = self.cell(target, self.rules.seen(target, moved))
                 for color, variable in enumerate(self.cell(p, view)):
                     self.circuit.same(variable, image[colors[p][color]])
+
+    def _tie(self, feature, anonymous):
+        first = {}
+        for p in self.rules.players:
+            for row, view in enumerate(self.rules.views(p)):
+                built_in = {
+                    "counts": tuple(sorted(view)),
+                    "sum": sum(view) % self.rules.colors[p],
+                    "view": view,
+                }
+                value = built_in[feature] if isinstance(feature, str) else feature[p][row]
+                leader = first.setdefault((anonymous or str(p), value), self.cell(p, view))
+                for variables in zip(leader, self.cell(p, view), strict=True):
+                    self.circuit.same(*variables)
+
+    def _make_affine(self, player):
+        q, views = self.rules.colors[player], list(self.rules.views(player))
+        if q > 7 or len(views) > 64:
+            raise Unknown
+
+        def value(constant, coefficients, view):
+            if q != 4:
+                return (constant + sum(map(operator.mul, coefficients, view))) % q
+            return reduce(
+                operator.xor,
+                (TIMES_IN_F4[a][hat] for a, hat in zip(coefficients, view, strict=True)),
+                constant,
+            )
+
+        functions = itertools.product(range(q), repeat=1 + len(views[0]))
+        tables = (
+            [self.cell(player, view)[value(c, others, view)] for view in views] for c, *others in functions
+        )
+        self.circuit.add(list(map(self.circuit.every, tables)))
 
     def _latin_lines(self):
         """For each line of deals, whether every player is right somewhere in it."""

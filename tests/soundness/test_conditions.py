@@ -148,10 +148,6 @@ REJECTED = [
     # The gate.
     ("`hall` does not allow: ebert goal", lost(EBERT, "hall")),
     ("`clique` does not allow: fixed cells", won(K2, "clique", players=[0, 1]) | fixed([0, [0], []])),
-    (
-        "no restriction applies",
-        document(ONE_WAY | {"answers": [[0, 1]]}, strategy=tables([0, 0], [0])) | fixed(),
-    ),
     # Strategies.
     ("loses 1 of 4 deals, first 1,1", document(K2, strategy=BLUE)),
     ("wins 1 deals, not 6", BEST | {"strategy": tables(*[[0] * 4] * 3)}),
@@ -413,6 +409,12 @@ def test_a_claim_with_an_unknown_feature_is_neither_played_nor_encoded():
     for declined in (lambda: encode(claim), lambda: score(claim, hatsolve.Tables(PAIR, WINNING["tables"]))):
         with pytest.raises(Rejected, match="does not allow"):
             declined()
+
+
+def test_no_restriction_is_played_with_sets_as_answers():
+    sets = PAIR.replace(answers=[[0], [1]])
+    with pytest.raises(Rejected, match="no restriction applies"):
+        score(Claim(sets, (hatsolve.Fixed({}),)), hatsolve.Tables(sets, WINNING["tables"]))
 
 
 def test_tables_for_a_game_with_no_deal_have_no_score():

@@ -8,6 +8,8 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, reduce
+from operator import or_
 
 import pytest
 
@@ -19,10 +21,11 @@ from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import restrictions_to_data
 from hatsolve.check.reading.results import result_from_data
 from hatsolve.check.verifier import verify_statement
-from hatsolve.model.features import NONE
+from hatsolve.model.features import NONE, Feature
 from hatsolve.model.goals import Question
-from soundness import referee
-from soundness.examples import RESULT_FILES, stored_nodes
+from soundness import referee, test_conditions, test_lemma_conditions
+from soundness.documents import statement_in
+from soundness.examples import RESULT_FILES, roots, stored_nodes
 from soundness.forging import corrupted, invented, shape_of
 from soundness.tiny import EFFORT, MOST_DEALS, holds, nearby, plain, tiny_claim
 
@@ -40,6 +43,13 @@ def premises_if_accepted(claim, certificate):
 def is_right(claim, certificate):
     truth = holds(claim)
     return None if truth is None else truth == isinstance(certificate, Win)
+
+
+@cache
+def written_nodes():
+    """These are smaller than the stored examples, and close to the edges of their conditions."""
+    results = map(statement_in, test_conditions.VALID + test_lemma_conditions.VALID)
+    return [root for result in results for root in roots(result) if root[0].game.deal_space <= MOST_DEALS]
 
 
 def wander(kind, starts, rng, steps):
@@ -68,10 +78,35 @@ def wander(kind, starts, rng, steps):
 @pytest.mark.parametrize("seed", range(EFFORT))
 @pytest.mark.parametrize("kind", kind_names())
 def test_what_a_certificate_accepts_is_true_if_its_premises_are(kind, seed):
-    nodes = stored_nodes()[kind]
+    nodes = stored_nodes().get(kind, [])
     starts = nodes[:1] + [node for node in nodes[1:6] if node[0].game.deal_space <= MOST_DEALS]
+    starts += [node for node in written_nodes() if node[1].kind == kind]
     outcomes = wander(kind_named(kind), starts, random.Random(f"{kind} {seed}"), steps=80)
     assert 0 < outcomes["rejected"] < 80
+
+
+@cache
+def decided_claims():
+    """Many have few features, for a kind that allows a feature must not take it for granted."""
+    rng, every = random.Random(0), list(Feature)
+    drawn = (
+        tiny_claim(rng, reduce(or_, rng.sample(every, rng.choice([1, 4, 12]))), 18)
+        for _ in range(200 * EFFORT)
+    )
+    return [(claim, truth) for claim in dict.fromkeys(drawn) if (truth := holds(claim)) is not None]
+
+
+@pytest.mark.parametrize("name", kind_names())
+def test_no_invented_certificate_proves_a_false_verdict(name):
+    kind, rng = kind_named(name), random.Random(name)
+    wrong = [
+        c for c, truth in decided_claims() if truth != issubclass(kind, Win) and c.features in kind.allows
+    ]
+    assert wrong
+    for claim in rng.choices(wrong, k=100 * EFFORT):
+        certificate = invented(shape_of(kind), claim.game, rng)
+        if (premises := premises_if_accepted(claim, certificate)) is not None:
+            assert not all(is_right(*premise) for premise in premises), (claim, certificate)
 
 
 def opposites(claim, certificate):

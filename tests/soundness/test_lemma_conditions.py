@@ -45,6 +45,22 @@ def summed(chance, game, *followers):
     return at_least(chance, game, "running-sum", **fields) if chance else won(game, "running-sum", **fields)
 
 
+def form(players, *bets, **more):
+    return {"players": players, "bets": bets, **more}
+
+
+def affine(game, *forms, colors=2, field=False, chance=None):
+    teams = [{"colors": colors, "forms": forms, "field": field}]
+    return at_least(chance, game, "affine", teams=teams) if chance else won(game, "affine", teams=teams)
+
+
+def using(feature="counts", anonymous=False):
+    return {"restriction": kind("using", feature=feature, anonymous=anonymous)}
+
+
+K2, LINEAR = game([2, 2]), {"restriction": "linear"}
+EACH_A_VALUE, SAME_VALUE = form([0, 1], [0, 0], [1, 1]), form([0, 1], [0, 0], [1, 0])
+FOUR_VALUES = form([0, 1, 2, 3], [0, 0], [1, 1], [2, 2], [3, 3])
 COUNTING = kind("counting")
 ALL_RIGHT, EBERT, EBERT_3 = (
     game([2, 2], goal="everyone"),
@@ -101,6 +117,22 @@ VALID = [
     chain(path(3, 3), step("hall-set", 0, deals=[[0], [2]])),
     chain(path(3, 5, deals="proper"), step("hall-set", 0, deals=[[0], [2]])),
     pair(path(2, 4, 5, 2), [2, 2]),
+    affine(K2, EACH_A_VALUE) | LINEAR,
+    affine(K2, EACH_A_VALUE) | using("sum"),
+    affine(game([4] * 4), FOUR_VALUES, colors=4, field=True) | LINEAR,
+    affine(game([3, 2], guesses=[2, 1]), form([0, 1], [0, 0], [0, 1], [1, 2], coefficients=[2, 1]), colors=3),
+    affine(ALL_RIGHT, SAME_VALUE, chance="1/2") | using(anonymous=True),
+    affine(ALL_RIGHT, form([0], [0, 1]), form([1], [1, 0]), chance="1/4"),
+    lost(path(2, 2, 2, goal=2), "barrier", players=[1], parts=[[0], [2]]),
+    lost(game([2] * 3, goal=2), "barrier", players=[], parts=[[0, 1, 2]]),
+    won(K2, "counts", tables=[[0, 1], [1, 0]]) | using(),
+    at_least("3/4", EBERT_3, "counts", tables=[[0, None, 1]]) | using(anonymous=True),
+    lost(K2, "counts-chain") | using(anonymous=True),
+    lost(majority(3, 0), "counts-chain") | using(),
+    at_most("3/4", EBERT_3, "counts-chain") | using(),
+    at_most("1/2", ALL_RIGHT, "counts-chain") | using(),
+    at_least("3/4", EBERT_3, "hamming", players=[0, 1, 2]),
+    lost(game([3, 3]), "unrestricted", loss=COUNTING) | LINEAR,
 ]
 
 REJECTED = [
@@ -233,6 +265,68 @@ REJECTED = [
     ("nobody but their neighbors", pair(graph([2, 4, 4, 2], (0, 1), (1, 2), (2, 3), (0, 2)), [2, 2])),
     *(("does not fit", pair(path(2, 4, 4, 2), colors)) for colors in ([0, 2], [3, 2], [2, 0], [2, 3])),
     ("must be positive", pair(path(2, 4, 4, 2), [2, 2], unit=0)),
+    ("a form and a color", affine(K2)),
+    ("a form and a color", affine(K2, EACH_A_VALUE, colors=0)),
+    ("players is malformed", affine(K2, form([0, 0], [0, 0]))),
+    ("one coefficient for each", affine(K2, EACH_A_VALUE | {"coefficients": [1]})),
+    *(("one bet twice", affine(K2, form([0, 1], *bets))) for bets in ([], [[0, 0], [0, 0]])),
+    *(("is no color", affine(K2, form([0, 1], [0, value]))) for value in (-1, 2)),
+    ("more colors than their team", affine(game([2, 3]), EACH_A_VALUE)),
+    ("cannot solve", affine(K2, form([0], [0, 0], [1, 1]))),
+    ("cannot solve", affine(game([4] * 4), FOUR_VALUES | {"coefficients": [1, 1, 1, 2]}, colors=4)),
+    ("more bets than guesses", affine(K2, form([0], [0, 0], [0, 1]))),
+    ("does not see", affine(game([2, 2], [[1], []]), EACH_A_VALUE)),
+    ("bets on two forms", affine(K2, form([0], [0, 0]), form([0], [0, 1]))),
+    ("not sure of enough", affine(K2, SAME_VALUE)),
+    ("not sure of enough", affine(game([2, 2], goal=2), EACH_A_VALUE)),
+    ("only on all deals", affine(ALL_RIGHT | {"deals": "proper"}, SAME_VALUE, chance="1/2")),
+    ("has no bet", affine(ALL_RIGHT, form([0, 1], [0, 0]), chance="1/2")),
+    ("fewer colors than their team", affine(ALL_RIGHT, SAME_VALUE, colors=3, chance="1/4")),
+    ("two bets disagree", affine(ALL_RIGHT, EACH_A_VALUE, chance="1/2")),
+    ("no deal makes all", affine(ALL_RIGHT, form([0, 1], [0, 0]), form([0, 1], [1, 1]), chance="1/2")),
+    ("on so many deals", affine(ALL_RIGHT, SAME_VALUE, chance="3/4")),
+    (
+        "each player once",
+        at_least(
+            "1/4", ALL_RIGHT, "affine", teams=[{"colors": 2, "forms": [form([0, 1], [p, p])]} for p in (0, 1)]
+        ),
+    ),
+    ("another arithmetic", affine(game([4] * 4), FOUR_VALUES, colors=4) | LINEAR),
+    ("a user's feature", affine(K2, EACH_A_VALUE) | using([[0, 0], [0, 0]])),
+    ("not the sum of all", affine(game([2] * 3), EACH_A_VALUE) | using()),
+    ("not the sum of all", affine(game([4] * 4), FOUR_VALUES, colors=4, field=True) | using()),
+    ("not the sum of all", affine(K2, EACH_A_VALUE | {"coefficients": [1, 1]}) | using()),
+    ("not the sum of all", affine(game([2, 1]), EACH_A_VALUE) | using()),
+    ("the same bet", affine(K2, EACH_A_VALUE) | using(anonymous=True)),
+    ("each player once", lost(K2, "barrier", players=[], parts=[[0]])),
+    ("sees into a later one", lost(K2, "barrier", players=[], parts=[[0], [1]])),
+    ("leaves enough", lost(K2, "barrier", players=[0], parts=[[1]])),
+    ("leaves enough", lost(K2, "barrier", players=[], parts=[[0, 1]])),
+    ("`using counts` alone", won(K2, "counts", tables=[[0, 1], [1, 0]]) | using("sum")),
+    ("`using counts` alone", lost(K2, "counts-chain")),
+    ("complete sight and equal colors", won(game([2, 3]), "counts", tables=[[0, 1], [1, 0]])),
+    ("complete sight and equal colors", won(game([2, 2], [[], []]), "counts", tables=[[0, 1], [1, 0]])),
+    ("complete sight and equal colors", lost(game([2, 1]), "counts-chain") | using()),
+    ("too many or too few", won(K2, "counts", tables=[[0, 1], [1, 0]]) | using(anonymous=True)),
+    ("a guess for each tally", won(K2, "counts", tables=[[0]])),
+    *(("a guess is no color", won(K2, "counts", tables=[[0, guess]])) for guess in (-1, 2)),
+    ("do not win enough", won(K2, "counts", tables=[[0, 1]])),
+    ("do not win enough", at_least("7/8", EBERT_3, "counts", tables=[[0, None, 1]])),
+    ("do not win enough", at_least("1/4", EBERT_3, "counts", tables=[[0, 0, 0]])),
+    ("needs two colors", lost(game([3] * 3), "counts-chain") | using()),
+    ("do win", lost(K2, "counts-chain") | using()),
+    ("do win", lost(majority(3, 1), "counts-chain") | using()),
+    ("do win", at_most("5/8", EBERT_3, "counts-chain") | using(anonymous=True)),
+    ("do win", at_most("1/4", ALL_RIGHT, "counts-chain") | using()),
+    ("for anonymous players", lost(K2, "counts-lrat", proof="p") | {"blobs": {"p": b""}} | using()),
+    ("ends before", lost(K2, "counts-lrat", proof="p") | {"blobs": {"p": b""}} | using(anonymous=True)),
+    ("the goal `ebert`", won(game([2, 2], [[], []]), "hamming", players=[0])),
+    ("players is malformed", at_least("3/4", EBERT, "hamming", players=[0, 1, 1])),
+    ("do not all see", at_least("3/4", EBERT_3 | {"sees": [[]] * 3}, "hamming", players=[0, 1, 2])),
+    ("two colors", at_least("1/2", EBERT | {"colors": [3, 2]}, "hamming", players=[0])),
+    ("one place fewer", at_least("1/2", EBERT, "hamming", players=[0, 1])),
+    ("does not win so many", at_least("7/8", EBERT_3, "hamming", players=[0, 1, 2])),
+    ("do cover", lost(K2, "unrestricted", loss=COUNTING) | LINEAR),
     ("may avoid", pair(path(2, 4, 4, 2))),
     ("may avoid", pair(path(2, 4, 4, 2), [2, 2])),
 ]

@@ -31,6 +31,8 @@ from soundness.documents import (
 K2, EBERT = game([2, 2]), game([2, 2], goal="ebert")
 WON = document(K2, strategy=tables([0, 1], [1, 0]))
 DUAL = ["dual", [], 1]
+TEAM = {"forms": [{"players": [0], "bets": [[0, 0]]}]}
+COUNTS = {"restriction": kind("using", feature="counts", anonymous=True)}
 PAIRING = document(majority(4, 0), strategy=kind("rule", name="pairing", players=4))
 
 
@@ -91,6 +93,18 @@ def test_malformed_data_is_refused(cause, data):
         ({"LITERALS": 15}, "of this game needs 16", by_lrat(K2 | {"hears": "earlier"})),
         ({"LITERALS": 53}, "of this game needs 54", by_lrat(K2 | {"hears": "earlier"})),
         ({"LITERALS": 1500}, "an irreducible", by_lrat(game([3] * 3)) | {"restriction": "irreducible"}),
+        ({"COLORS": 2}, "this team", won(K2, "affine", teams=[TEAM | {"colors": 3}])),
+        ({"CELLS": 4}, "linear forms", won(K2, "affine", teams=[TEAM | {"colors": 5}])),
+        ({"LAYERS": 1}, "each color needs 2", won(K2, "counts", tables=[])),
+        ({"LAYERS": 2}, "each color needs 3", won(K2, "counts", tables=[])),
+        ({"LITERALS": 11}, "each color needs 12", won(K2, "counts", tables=[])),
+        (
+            {"LITERALS": 23},
+            "formula needs 24",
+            lost(K2, "counts-lrat", proof="p") | {"blobs": {"p": b""}} | COUNTS,
+        ),
+        ({"SPREADS": 1}, "tables of counts", won(K2, "counts", tables=[[0, 1], [1, 0]])),
+        ({"MOVES": 26}, "tables of counts needs 27", lost(K2, "counts-chain") | COUNTS),
         ({"POLYNOMIAL_WORK": 1}, "polynomial", lost(K2, "polynomial", order=[0, 1])),
         ({"LAYERS": 1}, "more layers", won(K2, "layers", shares=[["1", "0"]])),
         ({"CASE_DEALS": 3}, "by cases", by_cases(0, EBERT, DUAL)),

@@ -13,7 +13,7 @@ from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.goals import Parts
 from hatsolve.model.occurring import has_deals
-from hatsolve.model.restrictions import FewLatinLines, require_applicable
+from hatsolve.model.restrictions import FewLatinLines, Linear, Using, require_applicable
 from hatsolve.model.weights import Chances
 from soundness import referee
 
@@ -76,6 +76,11 @@ def _fixed(game, rng):
     return hatsolve.Fixed({cell: rng.choice([None, *range(game.colors[cell[0]])]) for cell in cells})
 
 
+def _using(game, rng):
+    feature = rng.choice(["counts", "counts", "counts", "sum", "view", lambda player, view: rng.randrange(2)])
+    return Using(feature, anonymous=rng.random() < 0.5).fitted(game)
+
+
 F = Feature
 # Each is a feature that the change may bring, the field that it sets, and how to draw the new value.
 GAME_CHANGES = [
@@ -103,6 +108,8 @@ GAME_CHANGES = [
 RESTRICTIONS = [
     (F.FIXED_CELLS, _fixed),
     (F.IMPOSED_SYMMETRY, lambda game, rng: hatsolve.Symmetric([random_symmetry(game, rng)])),
+    (F.LINEAR_RESTRICTION, lambda game, rng: Linear()),
+    *[(F.USING_RESTRICTION, _using)] * 2,
     (F.LATIN_RESTRICTION, lambda game, rng: hatsolve.Latin()),
     (F.LOPSIDED_RESTRICTION, lambda game, rng: hatsolve.Lopsided()),
     (F.FEW_LATIN_LINES, lambda game, rng: FewLatinLines(rng.randint(-1, game.cell_count))),
@@ -113,10 +120,10 @@ def _changed(claim, rng, allowed):
     game, dice = claim.game, rng.random()
     if claim.wins is not None and dice < 0.3:
         return replace(claim, wins=max(0, claim.wins + rng.choice([-2, -1, -1, 1])))
-    if dice > 0.9 and (made := [make for feature, make in RESTRICTIONS if feature in allowed]):
+    if dice > 0.85 and (made := [make for feature, make in RESTRICTIONS if feature in allowed]):
         kept = tuple(_some(claim.restrictions, rng))
         return replace(claim, restrictions=(*kept, rng.choice(made)(game, rng)))
-    if 0.8 < dice < 0.9 and F.BOUNDARY in allowed and game.is_classic:
+    if 0.75 < dice < 0.85 and F.BOUNDARY in allowed and game.is_classic:
         bounded = replace(claim, boundary=tuple(_some(range(game.players), rng)))
         return replace(bounded, wins=rng.randint(1, bounded.boundary_colorings))
     _, field, draw = rng.choice([change for change in GAME_CHANGES if not change[0] or change[0] in allowed])
