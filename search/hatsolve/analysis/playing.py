@@ -148,8 +148,9 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
         for player, seen in enumerate(game.sees):
             hats = np.zeros((game.players, 1), dtype=np.int64)
             hats[list(seen), 0] = [deal[other] for other in seen]
-            named = np.flatnonzero(colors_named(win, game, player, hats)[0]).tolist() or [0]
-            guesses.append(tuple(named) if len(named) > 1 else named[0])
+            named = np.flatnonzero(colors_named(win, game, player, hats)[0]).tolist()
+            silent = None if game.goal.may_pass else 0
+            guesses.append(tuple(named) if len(named) > 1 else named[0] if named else silent)
     except NoTable:
         raise only_exists from None
     return guesses
