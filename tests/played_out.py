@@ -35,7 +35,13 @@ class Puzzle:
         if demand is None:
             demand = 1 if self.right is None else 0
         listed = self.right is None or right in self.right
-        return right >= demand and listed and (self.wrong is None or wrong <= self.wrong)
+        if self.wrong is None:
+            return right >= demand and listed and (right + wrong == len(self.colors) or not self.can_hurt())
+        return right >= demand and listed and wrong <= self.wrong
+
+    def can_hurt(self):
+        wins = [count for count in self.right or () if count >= (self.demand or 0)]
+        return any(count + 1 not in wins for count in wins if count < len(self.colors))
 
     def value_of(self, strategy):
         """`strategy(player, hats seen, sayings heard)` gives a chance, a sure demand or whether it wins."""

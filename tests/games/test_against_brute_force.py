@@ -24,7 +24,8 @@ from hatsolve.engines.base import if_it_holds
 from hatsolve.formats.exports import data, module
 from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.model.deals import first_choices
-from hatsolve.model.strategy import tables_from_choices
+from hatsolve.model.strategy import choices_made, tables_from_choices
+from hatsolve.model.symmetry import Symmetry, choice_images, flaw
 from hatsolve.solvers.cp_sat import GameModel
 from hatsolve.solving import natural_ladder
 from played_out import Puzzle, random_puzzle
@@ -165,3 +166,32 @@ def test_no_certificate_for_turns_holds_beyond_the_truth(seed):
     refuted = [level for level in levels if if_it_holds(claims[level], FirstSpeaker())]
     if refuted and ladder.game.deal_space <= 12:
         assert model_of(encode(claims[min(refuted)])) is None
+
+
+@pytest.mark.parametrize("seed", range(800, 900))
+def test_fixed_cells_agree_with_brute_force_even_if_they_force_a_pass(seed):
+    puzzle, described = random_puzzle(seed, most_strategies=300)
+    puzzle.hears, puzzle.answers, puzzle.best = [[] for _ in puzzle.colors], None, "chance"
+    rng, game = random.Random(seed), game_of(puzzle, described)
+    cells = puzzle.cells()
+    fixed = {cell: rng.choice([(), *puzzle.sayings(cell[0])]) for cell in cells if rng.random() < 0.7}
+    free = [cell for cell in cells if cell not in fixed]
+    tables = itertools.product(*(puzzle.sayings(player) for player, _, _ in free))
+    lookups = (fixed | dict(zip(free, table, strict=True)) for table in tables)
+    best = max(puzzle.value_of(lambda *cell, lookup=lookup: lookup[cell]) for lookup in lookups)
+    ladder = natural_ladder(game, (hatsolve.Fixed({cell[:2]: said for cell, said in fixed.items()}),))
+    assert model_of(encode(ladder.claim(level := ladder.level(best)))) is not None
+    assert level == ladder.hardest or model_of(encode(ladder.claim(level + 1))) is None
+
+
+@pytest.mark.parametrize("seed", range(900, 960))
+def test_a_symmetry_that_is_accepted_keeps_the_chance_of_a_strategy(seed):
+    puzzle, described = random_puzzle(seed, most_strategies=10**6)
+    puzzle.hears, puzzle.best = [[] for _ in puzzle.colors], "chance"
+    rng, game = random.Random(seed), game_of(puzzle, described)
+    said = [[rng.choice(puzzle.sayings(p)) for _ in range(game.view_count(p))] for p in range(game.players)]
+    tables = hatsolve.Tables(game, said)
+    for colors in itertools.product(*(itertools.permutations(range(count)) for count in game.colors)):
+        if flaw(game, symmetry := Symmetry(tuple(range(game.players)), colors)) is None:
+            moved = tables_from_choices(game, choices_made(tables)[choice_images(game, symmetry)])
+            assert puzzle.value_of(as_function(game, moved.guess)) == score_tables(game, tables).chance

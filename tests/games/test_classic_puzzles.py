@@ -27,6 +27,7 @@ FOUR_HATS = QUEUE + 'colors = 4\nhats = [1, 1, 1, 1]\ngoal = "everyone"\n'
         ("ebert --players 3 --chances 2,1", "7/9"),
         ("K3 --demand 2 --wrong 0 --best chance", "1/2"),
         ("K3 --demand 2 --best chance", "3/4"),
+        ("K3 --best demand", 1),
         ("K3 --colors 3 --right 0 --best chance", "2/3"),
         ("levine --players 2 --stack 1", "1/4"),
         ("queue --players 4 --colors 3", 3),

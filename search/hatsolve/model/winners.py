@@ -50,6 +50,8 @@ def require_suit_game(game: Game) -> None:
         reason = "not everyone sees everyone else"
     elif game.deals != "all":
         reason = "not every deal occurs"
+    elif game.weights or game.hears or game.answers:
+        reason = "it has weights" if game.weights else "players hear" if game.hears else "answers are sets"
     else:
         reason = "it has another goal" if set(game.guesses) == {1} else "a player has several guesses"
     raise InputError(f"this is not the N-suit game: {reason}")
