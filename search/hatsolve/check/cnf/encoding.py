@@ -19,11 +19,11 @@ from hatsolve.model.deals import DealBlock, Ints, all_deals, digits, first_choic
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS, Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EBERT, EVERYONE, SOMEONE
-from hatsolve.model.restrictions import Fixed, Symmetric
+from hatsolve.model.restrictions import RULE_RESTRICTIONS, ties_cells
 from hatsolve.model.symmetry import Symmetry, choice_images, deal_images, flaw
 
 ENCODING = "choices/1"
-ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | Feature.BOUNDARY | NEEDS_PLAYS
+ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | RULE_RESTRICTIONS | Feature.BOUNDARY | NEEDS_PLAYS
 
 
 def require_encodable(claim: Claim) -> None:
@@ -82,7 +82,7 @@ def _add_cells(formula: Formula, claim: Claim, block: DealBlock) -> None:
     game, first = claim.game, first_choices(claim.game).tolist()
     # A free player loses nothing by dropping a guess that is never right or, if wrong guesses are
     # harmless, by using up all their guesses.
-    free = not any(isinstance(restriction, Fixed | Symmetric) for restriction in claim.restrictions)
+    free = not ties_cells(claim.restrictions)
     useful = set((right_choices(block).ravel() + 1).tolist())
     for player, (colors, guesses) in enumerate(zip(game.colors, game.guesses, strict=True)):
         for start in range(first[player] + 1, first[player + 1] + 1, colors):
