@@ -31,7 +31,7 @@ def run_own_engine(
         claim, seconds = ladder.claim(level), None if math.isinf(deadline.at) else deadline.remaining
         if ladder.question is Question.MOST_COLORS and level <= ladder.free_level:
             continue
-        game = ladder.game if ladder.question is Question.LEAST_LOSS else claim.game
+        game = ladder.game if ladder.question in (Question.LEAST_LOSS, Question.BEST_DEMAND) else claim.game
         if deadline.passed or (given := function(game, seed=seed, time_limit=seconds)) is None:
             break
         with located(f"the engine {name}"):
