@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import os
 import tempfile
 import threading
 import weakref
@@ -15,6 +16,8 @@ from hatsolve.base.errors import InputError
 CHUNK_BYTES = 2**20
 LARGEST_CHUNK = 2**24
 LONGEST_LINE = 2**28
+SPOOL_MEMORY = 2**24
+SPOOL_BYTES = 2**28
 
 
 def pack(chunk: bytes) -> bytes:
@@ -32,14 +35,45 @@ def unpack(packed: bytes) -> bytes:
     return chunk
 
 
-class Blob:
-    """A sequence of packed chunks. Large ones move to a temporary file that has no name to leave behind."""
+class _Spool:
+    """Room that many blobs share, so that thousands of proofs take little memory and few open files.
+
+    It moves from memory to a temporary file, which has no name to leave behind and ends with its last blob.
+    """
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(max_size=2**24)  # noqa: SIM115
-        self._spans: list[tuple[int, int]] = []
+        self._file = tempfile.SpooledTemporaryFile(max_size=SPOOL_MEMORY)  # noqa: SIM115
         self._lock = threading.Lock()
+        self.size = 0
         weakref.finalize(self, self._file.close)
+
+    def write(self, data: bytes) -> int:
+        with self._lock:
+            start = self._file.seek(0, os.SEEK_END)
+            self.size = start + self._file.write(data)
+            self._file.flush()
+        return start
+
+    def read(self, start: int, length: int) -> bytes:
+        with self._lock:
+            self._file.seek(start)
+            return self._file.read(length)
+
+
+_spools = weakref.WeakSet[_Spool]()
+_choosing = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_spools.clear)  # Two processes must not write to one file.
+
+
+class Blob:
+    """A sequence of packed chunks."""
+
+    def __init__(self) -> None:
+        with _choosing:
+            self._spool = next((spool for spool in _spools if spool.size < SPOOL_BYTES), None) or _Spool()
+            _spools.add(self._spool)
+        self._spans: list[tuple[int, int]] = []
 
     @classmethod
     def of(cls, data: bytes) -> "Blob":
@@ -48,9 +82,7 @@ class Blob:
         return blob
 
     def append(self, packed: bytes) -> None:
-        with self._lock:
-            self._spans.append((self._file.seek(0, 2), len(packed)))
-            self._file.write(packed)
+        self._spans.append((self._spool.write(packed), len(packed)))
 
     def extend(self, packed_chunks: Iterable[bytes]) -> None:
         for packed in packed_chunks:
@@ -65,11 +97,7 @@ class Blob:
         return sum(length for _, length in self._spans)
 
     def packed_chunks(self) -> Iterator[bytes]:
-        for start, length in self._spans:
-            with self._lock:
-                self._file.seek(start)
-                packed = self._file.read(length)
-            yield packed
+        return (self._spool.read(*span) for span in self._spans)
 
     def chunks(self) -> Iterator[bytes]:
         size = 0

@@ -17,7 +17,7 @@ class Lrat(Kind, Refutation, frozen=True, tag="lrat"):
     allows = ENCODED
 
     encoding: str
-    proof: Blob
+    proof: Blob | None  # An outline has none.
     symmetries: tuple[Symmetry, ...] = ()
     order: Players = ()  # The lex-leader clauses compare the players' tables in this order,
     depth: int = 0  # and stop after this many places.

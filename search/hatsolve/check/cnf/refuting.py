@@ -4,19 +4,26 @@ from contextvars import ContextVar
 from importlib.util import find_spec
 
 from hatsolve.check.blob import Blob
+from hatsolve.check.claim import Unproved
 from hatsolve.check.cnf import lrat
 from hatsolve.check.cnf.formula import Formula
 
-# Below this packed size, the plain checker is done before the compiled one has loaded.
+# Up to this packed size in all, the plain checker is done before the compiled one has loaded.
 COMPILE_ABOVE_BYTES = 4_000_000
-
+_bytes_so_far = 0
 
 PLAIN_ONLY = ContextVar("plain_only", default=False)
 
 
-def check_proof(formula: Formula, proof: Blob) -> None:
+def check_proof(formula: Formula, proof: Blob | None) -> None:
+    global _bytes_so_far
+    if proof is None:
+        raise Unproved(
+            "this is an outline, with its LRAT proofs left out: `hatsolve replay` finds them again"
+        )
+    _bytes_so_far += proof.packed_size
     # The compiled checker keeps literals in 32 bits.
-    compiles = proof.packed_size > COMPILE_ABOVE_BYTES and formula.variables < 2**30 and find_spec("numba")
+    compiles = _bytes_so_far > COMPILE_ABOVE_BYTES and formula.variables < 2**30 and find_spec("numba")
     if compiles and not PLAIN_ONLY.get():
         from hatsolve.check.cnf import lrat_compiled
 
