@@ -8,6 +8,16 @@ SPELLED_OUT_CHOICES = 2**23  # and up to so many cells times colors.
 SECONDS_AFTER_WORD = 60  # Once CP-SAT has claimed the optimum, the search for a proof goes on so long.
 SHARE_OF_HIGH_LEVELS = 0.5  # A loss above the lowest open level only narrows the bounds.
 CLASSIFIED_PLAYERS = 7  # Classifying eight suits takes far longer than the search.
+CUBE_WAIT_SECONDS = 0.1  # The work that a search is charged for a turn in which it waits for cubes.
+CUBE_WAITS_UNTIL_IDLE = 300  # After so many such turns in a row, its task
+CUBE_IDLE_SECONDS = 1.0  # rests for so long.
+CUBE_FAILURES = 3  # A formula is given up when so many workers die on one of its cubes.
+CUBES_SHARE = 0.5  # The time for cubes, against that for all the engines,
+CUBES_SHARE_NEAR_END = 4.0  # and if what is left looks like
+CUBES_NEAR_END = 10  # at most so many times what the run has had.
+REPLAY_SECONDS = 1200.0  # Of work on a missing proof before it is split into cubes,
+REPLAY_CUBE_SECONDS = 30.0  # and on a cube of an outline before it is split again.
+CUBES_NEWS_SECONDS = 5.0  # Between two reports of progress.
 LAST_CHECK_SECONDS = 2.0  # For checking a strategy that comes just as time runs out.
 
 # runtime/
@@ -41,6 +51,11 @@ MATCH_CHANGES_PER_MISS = 0.2  # Cells changed for each right guess that is missi
 # engines/sat/
 LEX_LEADER_DEPTH = 30  # Places compared for each symmetry.
 MOST_COLORINGS_FIRST = 36  # Splitting on the won colorings first pays only while they are few.
+CUBES_AFTER_SECONDS = 8.0  # Of work on one formula, until cube and conquer joins in,
+CUBES_ALONE_AFTER_SECONDS = 600.0  # and from then until it is left alone.
+CUBE_FIRST_SECONDS = 0.5  # Until a cube is split, while workers have none,
+CUBE_SECONDS = 4.0  # and later.
+CUBE_DEPTH = 3  # A cube is split on so many variables.
 CPSAT_HEAD_START_SECONDS = 1.0  # CP-SAT is slow to load and cannot pause, so it joins a race late,
 CPSAT_RACE_DEALS = 2**11  # and only for a small game.
 
@@ -48,6 +63,7 @@ CPSAT_RACE_DEALS = 2**11  # and only for a small game.
 RESERVED_DISK_BYTES = 2**28  # A proof stops when less is free.
 SEEDS_PER_PINNED_PHASES = 6  # One seed in so many pins random phases.
 LISTING_CONFLICTS_PER_PAUSE = 2000  # When all models are listed.
+CUBE_RANKING_STEPS = 30_000  # The last steps of a proof that choose the variables to split on.
 
 # engines/compose/
 SUBGRAPH_PLAYERS = 9  # The longest cycle, and the largest union of two.

@@ -26,6 +26,9 @@ class Result(Statement):
     cross_checks: tuple[CrossCheck, ...] = field(default=(), repr=False)
     # Remarks for people, by topic. The verifier ignores them.
     notes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # With a checkpoint: the cubes that are finished, and those that were before this run. They are not saved.
+    cubes: int | None = field(default=None, repr=False, compare=False)
+    reused: int | None = field(default=None, repr=False, compare=False)
     score: Score | None = field(default=None, repr=False, compare=False)
 
     def _repr_html_(self) -> str:

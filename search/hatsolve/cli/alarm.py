@@ -21,11 +21,12 @@ def _ring(*_: object) -> None:
 
 @contextmanager
 def alarm(seconds: float | None) -> Iterator[None]:
-    if seconds is None or not 0 < seconds < 10**8 or not _can_ring():
+    if not _can_ring():
         yield
         return
     before = signal.signal(signal.SIGALRM, _ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds + GRACE_SECONDS)
+    if seconds is not None and 0 < seconds < 10**8:
+        signal.setitimer(signal.ITIMER_REAL, seconds + GRACE_SECONDS)
     try:
         yield
     finally:
@@ -37,3 +38,10 @@ def silence_alarm() -> None:
     """An answer that is in hand is saved and printed, however late."""
     if _can_ring() and signal.getsignal(signal.SIGALRM) is _ring:
         signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+
+def ring_soon() -> None:
+    """As if the time limit had just passed."""
+    if _can_ring() and signal.getsignal(signal.SIGALRM) is _ring:
+        signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)

@@ -16,3 +16,5 @@ Verbose = Annotated[
 Workers = Annotated[
     int | None, Parameter(name="--workers", help="Processes to search with (default: the cores, up to 4).")
 ]
+Checkpoint = Annotated[Path | None, Parameter(help="Keep finished work in this folder, and resume from it.")]
+Scheduler = Annotated[str | None, Parameter(help="Spread the cubes over the Dask scheduler at this address.")]

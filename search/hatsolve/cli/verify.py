@@ -1,7 +1,7 @@
 """hatsolve verify"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
@@ -11,6 +11,10 @@ from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
 from hatsolve.cli.subjects import subject_named
+
+if TYPE_CHECKING:
+    from hatsolve.check.result import Result
+    from hatsolve.check.verifier import Verdict
 
 # Python's json module refuses to read longer numbers.
 LARGEST_JSON_NUMBER = 10**4000
@@ -39,10 +43,8 @@ def command(
         if game is not None:
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
-    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
     from hatsolve.formats.exports.text import one_line
     from hatsolve.formats.strategy_csv import UnseenHat
-    from hatsolve.report.answer import describe_verdict
     from hatsolve.verifying import statement_of, verify_in_time
 
     try:
@@ -53,6 +55,13 @@ def command(
         return Exit.REJECTED
     with progress_line(f"checking {file}"):
         verdict = verify_in_time(statement, deadline, plain=plain)
+    return answer_verdict(statement, verdict, json)
+
+
+def answer_verdict(statement: "Result", verdict: "Verdict", json: bool) -> Exit:
+    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+    from hatsolve.report.answer import describe_verdict
+
     fields = {
         "valid": verdict.valid,
         "certified": verdict.certified,

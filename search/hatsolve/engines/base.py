@@ -8,13 +8,16 @@ from typing import TypeVar
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Certificate, Evidence, walk
+from hatsolve.check.certificates.cubes import Base, Cubes
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import Ladder
 from hatsolve.model.features import Feature, refusal
+from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps
 
 # A search ends with evidence for or against its claim, or with None, which claims nothing.
 Search = Steps[Evidence | None]
+Delegate = Callable[[Claim, Base], Steps[Tables | Cubes]]
 C = TypeVar("C", bound=Certificate)
 
 
@@ -30,6 +33,8 @@ class Context:
     # which is passed on at its next pause.
     ladder: Ladder | None = None
     handed_in: list[tuple[int, Evidence]] = field(default_factory=list)
+    # Has the race settle a hard formula by cube and conquer, on all its workers.
+    delegate: Delegate | None = None
 
     def hand_in(self, level: int, evidence: Evidence) -> Steps[None]:
         self.handed_in.append((level, evidence))

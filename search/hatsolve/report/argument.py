@@ -39,6 +39,7 @@ def tell(claim: Claim, evidence: Certificate | SolverWord) -> Iterator[str]:
         if node.parent and (heading := introduce(node.parent.certificate, node.claim)):
             yield indent + heading
             indent += "  "
-        yield indent + sentence(node.certificate, node.claim)
+        if text := sentence(node.certificate, node.claim):
+            yield indent + text
         yield from (f"{indent}  {line}" for line in details(node.certificate, node.claim))
         indents[node.depth] = indent + "  "

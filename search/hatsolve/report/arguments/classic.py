@@ -100,7 +100,8 @@ def _(loss: Lrat, claim: Claim) -> str:
     extras = ["tightness clauses (no two neighbors are right together)"] if loss.tight else []
     extras += [f"lex-leader clauses for {len(loss.symmetries)} symmetries"] if loss.symmetries else []
     added = f", with {' and '.join(extras)}," if extras else ""
-    return f"The CNF formula{added} has an LRAT refutation ({loss.proof.packed_size:,} bytes, packed)."
+    size = f"{loss.proof.packed_size:,} bytes, packed" if loss.proof else "left out of this outline"
+    return f"The CNF formula{added} has an LRAT refutation ({size})."
 
 
 @sentence.register
