@@ -1,22 +1,36 @@
 """Turns a certificate of a win into the guesses that it describes."""
 
 import math
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import singledispatch
 
 import numpy as np
 
 from hatsolve import tuning
+from hatsolve.base import limits
 from hatsolve.check.certificate import Win
+from hatsolve.check.certificates.built import Built
 from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.product import Product, factor_game
+from hatsolve.check.certificates.proper_clique import ProperClique
 from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.tables import Lookup
+from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.claim import Claim
-from hatsolve.model.deals import Bools, Ints, first_choices, undigits, view_colors, views_as_deals
+from hatsolve.constructions.brackets import unmatched_colors
+from hatsolve.constructions.chances import said_for_chance
+from hatsolve.constructions.enacting import as_guesses, as_marks, enact, trimmed
+from hatsolve.constructions.textbook import RuleWin, said_by_rule
+from hatsolve.constructions.turns import InTurn, tables_in_turn
+from hatsolve.model.deals import Bools, Ints, digits, first_choices, undigits, view_colors
 from hatsolve.model.game import Game
-from hatsolve.model.strategy import Tables, choices_made, tables_from_choices, use_up_guesses
+from hatsolve.model.strategy import NO_COLOR, Tables, tables_from_choices, use_up_guesses
+
+BATCH_ENTRIES = 2**22
 
 
 class NoTable(Exception):
@@ -26,7 +40,9 @@ class NoTable(Exception):
 def tables_of(claim: Claim, win: Win) -> Tables | None:
     """Return None where the tables would be too large to store and check."""
     game = claim.game
-    if game.deal_space > tuning.SPELLED_OUT_DEALS or first_choices(game)[-1] > tuning.SPELLED_OUT_CHOICES:
+    if max(game.deal_space, game.cell_count if game.hears else 0) > tuning.SPELLED_OUT_DEALS:
+        return None
+    if first_choices(game)[-1] > tuning.SPELLED_OUT_CHOICES:
         return None
     with suppress(NoTable):
         return spell_out(game, win)
@@ -34,11 +50,84 @@ def tables_of(claim: Claim, win: Win) -> Tables | None:
 
 
 def spell_out(game: Game, win: Win) -> Tables:
-    marks = [
-        colors_named(win, game, player, views_as_deals(game, player)).ravel()
-        for player in range(game.players)
-    ]
-    return tables_from_choices(game, use_up_guesses(game, np.concatenate(marks)))
+    limits.CELLS.require(game.cell_count * max(game.colors), "tabulating this strategy")
+    if isinstance(win, InTurn):
+        return tables_in_turn(game, win)
+    marks: dict[int, Bools] = {}
+    for group in _apart(game):
+        views = max(map(game.view_count, group))
+        step, parts = max(1, BATCH_ENTRIES // game.players), {p: list[Ints]() for p in group}
+        for start in range(0, views, step):
+            numbers = np.arange(start, min(start + step, views))
+            hats = np.zeros((game.players, len(numbers)), dtype=np.int64)
+            for player in group:
+                hats[list(game.sees[player])] = digits(numbers, view_colors(game, player))
+            for player, said in zip(group, guesses_on(win, game, group, hats), strict=True):
+                parts[player].append(said[: max(0, game.view_count(player) - start)])
+        for player in group:
+            marks[player] = np.concatenate([as_marks(said, game.colors[player]) for said in parts[player]])
+    made = np.concatenate([marks[player].ravel() for player in range(game.players)])
+    return tables_from_choices(game, made if game.goal.may_pass else use_up_guesses(game, made))
+
+
+def _apart(game: Game) -> list[list[int]]:
+    """Groups in which no two see the same hat, so that the same deals can run through all their views."""
+    groups: list[tuple[list[int], set[int]]] = []
+    for player, seen in enumerate(game.sees):
+        if not (free := next((group for group in groups if group[1].isdisjoint(seen)), None)):
+            groups.append(free := ([], set()))
+        free[0].append(player)
+        free[1].update(seen)
+    return [players for players, _ in groups]
+
+
+@singledispatch
+def guesses_on(win: Win, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+    """What each of the players says on the deals `hats[player, deal]`, by [deal, guess].
+
+    A kind registers here if its players have work in common, and else with `colors_named`.
+    """
+    limits.CELLS.require(len(players) * game.players, "playing this certificate")
+    said = []
+    for player in players:
+        seen = np.zeros_like(hats)
+        seen[list(game.sees[player])] = hats[list(game.sees[player])]
+        said.append(as_guesses(colors_named(win, game, player, seen)))
+    return said
+
+
+def _all_guesses(win: Win, game: Game, hats: Ints) -> list[Ints]:
+    return guesses_on(win, game, range(game.players), hats)
+
+
+def _fitted(game: Game, players: Sequence[int], said: Mapping[int, Ints], deals: int) -> list[Ints]:
+    silent = np.full((deals, 1), NO_COLOR)
+    return [trimmed(said.get(p, silent), game.colors[p], game.guesses[p]) for p in players]
+
+
+@guesses_on.register
+def _on_tables(win: Lookup | Elimination, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+    arrays = Tables(game, win.tables).arrays
+    rows = (undigits(hats[list(game.sees[player])], view_colors(game, player)) for player in players)
+    return [arrays[player][views].astype(np.int64) for player, views in zip(players, rows, strict=True)]
+
+
+@guesses_on.register
+def _on_lift(win: Lift, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+    place = {player: index for index, player in enumerate(win.players)}
+    inside = [player for player in players if player in place]
+    said = guesses_on(win.win, win.game.game(game), [place[p] for p in inside], hats[list(win.players)])
+    return _fitted(game, players, dict(zip(inside, said, strict=True)), hats.shape[1])
+
+
+@guesses_on.register
+def _on_built(win: Built, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+    return _fitted(game, players, enact(win, game, hats, _all_guesses), hats.shape[1])
+
+
+@guesses_on.register
+def _on_rule(win: RuleWin, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+    return list(said_by_rule(win, game, players, hats))
 
 
 @singledispatch
@@ -52,19 +141,10 @@ def _silent(game: Game, player: int, hats: Ints) -> Bools:
 
 
 @colors_named.register
-def _by_lookup(win: Lookup, game: Game, player: int, hats: Ints) -> Bools:
-    first = first_choices(game)
-    table = choices_made(Tables(game, win.tables))[first[player] : first[player + 1]]
-    views = undigits(hats[list(game.sees[player])], view_colors(game, player))
-    return table.reshape(-1, game.colors[player])[views]
-
-
-@colors_named.register
-def _by_lift(win: Lift, game: Game, player: int, hats: Ints) -> Bools:
-    if player not in win.players:
-        return _silent(game, player, hats)
-    named = colors_named(win.win, win.game.game(game), win.players.index(player), hats[list(win.players)])
-    return named[:, : game.colors[player]]
+def _by_guesses(
+    win: Lookup | Elimination | Lift | Built | RuleWin, game: Game, player: int, hats: Ints
+) -> Bools:
+    return as_marks(guesses_on(win, game, [player], hats)[0], game.colors[player])
 
 
 @colors_named.register
@@ -107,3 +187,12 @@ def _by_product(product: Product, game: Game, player: int, hats: Ints) -> Bools:
         return sides[0] if sides else _silent(game, player, hats)
     pairs: Bools = sides[0][:, :, None] & sides[1][:, None, :]
     return pairs.reshape(hats.shape[1], -1)[:, : game.colors[player]]
+
+
+@colors_named.register
+def _for_a_chance(win: Syndrome | TallyTable, game: Game, player: int, hats: Ints) -> Bools:
+    named: Bools = said_for_chance(win, game, player, hats)[:, None] == np.arange(game.colors[player])
+    return named
+
+
+colors_named.register(ProperClique, unmatched_colors)

@@ -1,78 +1,120 @@
-"""Wins a game by gluing two smaller wins at a cut player."""
+"""Wins a game by taking it apart into smaller ones, from which a constructor builds it."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from hatsolve import tuning
-from hatsolve.check.certificate import Refutation
-from hatsolve.check.certificates.product import Factor, Product, factor_game
-from hatsolve.check.claim import Claim
-from hatsolve.check.subgames import Players
+from hatsolve.check.certificate import Evidence, Refutation, Win, walk
+from hatsolve.check.certificates.built import Built, Piece
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.subgames import Shape
+from hatsolve.constructions.drafts import Draft
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.engines.compose.reduce import as_win
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps, first_of
-from hatsolve.symmetry.sight import sight_digraph
 
-# A side's players with the shared one first, and that one's colors and guesses.
-Side = tuple[Players, int, int]
+if TYPE_CHECKING:
+    from hatsolve.engines.compose.decomposing import Decomposition
 
-
-@lru_cache(maxsize=64)
-def _cuts(game: Game) -> list[tuple[Players, Players]]:
-    import networkx as nx
-
-    graph, cuts = sight_digraph(game).to_undirected(), []
-    for shared in sorted(nx.articulation_points(graph)):
-        others = set(graph) - {shared}
-        pieces = sorted(nx.connected_components(graph.subgraph(others)), key=len)
-        for piece in pieces[:1] if len(pieces) == 2 else pieces:
-            cuts.append(((shared, *sorted(piece)), (shared, *sorted(others - piece))))
-    return cuts
+PRODUCT_DIRECT_DEALS = 2**16
+PRODUCT_SECONDS_PER_PLAYER = 5e-4
+# Each piece within a piece takes three of the levels that a file may nest.
+DEEPEST = 12
 
 
 def _require(claim: Claim) -> None:
     game = claim.game
     needs(game.players <= tuning.PRODUCT_PLAYERS, f"at most {tuning.PRODUCT_PLAYERS} players")
-    needs(not game.complete_sight and _cuts(game), "a player whose removal cuts the graph")
+    needs(not game.complete_sight, "a graph that is no clique")
 
 
-def _factorings(game: Game) -> Iterator[tuple[Side, Side]]:
-    for left, right in _cuts(game):
-        colors, guesses = game.colors[left[0]], game.guesses[left[0]]
-        for left_colors in range(2, min(colors, 64)):
-            right_colors = -(-colors // left_colors)
-            if (left_colors - 1) * right_colors < colors:
-                for left_guesses in range(1, min(guesses, left_colors - 1) + 1):
-                    yield (left, left_colors, left_guesses), (right, right_colors, guesses // left_guesses)
+def _assembled(game: Game, way: "Decomposition", wins: Sequence[Win]) -> Win | None:
+    """One flat list of steps, unless the last needs a player or some sight that a part's steps leave out."""
+    for take in (Draft.take_flat, Draft.take):
+        draft = Draft()
+        for _ in range(2 * len(way.parts)):
+            draft.stand_in()  # The decomposition has used these numbers.
+        for part, win in zip(way.parts, wins, strict=True):
+            take(draft, Piece(Shape.of(part.game), win), part.players)
+        draft.steps.append(way.step)
+        try:
+            (built := draft.finished()).check(Claim(game))
+        except Rejected:
+            continue
+        return built if all(node.depth <= DEEPEST for node in walk(Claim(game), built)) else None
+    return None
+
+
+class _Search:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.bounds: dict[Game, Evidence | None] = {}
+        self.built: dict[Game, Win | None] = {}
+
+    def is_hopeful(self, way: "Decomposition") -> Steps[bool]:
+        for game in sorted((part.game for part in way.parts), key=lambda game: game.players):
+            yield PRODUCT_SECONDS_PER_PLAYER
+            if game not in self.bounds:
+                self.bounds[game] = self.context.bound(Claim(game))
+                yield game.players * PRODUCT_SECONDS_PER_PLAYER
+            if isinstance(self.bounds[game], Refutation):
+                return False
+        return True
+
+    def by_constructors(self, game: Game) -> Steps[Win | None]:
+        """Take the parts apart in turn, down to those that need no search."""
+        from hatsolve.engines.compose.decomposing import Decomposer
+
+        if (known := self.bounds.get(game)) is not None or game.complete_sight:
+            return as_win(known)
+        if game not in self.built:
+            self.built[game], ways = None, Decomposer(game)
+            for way in chain(ways.at_cut_players(), ways.others()):
+                if (yield from self.is_hopeful(way)) and (win := (yield from self.glue(game, way, False))):
+                    self.built[game] = win
+                    break
+        return self.built[game]
+
+    def by_engines(self, game: Game, ways: Iterable["Decomposition"]) -> Steps[Win | None]:
+        hopeful = []
+        for way in ways:
+            if (yield from self.is_hopeful(way)):
+                hopeful.append(way)
+                if len(hopeful) == tuning.PRODUCT_SEARCHES:
+                    break
+        return (yield from first_of((self.glue(game, way, True), 1) for way in hopeful))
+
+    def glue(self, game: Game, way: "Decomposition", search: bool) -> Steps[Win | None]:
+        wins: dict[Game, Win] = {}
+        for part in sorted(dict.fromkeys(part.game for part in way.parts), key=lambda part: part.players):
+            found = yield from self.context.solve(Claim(part)) if search else self.by_constructors(part)
+            if (win := as_win(found)) is None:
+                return None
+            wins[part] = win
+        return _assembled(game, way, [wins[part.game] for part in way.parts])
 
 
 def _search(claim: Claim, context: Context) -> Search:
-    def side_claim(side: Side) -> Claim:
-        return Claim(factor_game(claim.game, *side))
+    from hatsolve.engines.compose.decomposing import Decomposer
 
-    def glue(sides: tuple[Side, Side]) -> Steps[Product | None]:
-        factors = []
-        for side in sides:
-            if (win := as_win((yield from context.solve(side_claim(side))))) is None:
-                return None
-            factors.append(Factor(*side, win))
-        return Product(*factors)
-
-    hopeful = (
-        sides
-        for sides in _factorings(claim.game)
-        if not any(isinstance(context.bound(side_claim(side)), Refutation) for side in sides)
+    game, search = claim.game, _Search(context)
+    ways = Decomposer(game)
+    # In a small game, the other engines do better on the whole than on parts that are nearly as large.
+    worth_a_search = chain(
+        ways.at_cut_players(), ways.others() if game.deal_space > PRODUCT_DIRECT_DEALS else ()
     )
-    return (yield from first_of((glue(sides), 1) for sides in islice(hopeful, tuning.PRODUCT_SEARCHES)))
+    return (
+        yield from first_of([(search.by_constructors(game), 2), (search.by_engines(game, worth_a_search), 1)])
+    )
 
 
 PRODUCT = Engine(
     name="product",
-    about="a win, by gluing two smaller wins at a cut player",
+    about="a win, by building the game from smaller wins with the constructors",
     finds=Finds.WINS,
-    allows=Product.allows,
+    allows=Built.allows,
     search=_search,
     require=_require,
 )
