@@ -3,6 +3,7 @@
 from hatsolve.base.limits import show_size
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf.plays import NEEDS_PLAYS
+from hatsolve.check.elimination import cheaper_bags, score_by_elimination
 from hatsolve.check.rules import score_rule
 from hatsolve.check.score import Score, score_tables
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
@@ -17,6 +18,8 @@ def score(claim: Claim, strategy: Strategy) -> Score:
     if claim.game.hears or claim.game.answers:
         require(not claim.restrictions, "no restriction applies with hearing or with sets as answers")
     if isinstance(strategy, Tables):
+        if bags := cheaper_bags(claim.game):
+            return score_by_elimination(claim.game, strategy, bags)
         return score_tables(claim.game, strategy)
     return score_rule(claim.game, strategy)
 
@@ -31,7 +34,8 @@ def check_score(claim: Claim, strategy: Strategy, scored: Score) -> None:
         if scored.losing_guesses:
             said = ("pass" if guess is None else str(guess) for guess in scored.losing_guesses)
             first += f", on which the guesses are {', '.join(said)}"
-        raise Rejected(f"the strategy loses {scored.deals_lost:,} of {scored.deals:,} deals, first {first}")
+        lost, deals = show_size(scored.deals_lost), show_size(scored.deals)
+        raise Rejected(f"the strategy loses {lost} of {deals} deals, first {first}")
     for restriction in claim.restrictions:
         if breach := restriction.breach(claim.game, strategy):
             raise Rejected(breach)

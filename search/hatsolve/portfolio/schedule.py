@@ -13,6 +13,7 @@ from hatsolve.engines.bounds.counting import COUNTING
 from hatsolve.engines.bounds.polynomial import POLYNOMIAL
 from hatsolve.engines.bounds.turns import TURNS
 from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP, PRICES
+from hatsolve.engines.compose.gluing import GLUE
 from hatsolve.engines.compose.product import PRODUCT
 from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
 from hatsolve.engines.compose.split import SPLIT
@@ -22,6 +23,7 @@ from hatsolve.engines.flow.exact import FLOW
 from hatsolve.engines.flow.matching import MATCH
 from hatsolve.engines.linear.parts import LINEAR_PARTS
 from hatsolve.engines.local.chance import ANNEAL, CODE, TALLY_TABLES
+from hatsolve.engines.local.narrow import RESPOND, THETA
 from hatsolve.engines.local.walks import IMPOSED, LOCAL
 from hatsolve.engines.losing.engines import BLOCKS, LEMMAS
 from hatsolve.engines.rules.bounds import BARRIER, INDEPENDENT_SET, UNRESTRICTED
@@ -75,6 +77,7 @@ SCHEDULE = (
     Slot(HAMMING, Stage.BOUND, climbs=_CHANCE),
     Slot(SYNDROME, Stage.BOUND, climbs=_CHANCE),
     Slot(CLIQUE, Stage.BOUND),
+    Slot(GLUE, Stage.BOUND),
     Slot(LEMMAS, Stage.BOUND),
     Slot(BARRIER, Stage.BOUND),
     Slot(TURNS, Stage.BOUND, climbs=(Question.BEST_DEMAND, *_CHANCE)),
@@ -84,6 +87,7 @@ SCHEDULE = (
     Slot(FLOW, Stage.EXACT),
     Slot(LATIN, Stage.EXACT, nests=False),
     Slot(CYCLES, Stage.EXACT, climbs=_LOPSIDED, nests=False),
+    Slot(THETA, Stage.EXACT),
     Slot(REDUCE_TO_WIN, Stage.EXACT),
     Slot(REDUCE_TO_LOSE, Stage.EXACT, Lane.PROOFS),
     Slot(LATIN_FIT, Stage.RACE, nests=False),
@@ -98,6 +102,7 @@ SCHEDULE = (
     Slot(BRANCH, Stage.RACE, Lane.PROOFS, share=4),
     Slot(MATCH, Stage.RACE),
     Slot(PRODUCT, Stage.RACE, share=0.5),
+    Slot(RESPOND, Stage.RACE, share=0.5),
     Slot(LOCAL, Stage.RACE, share=0.5),
     Slot(SPLIT, Stage.RACE, Lane.PROOFS, share=1.5),
     Slot(BLOCKS, Stage.RACE, Lane.PROOFS, share=0.5, nests=False),

@@ -4,7 +4,6 @@ import logging
 from pathlib import PurePath
 from typing import Any
 
-from hatsolve.base import limits
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import PathLike, require_path, require_writable
 from hatsolve.base.numbers import whole_number
@@ -109,7 +108,6 @@ def _spelled_out(game: Game, win: Win) -> Tables:
     """Unlike the tables that `solve` stores, these may be for a game with too many deals to play."""
     from hatsolve.constructions.tabulating import NoTable, spell_out
 
-    limits.CELLS.require(game.cell_count * max(game.players, *game.colors), "tabulating this strategy")
     try:
         check_certificate(Claim(game), win)
         return spell_out(game, win)
