@@ -113,8 +113,8 @@ def test_a_proof_is_checked_once_but_never_for_other_bytes_or_another_claim(monk
 def test_a_long_proof_is_passed_down_at_the_end_at_the_latest(tmp_path, monkeypatch):
     monkeypatch.setattr(tuning, "CENSUS_SMALL_BYTES", 0)
     monkeypatch.setattr(tuning, "CENSUS_BYTES_PER_SECOND", 0)
-    census([nx.cycle_graph(5)], tmp_path, workers=1, time_limit=300)
-    tailed = nx.cycle_graph(5)
+    tailed = nx.from_graph6_bytes(b"D]w")  # No lemma shows its loss with 4 colors.
+    census([tailed], tmp_path, workers=1, time_limit=300)
     tailed.add_edge(0, 5)
     (row,) = census([tailed], tmp_path, workers=1, time_limit=0.001).rows
-    assert (row.upper, row.searches) == (2, 1) and "descended" in row.upper_method
+    assert (row.upper, row.searches) == (3, 1) and "descended" in row.upper_method
