@@ -62,13 +62,19 @@ def read_table(path: Path) -> tuple[dict[int, CensusRow], list[str]]:
         try:
             # A line is read alone, so that an open quote cannot swallow the rows after it.
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
-            if number < start and sum(bool(cell.strip()) for cell in cells) > 1 and re.search("[0-9]", line):
+            if number < start and _looks_like_data(line, cells):
                 raise InputError("a line of data stands above the header")
             if number > start and any(cell.strip() for cell in cells):
                 rows[number] = _row(header, cells)
         except (InputError, csv.Error) as error:
             problems.append(f"{path}, line {number}: {error}")
     return rows, problems
+
+
+def _looks_like_data(line: str, cells: list[str]) -> bool:
+    """Several cells with a number among them, also if they have another delimiter than the header."""
+    several = sum(bool(cell.strip()) for cell in cells) > 1 and re.search("[0-9]", line)
+    return bool(several or re.search(r'[,;\t][ "]*[0-9]+[ "]*[,;\t]', line))
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
