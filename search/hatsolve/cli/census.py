@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.cli.options import Json, Seed, Workers
 from hatsolve.cli.output import Exit, print_json
@@ -74,7 +75,7 @@ def command(
         print("\n".join(_summary(done, output)))
     if done.malformed:
         return Exit.BAD_INPUT
-    return Exit.ANSWERED if done.closed == done.graphs else Exit.UNDECIDED
+    return Exit.ANSWERED if done.closed == done.graphs and not Deadline.cut_short else Exit.UNDECIDED
 
 
 def _sizes(text: str) -> range:
@@ -103,7 +104,9 @@ def _summary(done: "Census", folder: Path) -> Iterator[str]:
     )
     yield from (f"{remark}: {count}." for remark, count in remarks if count)
     yield f"The table is {folder / TABLE_NAME}."
-    if still_open:
+    if Deadline.cut_short:
+        yield "The census was interrupted, and may not have reached every graph. Run it again to go on."
+    elif still_open:
         yield "Run it again with a larger --time-limit to go on with the open graphs."
 
 

@@ -8,6 +8,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import LimitError
 from hatsolve.check.claim import Claim
 from hatsolve.engines.base import Finds
+from hatsolve.model.features import TABLE_RESTRICTIONS
 from hatsolve.model.goals import Question
 from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.schedule import SCHEDULE, Slot, Stage, searchers
@@ -23,10 +24,11 @@ class Plan:
     seed: int
     workers: int
     deadline: Deadline
+    delegates: bool = False  # The race has conquerors.
 
     def require_an_engine(self, claim: Claim) -> None:
-        # The bounds ignore a restriction, so they alone are no reason to start on one.
-        ignored = Stage.BOUND if claim.restrictions and not self.named else None
+        # The bounds ignore a restriction on tables, so they alone are no reason to start on one.
+        ignored = Stage.BOUND if claim.features & TABLE_RESTRICTIONS and not self.named else None
         objections = []
         for engine in (slot.engine for slot in self.slots if slot.stage is not ignored):
             if (objection := engine.objection(claim)) is None:
@@ -46,6 +48,7 @@ class Plan:
             deadline=self.deadline,
             threads=self.workers if self.named else 1,
             alone=self.named,
+            delegates=self.delegates,
         )
 
     def bounding(self, bounds: Bounds, finished: Collection[Task]) -> Shares:
@@ -53,7 +56,9 @@ class Plan:
         claim = bounds.ladder.claim(bounds.open_levels[0])
         # A textbook win is passed over where a flow can find a strategy of its own.
         fits = claim.game.complete_sight and claim.game.deal_space <= tuning.FLOW_TABLE_DEALS
-        wants_fresh_table = fits and not self.named and bounds.ladder.question is Question.DECIDE
+        wants_fresh_table = (
+            fits and not claim.restrictions and not self.named and bounds.ladder.question is Question.DECIDE
+        )
         for slot in self.slots:
             if slot.stage is not Stage.BOUND or (task := self._task(bounds, slot, None)) in finished:
                 continue

@@ -14,9 +14,12 @@ from hatsolve.base.errors import InternalError, LimitError
 from hatsolve.base.numbers import exact_text
 from hatsolve.model.goals import Question
 from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.conquerors import Conquerors
+from hatsolve.portfolio.desk import Asking
 from hatsolve.portfolio.planning import Plan, Shares
 from hatsolve.portfolio.schedule import Lane
 from hatsolve.portfolio.tasks import Task, step_in_worker
+from hatsolve.portfolio.waiting import WaitingRoom
 from hatsolve.runtime.pool import Pool, wait_for_any
 from hatsolve.runtime.worker import WorkerFailed
 
@@ -35,15 +38,18 @@ class Race:
         accept: Callable[[Bounds, Deadline], Bounds | None] = lambda bounds, _: bounds,
         progress: Callable[[str], None] | None = None,
         stop: Callable[[], bool] = lambda: False,
+        conquerors: Conquerors | None = None,
     ) -> None:
         self.bounds, self.pool, self.plan, self.deadline = bounds, pool, plan, plan.deadline
         self.accept, self.progress, self.stop = accept, progress, stop
+        self._waiting = WaitingRoom(conquerors, pool.size)
         self.faults: list[str] = []
         self._spent: dict[Task, float] = defaultdict(float)
         self._finished: set[Task] = set()
         self._home: dict[Task, int] = {}
         self._running: dict[int, tuple[Task, Future[Any], float]] = {}
         self._seconds: dict[str, float] = defaultdict(float)
+        self._last_served: dict[int, float] = defaultdict(float)
 
     def run(self) -> None:
         if self.bounds.open_levels:
@@ -62,7 +68,7 @@ class Race:
     def reason(self) -> str:
         """Why levels are still open."""
         if self.deadline.passed:
-            return "out of time"
+            return "interrupted" if Deadline.cut_short else "out of time"
         claim = self.bounds.ladder.claim(self.bounds.open_levels[0])
         too_large: dict[str, list[str]] = defaultdict(list)
         for engine in (slot.engine for slot in self.plan.slots):
@@ -85,7 +91,11 @@ class Race:
                 while quick not in self._finished:
                     self._record(quick, partial(next, findings, None), time.perf_counter())
             else:
-                wait_for_any(self._dispatch(wanted), self.deadline.within(0.2))
+                homes = {task: self._home.get(task) for task in wanted}
+                self._waiting.serve(homes, len(self._running), sum(self._seconds.values()))
+                if self._waiting.has_news:
+                    self._report(wanted)
+                wait_for_any(self._dispatch(wanted) + self._waiting.awaited, self.deadline.within(0.2))
                 for worker in [worker for worker, running in self._running.items() if running[1].done()][:1]:
                     task, answer, start = self._running.pop(worker)
                     self._record(task, answer.result, start)
@@ -102,14 +112,20 @@ class Race:
                 # Start level with the others, or a late task would hold its worker until it caught up.
                 rivals = (self._spent[t] / wanted[t] for t in wanted if t in self._spent)
                 self._spent[task] = min(rivals, default=0.0) * wanted[task]
-        busy = sorted({self._home[task] for task in wanted}.union(self._running))
-        for worker in busy:
+        awaited, cores = [], self._waiting.cores_left
+        homes = {self._home[task] for task in wanted}.union(self._running)
+        for worker in sorted(homes, key=lambda home: (self._last_served[home], home)):
             if worker not in self._running and self.pool.latest(worker).done():
                 own = [task for task in wanted if self._home[task] == worker]
-                task = min(own, key=lambda t: self._spent[t] / wanted[t])
-                answer = self.pool.submit(worker, step_in_worker, task, {t.key for t in own})
-                self._running[worker] = task, answer, time.perf_counter()
-        return list(map(self.pool.latest, busy))
+                if not (ready := self._waiting.ready(own, has_core=len(self._running) < cores)):
+                    continue
+                task = min(ready, key=lambda t: self._spent[t] / wanted[t])
+                keys, answers = {t.key for t in own}, self._waiting.answers_for(task)
+                answer = self.pool.submit(worker, step_in_worker, task, keys, answers)
+                self._last_served[worker] = time.perf_counter()
+                self._running[worker] = task, answer, self._last_served[worker]
+            awaited.append(self.pool.latest(worker))
+        return awaited
 
     def _choose_home(self, task: Task, wanted: Shares) -> int:
         """The two lanes get different workers, unless one is all there is."""
@@ -119,7 +135,7 @@ class Race:
         load = Counter(self._home[other] for other in wanted if other in self._home)
         return min(workers, key=load.__getitem__)
 
-    def _record(self, task: Task, step: Callable[[], float | Finding | None], start: float) -> None:
+    def _record(self, task: Task, step: Callable[[], float | Finding | Asking | None], start: float) -> None:
         name = task.engine.name
         try:
             outcome = step()
@@ -128,6 +144,8 @@ class Race:
                 self._finished.add(task)
             elif isinstance(outcome, int | float):
                 self._spent[task] += outcome
+            elif isinstance(outcome, Asking):
+                self._waiting.note(task, outcome)
             else:
                 self._take(outcome, name)
         except (WorkerFailed, LimitError) as error:
@@ -163,6 +181,7 @@ class Race:
             if ladder.question is not Question.DECIDE:
                 ends = sorted(map(ladder.value, (max(levels[0] - 1, ladder.easiest), levels[-1])))
                 text = "between {:.40} and {:.40}: ".format(*map(exact_text, ends)) + text
+            text += f"; {cubes}" if (cubes := self._waiting.describe()) else ""
             log.info(f"running {text}")
             if self.progress:
                 self.progress(text)

@@ -8,8 +8,9 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificate import Evidence
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder
-from hatsolve.engines.base import Context, Engine, Finds, Search
+from hatsolve.engines.base import Context, Delegate, Engine, Finds, Search
 from hatsolve.portfolio.bounds import Finding
+from hatsolve.portfolio.desk import Answers, Asking, Desk
 from hatsolve.portfolio.schedule import SCHEDULE, Slot, Stage, searchers
 from hatsolve.runtime import worker
 from hatsolve.runtime.steps import finish, first_of
@@ -29,6 +30,7 @@ class Task:
     deadline: Deadline = field(compare=False)
     threads: int = field(compare=False)
     alone: bool = field(compare=False)
+    delegates: bool = field(compare=False, default=False)  # The race takes hard formulas off it.
 
     @property
     def slot(self) -> Slot:
@@ -42,9 +44,11 @@ class Task:
     def key(self) -> tuple[int, int | None, int]:
         return self.place, self.level, self.seed
 
-    def findings(self) -> Findings:
+    def findings(self, delegate: Delegate | None = None) -> Findings:
         engine, ladder = self.engine, self.ladder
-        context = nested_context(engine, self.seed, self.deadline, threads=self.threads, alone=self.alone)
+        context = nested_context(
+            engine, self.seed, self.deadline, threads=self.threads, alone=self.alone, delegate=delegate
+        )
         if self.level is not None:
             evidence = yield from engine.search(ladder.claim(self.level), context)
             if evidence is not None:
@@ -57,11 +61,19 @@ class Task:
 
 
 def nested_context(
-    engine: Engine, seed: int, deadline: Deadline, *, threads: int = 1, alone: bool = False
+    engine: Engine,
+    seed: int,
+    deadline: Deadline,
+    *,
+    threads: int = 1,
+    alone: bool = False,
+    delegate: Delegate | None = None,
 ) -> Context:
     """A context whose callbacks look for what the engine looks for."""
-    solve = partial(_solve_nested, engine.finds, seed, deadline)
-    return Context(seed, deadline, threads, alone, solve, partial(try_bounds, seed, deadline))
+    solve = partial(_solve_nested, engine.finds, seed, deadline, delegate)
+    return Context(
+        seed, deadline, threads, alone, solve, partial(try_bounds, seed, deadline), delegate=delegate
+    )
 
 
 def try_bounds(seed: int, deadline: Deadline, claim: Claim) -> Evidence | None:
@@ -73,11 +85,14 @@ def try_bounds(seed: int, deadline: Deadline, claim: Claim) -> Evidence | None:
     return None
 
 
-def _solve_nested(finds: Finds, seed: int, deadline: Deadline, claim: Claim) -> Search:
+def _solve_nested(
+    finds: Finds, seed: int, deadline: Deadline, delegate: Delegate | None, claim: Claim
+) -> Search:
     if (evidence := try_bounds(seed, deadline, claim)) is not None:
         return evidence
     slots = searchers([slot for slot in SCHEDULE if slot.nests and slot.engine.finds & finds], claim)
-    searches = ((s.engine.search(claim, nested_context(s.engine, seed, deadline)), s.share) for s in slots)
+    context_for = partial(nested_context, seed=seed, deadline=deadline, delegate=delegate)
+    searches = ((slot.engine.search(claim, context_for(slot.engine)), slot.share) for slot in slots)
     return (yield from first_of(searches))
 
 
@@ -96,10 +111,18 @@ def _bisect(engine: Engine, ladder: Ladder, levels: range, context: Context) -> 
         yield best
 
 
-def step_in_worker(task: Task, wanted: Collection[object]) -> float | Finding | None:
+def step_in_worker(
+    task: Task, wanted: Collection[object], answers: Answers
+) -> float | Finding | Asking | None:
     """Resume the task until its next pause or finding, and free the tasks that are no longer wanted."""
     for key in worker.paused.keys() - wanted:
         worker.paused.pop(key).close()
     if task.key not in worker.paused:
-        worker.paused[task.key] = task.findings()
-    return next(worker.paused[task.key], None)
+        desk = Desk()
+        worker.paused[task.key] = desk.attend(task.findings(desk.delegate if task.delegates else None))
+        return next(worker.paused[task.key], None)
+    try:
+        step: float | Finding | Asking = worker.paused[task.key].send(answers)
+    except StopIteration:
+        return None
+    return step

@@ -26,7 +26,13 @@ class JobLost(Exception):
     """Several workers died while they had the job."""
 
 
+class SchedulerLost(InputError):
+    pass
+
+
 class Executor(Protocol):
+    is_local: bool
+
     def size(self) -> int:
         """How many jobs can run at once just now."""
 
@@ -47,6 +53,8 @@ def executor_for(workers: int | None, scheduler: str | None) -> Executor:
 
 
 class LocalExecutor:
+    is_local = True
+
     def __init__(self, workers: int | None) -> None:
         self._size = worker_count(workers)
         self._threads = ThreadPoolExecutor(self._size)
@@ -79,6 +87,8 @@ def _never() -> bool:
 
 
 class DaskExecutor:
+    is_local = False
+
     def __init__(self, address: str) -> None:
         if find_spec("distributed") is None:
             raise InputError('a scheduler needs Dask: run pip install ".[cluster]" in the hatsolve checkout')
@@ -143,7 +153,7 @@ class DaskExecutor:
             _within(tuning.DASK_CONNECT_SECONDS / 2, self._client.close)
 
     def _lost(self) -> InputError:
-        return InputError(f"lost the Dask scheduler at {self._address}; the same command resumes the work")
+        return SchedulerLost(f"lost the Dask scheduler at {self._address}; the same command resumes the work")
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
@@ -24,6 +25,9 @@ def worker_count(given: int | None) -> int:
 
 
 def wait_for_any(answers: Collection[Future[Any]], deadline: Deadline) -> bool:
+    if not answers:
+        time.sleep(min(deadline.remaining, 0.2))
+        return False
     # Short waits let Ctrl-C through on Windows.
     while not wait(answers, min(deadline.remaining, 0.2), FIRST_COMPLETED).done:
         if deadline.passed:

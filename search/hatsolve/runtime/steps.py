@@ -21,6 +21,20 @@ def finish(steps: Steps[T]) -> T:
             return outcome
 
 
+def within(steps: Steps[T], work: float, *, close: bool = False) -> Steps[T | None]:
+    """Advance a search by about so much work. If it is not over by then, it can go on unless `close`."""
+    try:
+        while work > 0:
+            yield (done := next(steps))
+            work -= done
+    except StopIteration as end:
+        outcome: T = end.value
+        return outcome
+    if close:
+        steps.close()
+    return None
+
+
 def first_of(searches: Iterable[tuple[Steps[T | None], float]]) -> Steps[T | None]:
     """Advance searches in proportion to their shares, until one returns something."""
     shares = dict(searches)

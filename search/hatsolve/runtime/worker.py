@@ -14,7 +14,7 @@ from hatsolve.base.errors import HatsolveError, InternalError
 MOST_LEAKS = 200
 
 # Generators that wait to be resumed, by a key of their caller's.
-paused: dict[object, Generator[Any, None, Any]] = {}
+paused: dict[object, Generator[Any, Any, Any]] = {}
 leaks = 0
 
 

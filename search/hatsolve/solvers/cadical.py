@@ -1,9 +1,11 @@
 """CaDiCaL with an LRAT proof. The tracing calls are private to python-sat, so they stay in this file."""
 
 import errno
+import math
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 import pysolvers
@@ -11,15 +13,20 @@ from pysat.solvers import Cadical195
 
 from hatsolve import tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.formula import Clause, Formula
 from hatsolve.model.deals import Bools
 from hatsolve.runtime import worker
 from hatsolve.runtime.steps import Steps
-from hatsolve.solvers.trimming import trim
+from hatsolve.solvers.trimming import busiest_variables, trim
 
 
 def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
     """Return the values of variables 1, 2, ..., or a refutation."""
+    return cast(Bools | Blob, (yield from try_cadical(formula, seed, math.inf)))
+
+
+def try_cadical(formula: Formula, seed: int, budget: float) -> Steps[Bools | Blob | list[int]]:
+    """As `run_cadical`. Past the budget, return the variables, those in most learned clauses first."""
     with tempfile.TemporaryFile("w+b") as log, Cadical195() as solver:
         solver.configure({"lrat": 1, "binary": 0, "seed": seed % 2**30})
         if seed:
@@ -32,9 +39,11 @@ def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
             if seed % tuning.SEEDS_PER_PINNED_PHASES == tuning.SEEDS_PER_PINNED_PHASES - 1:
                 signs = np.random.default_rng(seed).choice([-1, 1], formula.variables)
                 solver.set_phases((signs * np.arange(1, formula.variables + 1)).tolist())
-            satisfiable = yield from _search(solver, len(formula.clauses))
+            satisfiable = yield from _search(solver, len(formula.clauses), budget)
         finally:
             pysolvers.flushpr(stream)
+        if satisfiable is None:
+            return busiest_variables(log, formula.variables)
         if not satisfiable:
             return trim(log, len(formula.clauses))
         values = np.zeros(formula.variables, dtype=bool)
@@ -42,10 +51,23 @@ def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
         return values
 
 
-def _search(solver: Cadical195, clauses: int) -> Steps[bool]:
+def branches(formula: Formula, candidates: Sequence[int], depth: int) -> list[Clause]:
+    """The leaves of a tree that splits on the first candidates that propagation leaves open both ways."""
+    with Cadical195(bootstrap_with=formula.clauses) as solver:
+
+        def leaves(cube: Clause) -> list[Clause]:
+            for variable in candidates if len(cube) < depth else ():
+                if all(solver.propagate([*cube, literal])[0] for literal in (variable, -variable)):
+                    return leaves((*cube, variable)) + leaves((*cube, -variable))
+            return [cube]
+
+        return leaves(())
+
+
+def _search(solver: Cadical195, clauses: int, budget: float) -> Steps[bool | None]:
     conflicts, spent = 500, 0.0
     yield clauses * 5e-6
-    while True:
+    while spent < budget:
         solver.conf_budget(conflicts)
         if (satisfiable := solver.solve_limited()) is not None:
             return bool(satisfiable)
@@ -57,6 +79,7 @@ def _search(solver: Cadical195, clauses: int) -> Steps[bool]:
         yield work
         # Each pause costs the solver its trail and its phase, so they grow rarer.
         conflicts = max(100, min(4 * conflicts, int(conflicts * max(0.1, spent / 8) / max(work, 1e-6))))
+    return None
 
 
 def all_models(formula: Formula, used: Bools) -> Iterator[Bools | None]:

@@ -1,10 +1,12 @@
-"""Cuts an LRAT proof down to the steps that the empty clause needs."""
+"""Reads a solver's LRAT log: the steps that the empty clause needs, or the variables that it dwells on."""
 
 import errno
 import os
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import IO
 
+from hatsolve import tuning
 from hatsolve.check.blob import CHUNK_BYTES, LARGEST_CHUNK, Blob, pack
 
 
@@ -34,6 +36,17 @@ def trim(log: IO[bytes], inputs: int) -> Blob:
         raise OSError(errno.EIO, "the solver's proof was not written in full; the disk may be full")
     proof.reverse()
     return proof
+
+
+def busiest_variables(log: IO[bytes], variables: int) -> list[int]:
+    """All the variables, by how often they are in the last short clauses that the solver has learned."""
+    weights = [0.0] * (variables + 1)
+    for line in islice(chain.from_iterable(map(reversed, _backward(log))), tuning.CUBE_RANKING_STEPS):
+        literals = line.partition(b" 0 ")[0].split()[1:]
+        if literals[:1] != [b"d"]:
+            for literal in literals:
+                weights[abs(int(literal))] += 1 / len(literals)
+    return sorted(range(1, variables + 1), key=lambda variable: -weights[variable])
 
 
 def _backward(log: IO[bytes]) -> Iterator[list[bytes]]:

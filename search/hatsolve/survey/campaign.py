@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from time import sleep
 
 from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
 from hatsolve.check.certificate import Refutation, Win, walk
 from hatsolve.check.claim import Rejected
@@ -66,15 +67,21 @@ class Campaign:
         seconds = min(max(self.time_limit, tuning.CENSUS_CHEAP_SECONDS[0]), tuning.CENSUS_CHEAP_SECONDS[1])
         cheap = ((Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
         self._work(lambda: next(cheap, None))
+        if Deadline.cut_short:
+            return
         self._share_stored()
         for group in self._groups():
             self._queue(group)
         self._work(self._next_search)
-        self._offer_held_back(self.entries, math.inf)
+        if not Deadline.cut_short:
+            self._offer_held_back(self.entries, math.inf)
 
     def _work(self, next_job: Callable[[], tuple[Job, Entry, _Group | None] | None]) -> None:
         ready = None
         while (ready := ready or (None if self._running else next_job())) or self._running:
+            if Deadline.cut_short:
+                self._wind_down()
+                return
             while len(self._running) < self.executor.size() and (ready := ready or next_job()):
                 self._running[self.executor.submit(attempt, ready[0])], ready = ready, None
             self.folder.update_table()
@@ -87,6 +94,12 @@ class Campaign:
             for future, (_, entry, _) in self._running.items():
                 if entry.closed:
                     self.executor.hurry(future)
+
+    def _wind_down(self) -> None:
+        """Keep what the running jobs have found. Those on this machine end at once."""
+        for future in wait(self._running, 2 * tuning.WORKER_GRACE_SECONDS).done:
+            self._take(self._outcome(future), *self._running[future])
+        self._running.clear()
 
     def _outcome(self, future: Future[Outcome]) -> Outcome:
         try:
@@ -187,6 +200,8 @@ class Campaign:
             if bound and bound.portable
         }
         for portable in sorted(donors, key=lambda o: (-o.colors if o.is_win else o.colors, o.size)):
+            if Deadline.cut_short:
+                return
             self.report("sharing bounds")
             self._share(donors[portable], portable)
 

@@ -85,6 +85,8 @@ class Folder:
         names = sorted(path.name for path in self.path.iterdir())
         results = list(filter(RESULT_NAME.fullmatch, names))
         for done, name in enumerate(results, 1):
+            if Deadline.cut_short:  # Nothing has been found or changed yet.
+                raise KeyboardInterrupt
             report(f"verifying file {done} of {len(results)}")
             if isinstance(entry := self._stored_entry(name), str):
                 damaged[name] = entry

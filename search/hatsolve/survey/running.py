@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike
+from hatsolve.base.files import PathLike, require_path
 from hatsolve.base.numbers import whole_number
 from hatsolve.runtime.executors import executor_for
+from hatsolve.runtime.locking import locked
 from hatsolve.survey.campaign import Campaign
 from hatsolve.survey.folder import Entry, Folder, file_stem
 from hatsolve.survey.inputs import read_graphs
-from hatsolve.survey.locking import locked
 from hatsolve.survey.table import CensusRow
 from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     import networkx as nx
 
 log = logging.getLogger("hatsolve")
+
+LOCK_NAME = ".census.lock"
 
 # Called with the graphs closed, all the graphs, and a few words on the work at hand.
 Progress = Callable[[int, int, str], None]
@@ -65,18 +67,22 @@ def census(
     graph. A folder that holds a census is resumed. `scheduler` is the address of a Dask scheduler.
     """
     Deadline.after(time_limit)
+    require_path(folder)
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is a function, not {progress!r:.60}")
     guesses, seed = whole_number(guesses, "the number of guesses", least=1), whole_number(seed, "the seed")
     given, malformed = _read(graphs)
     store = Folder(Path(folder), "proper" if proper else "all", guesses)
     executor = executor_for(workers, scheduler)
     entries: list[Entry] = []
+    refusal = f"another census is running in {store.path}: wait, or use another folder"
 
     def report(activity: str) -> None:
         if progress:
             progress(sum(entry.closed for entry in entries), len(entries or given), activity)
 
     try:
-        with closing(executor), locked(_made(store.path)):
+        with closing(executor), locked(_made(store.path) / LOCK_NAME, refusal):
             store.resume(report)
             entries = _entries(store, given)
             reused = sum(entry.closed for entry in entries)
@@ -92,8 +98,8 @@ def census(
             store.update_table(now=True)
     except OSError as error:
         raise InputError(f"cannot keep a census in {folder}: {error.strerror or error}") from None
-    rows = tuple(map(store.row, entries))
-    return Census(rows=rows, reused=reused, repeats=len(given) - len(rows), malformed=tuple(malformed))
+    rows = tuple(store.row(entry) for entry in entries if entry.upper)  # After Ctrl-C, some may have none.
+    return Census(rows=rows, reused=reused, repeats=len(given) - len(entries), malformed=tuple(malformed))
 
 
 def _read(graphs: "PathLike | Iterable[nx.Graph[Any] | str]") -> tuple[list[Graph], list[str]]:

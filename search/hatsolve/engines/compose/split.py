@@ -47,7 +47,7 @@ class Share:
         return min(self.proofs, default=self.total)
 
     def test(self, most: int, context: Context) -> Steps[None]:
-        evidence = yield from search_breaking_symmetry(self.more_than(most), context)
+        evidence = yield from search_breaking_symmetry(self.more_than(most), replace(context, alone=False))
         if isinstance(evidence, Tables):
             block, boundary = all_deals(self.claim.game), list(self.claim.boundary or ())
             lost = block.hats[boundary][:, right_and_wrong(evidence, block)[0] == 0]
@@ -139,15 +139,24 @@ def _search(claim: Claim, context: Context) -> Search:
     ]
     partitions.sort(key=lambda partition: partition.cost)
     tests: dict[tuple[Share, int], Steps[None]] = {}
+    needed: dict[Partition, tuple[Share, int] | None] = {}
+
+    def need(partition: Partition, test: tuple[Share, int] | None) -> None:
+        """A search that no partition needs any more is ended, so that its cubes stop too."""
+        before, needed[partition] = needed.get(partition), test
+        if before and before != test and before not in needed.values():
+            tests.pop(before).close()
 
     def pursue(partition: Partition) -> Steps[Split | None]:
         while not (found := partition.certificate()) and (bounds := partition.bounds()):
             share, most = next(
                 pair for pair in zip(partition.shares, bounds, strict=True) if pair[0].most > pair[1]
             )
+            need(partition, (share, most))
             # Partitions that need the same bound take turns on one search for it.
             test = tests.setdefault((share, most), share.test(most, context))
             yield 1e-3 + next(test, 0.0)
+        need(partition, None)
         return found
 
     try:

@@ -1,6 +1,7 @@
 """SAT with checked symmetry breaking, and with tightness clauses where they hold."""
 
 from functools import partial
+from typing import Any
 
 from hatsolve import tuning
 from hatsolve.check.claim import Claim
@@ -22,18 +23,20 @@ def table_order(game: Game) -> tuple[int, ...]:
     return tuple(sorted(range(game.players), key=game.view_count))
 
 
-def search_breaking_symmetry(claim: Claim, context: Context, *, tight: bool = False) -> Search:
+def breaking_symmetry(claim: Claim) -> dict[str, Any]:
+    """The options of `encode` that break the claim's symmetries."""
     from hatsolve.symmetry.generators import symmetries_to_break
 
-    return sat_search(
-        claim,
-        context,
-        symmetries=symmetries_to_break(claim),
-        order=table_order(claim.game),
-        depth=tuning.LEX_LEADER_DEPTH,
-        tight=tight,
-        wins_first=claim.boundary is not None and claim.boundary_colorings <= tuning.MOST_COLORINGS_FIRST,
-    )
+    return {
+        "symmetries": symmetries_to_break(claim),
+        "order": table_order(claim.game),
+        "depth": tuning.LEX_LEADER_DEPTH,
+        "wins_first": claim.boundary is not None and claim.boundary_colorings <= tuning.MOST_COLORINGS_FIRST,
+    }
+
+
+def search_breaking_symmetry(claim: Claim, context: Context, *, tight: bool = False) -> Search:
+    return sat_search(claim, context, tight=tight, **breaking_symmetry(claim))
 
 
 SYMMETRY = Engine(

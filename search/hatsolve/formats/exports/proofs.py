@@ -1,47 +1,75 @@
-"""The CNF formula and LRAT proof behind a loss, for an outside checker."""
+"""The CNF formulas and LRAT proofs behind a result, for an outside checker."""
 
+import hashlib
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
-from hatsolve.base.files import PathLike, atomic_write
-from hatsolve.check.certificate import SolverWord, walk
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, atomic_write, write_text
+from hatsolve.check.certificate import Node, Refutation, walk
+from hatsolve.check.certificates.cubes import OneCube
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
+from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.statement import Statement
 from hatsolve.model.restrictions import restriction_name
 
-Proof = tuple[Claim, Lrat]
+Leaf = Lrat | OneCube
+Proof = tuple[Claim, Leaf]
+MANIFEST_NAME = "manifest.json"
 # Some checkers read comments into a buffer of fixed size.
 LONGEST_COMMENT = 4000
 
 
+def nodes_of_loss(statement: Statement) -> Iterator[Node]:
+    refuted = statement.refuted
+    return walk(refuted, statement.loss) if refuted and isinstance(statement.loss, Refutation) else iter(())
+
+
 def refutations(statement: Statement) -> list[Proof]:
     """Each LRAT proof in the evidence of a loss, with the claim that it refutes, in the order told."""
-    if statement.loss is None or isinstance(statement.loss, SolverWord) or statement.refuted is None:
-        return []
-    nodes = walk(statement.refuted, statement.loss)
-    return [(node.claim, node.certificate) for node in nodes if isinstance(node.certificate, Lrat)]
+    return [(n.claim, n.certificate) for n in nodes_of_loss(statement) if isinstance(n.certificate, Leaf)]
 
 
-def write_dimacs(claim: Claim, proof: Lrat, path: PathLike) -> None:
-    formula = proof.formula(claim)
+def write_dimacs(claim: Claim, leaf: Leaf, path: PathLike) -> str:
+    formula = leaf.formula(claim)
+    return _write(path, _dimacs(claim, leaf, formula, _added_clauses(claim, leaf, formula)))
+
+
+def write_lrat(claim: Claim, leaf: Leaf, path: PathLike) -> str:
+    return _write(path, _renumbered(leaf, len(leaf.formula(claim).clauses)))
+
+
+def _write(path: PathLike, pieces: Iterable[bytes]) -> str:
+    """Return the file's SHA-256."""
+    digest = hashlib.sha256()
+    with atomic_write(path) as file:
+        for piece in pieces:
+            digest.update(piece)
+            file.write(piece)
+    return digest.hexdigest()
+
+
+def _dimacs(claim: Claim, leaf: Leaf, formula: Formula, added: dict[str, range]) -> Iterator[bytes]:
     lines = itertools.chain(
-        (f"c {comment}\n" for comment in _comments(claim, proof, len(formula.clauses))),
+        (f"c {comment}\n" for comment in _comments(claim, leaf, added)),
         [f"p cnf {formula.variables} {len(formula.clauses)}\n"],
         (f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses),
     )
-    with atomic_write(path) as file:
-        file.writelines(map(str.encode, lines))
+    return map(str.encode, lines)
 
 
-def _comments(claim: Claim, proof: Lrat, clauses: int) -> Iterator[str]:
+def _comments(claim: Claim, leaf: Leaf, added: dict[str, range]) -> Iterator[str]:
     """Say which game this is, and which clauses an outside checker takes on trust."""
     game = claim.game.replace(player_names=None, color_names=None)
-    yield f"hatsolve encoding {proof.encoding}"
+    yield f"hatsolve encoding {_lrat_of(leaf).encoding}"
     if len(data := json.dumps(game_to_data(game))) <= LONGEST_COMMENT:
         yield f"game {data}"
     if restriction := restriction_name(claim.restrictions):
@@ -49,19 +77,83 @@ def _comments(claim: Claim, proof: Lrat, clauses: int) -> Iterator[str]:
     if claim.wins is not None:
         things = "deals" if claim.boundary is None else f"colorings of the players {list(claim.boundary)}"
         yield f"to win at least {claim.wins} {things}"
-    # The added clauses come last but one.
-    end = clauses - 1
-    for kind, simpler in (
-        ("symmetry", replace(proof, symmetries=())),
-        ("tightness", replace(proof, symmetries=(), tight=False)),
-    ):
-        if proof.symmetries if kind == "symmetry" else proof.tight:
-            start = len(simpler.formula(claim).clauses)
-            if start <= end:
-                yield f"{kind} clauses {start} to {end}: justified by hatsolve verify, not by the LRAT proof"
-            end = start - 1
+    for kind, span in added.items():
+        yield f"{kind} clauses {span[0]} to {span[-1]}: justified by hatsolve verify, not by the LRAT proof"
 
 
-def write_lrat(proof: Lrat, path: PathLike) -> None:
-    with atomic_write(path) as file:
-        file.writelines(proof.proof.chunks())
+def _lrat_of(leaf: Leaf) -> Lrat:
+    return leaf if isinstance(leaf, Lrat) else leaf.base.lrat
+
+
+def _added_clauses(claim: Claim, leaf: Leaf, formula: Formula) -> dict[str, range]:
+    """The numbers of the clauses that are no part of the game's encoding. They come last but one."""
+    lrat, end = _lrat_of(leaf), len(formula.clauses)
+    starts = {"cube": end - len(leaf.cube.literals)} if isinstance(leaf, OneCube) else {}
+    without = {
+        "count": isinstance(leaf, OneCube) and leaf.base.counted and lrat,
+        "symmetry": (lrat.symmetries or lrat.wins_first) and replace(lrat, symmetries=(), wins_first=False),
+        "tightness": lrat.tight and replace(lrat, symmetries=(), wins_first=False, tight=False),
+    }
+    starts |= {kind: len(simpler.formula(claim).clauses) for kind, simpler in without.items() if simpler}
+    spans = map(range, starts.values(), [end, *starts.values()])
+    return {kind: span for kind, span in zip(starts, spans, strict=True) if span}
+
+
+def _renumbered(leaf: Leaf, inputs: int) -> Iterator[bytes]:
+    """The proof with no gaps in its clause numbers, which Lean's checker needs, up to the empty clause."""
+    if leaf.proof is None:
+        raise InputError("this is an outline, which holds no proofs: run `hatsolve replay` on it first")
+    numbers = {b"%d" % number: b"%d" % number for number in range(inputs + 1)}
+    last = inputs
+    for piece in leaf.proof.whole_lines():
+        lines = []
+        for number, *words in filter(None, map(bytes.split, piece.splitlines())):
+            if words[:1] == [b"d"]:
+                dropped = [numbers.pop(word) for word in words[1:] if word != b"0" and word in numbers]
+                lines += [b"%d d %s 0\n" % (last, b" ".join(dropped))] * bool(dropped)
+                continue
+            try:
+                end = words.index(b"0")
+                words[end:] = [numbers[hint] for hint in words[end:]]
+            except (KeyError, ValueError):
+                raise InputError("the LRAT proof is damaged: `hatsolve verify` says where") from None
+            last += 1
+            numbers[number] = b"%d" % last
+            lines.append(b"%d %s\n" % (last, b" ".join(words)))
+            if end == 0:
+                yield b"".join(lines)
+                return
+        yield b"".join(lines)
+
+
+def write_proofs(statement: Statement, folder: Path, argument: Iterable[str]) -> None:
+    """Write every formula and proof, and then a manifest with the tree of certificates that links them."""
+    steps: list[dict[str, Any]] = []
+    parents: dict[int, int] = {}
+    files: list[dict[str, Any]] = []
+    for node in nodes_of_loss(statement):
+        parents[node.depth] = len(steps)
+        step: dict[str, Any] = {
+            "step": len(steps),
+            "premise_of": parents.get(node.depth - 1),
+            "kind": node.certificate.kind,
+        }
+        step["refutes"] = claim_to_data(node.claim) | {"wins": node.claim.wins}
+        if isinstance(leaf := node.certificate, Leaf):
+            files.append({"step": len(steps)} | _write_pair(node.claim, leaf, folder, f"{len(files):04}"))
+        steps.append(step)
+    manifest = {"format": "hatsolve-proofs/1", "argument": list(argument), "steps": steps, "proofs": files}
+    write_text(folder / MANIFEST_NAME, json.dumps(manifest, indent=1) + "\n")
+
+
+def _write_pair(claim: Claim, leaf: Leaf, folder: Path, stem: str) -> dict[str, Any]:
+    formula = leaf.formula(claim)
+    added = _added_clauses(claim, leaf, formula)
+    return {
+        "proof": f"{stem}.lrat",
+        "proof_sha256": _write(folder / f"{stem}.lrat", _renumbered(leaf, len(formula.clauses))),
+        "formula": f"{stem}.cnf",
+        "formula_sha256": _write(folder / f"{stem}.cnf", _dimacs(claim, leaf, formula, added)),
+        "cube": leaf.cube.literals if isinstance(leaf, OneCube) else None,
+        "added_clauses": {kind: [span[0], span[-1]] for kind, span in added.items()},
+    }

@@ -1,4 +1,4 @@
-"""Keeps a second census out of a folder. The system lifts the lock when its process ends, however it ends."""
+"""Keeps a second run out of a folder. The system lifts the lock when its process ends, however it ends."""
 
 import errno
 import logging
@@ -9,12 +9,10 @@ from pathlib import Path
 
 from hatsolve.base.errors import InputError
 
-LOCK_NAME = ".census.lock"
-
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    with open(folder / LOCK_NAME, "ab") as file:
+def locked(path: Path, refusal: str) -> Iterator[None]:
+    with open(path, "ab") as file:
         try:
             if sys.platform == "win32":
                 import msvcrt
@@ -26,10 +24,8 @@ def locked(folder: Path) -> Iterator[None]:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
             if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise InputError(
-                    f"another census is running in {folder}: wait, or use another folder"
-                ) from None
+                raise InputError(refusal) from None
             logging.getLogger("hatsolve").warning(
-                f"cannot lock {folder} ({error.strerror}): run only one census in it at a time"
+                f"cannot lock {path.parent} ({error.strerror}): use it for only one run at a time"
             )
         yield

@@ -1,0 +1,62 @@
+"""hatsolve replay"""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.files import require_writable
+from hatsolve.base.numbers import whole_number
+from hatsolve.cli.alarm import silence_alarm
+from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
+from hatsolve.cli.output import Exit, progress_line
+from hatsolve.cli.saving import save_or_rescue
+from hatsolve.cli.verify import answer_verdict
+
+
+def command(
+    file: Annotated[str, Parameter(allow_leading_hyphen=True, help="An outline, from export --to outline.")],
+    /,
+    *,
+    output: Annotated[
+        Path | None, Parameter(name=["--output", "-o"], help="Save the full result here, if it is valid.")
+    ] = None,
+    time_limit: TimeLimit = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    checkpoint: Checkpoint = None,
+    scheduler: Scheduler = None,
+    verbose: Verbose = False,
+    json: Json = False,
+) -> Exit:
+    """Find the proofs that an outline leaves out, and check them.
+
+    Example: hatsolve replay outline.json -o full.json
+    """
+    deadline = Deadline.after(time_limit)
+    from hatsolve.check.reading.results import load
+    from hatsolve.portfolio.long_run import long_run
+    from hatsolve.portfolio.replaying import replay
+    from hatsolve.runtime.pool import worker_count
+
+    (log := logging.getLogger("hatsolve")).setLevel(logging.INFO if verbose else logging.NOTSET)
+    if output:
+        require_writable(output)
+    outline, cores, seed = load(file), worker_count(workers), whole_number(seed, "the seed")
+    with (
+        long_run(outline.ladder, checkpoint, scheduler, cores, seed) as run,
+        progress_line("starting") as show,
+    ):
+        result, verdict = replay(outline, run.conquerors, deadline, log.info if verbose else show)
+    silence_alarm()
+    saves = output if verdict.valid else None
+    try:
+        if saves:
+            save_or_rescue(result, saves)
+    finally:
+        code = answer_verdict(result, verdict, json)
+    if saves and not json:
+        print(f"Saved to {saves}.")
+    return code

@@ -1,0 +1,119 @@
+"""The cubes of one formula: what is known of them, and one attempt on one of them."""
+
+import hashlib
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from hatsolve import tuning
+from hatsolve.check.blob import Blob
+from hatsolve.check.certificates.cubes import Base, Cube, Cubes
+from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.claim import Claim
+from hatsolve.check.cnf.counts import Counters
+from hatsolve.check.cnf.formula import Clause
+from hatsolve.check.reading.claims import claim_to_data
+from hatsolve.model.deals import first_choices
+from hatsolve.model.strategy import Tables, tables_from_choices
+from hatsolve.runtime.steps import Steps
+
+# A strategy, a refutation, or the smaller cubes of one that ran long.
+Attempt = Tables | Blob | list[Clause]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A formula to be settled, and the cubes to start from."""
+
+    claim: Claim
+    base: Base
+    variables: int
+    cubes: tuple[Clause, ...] = ((),)
+    patience: float | None = None  # The work on one of those before it is split, if not the usual.
+
+    @classmethod
+    def of(cls, claim: Claim, base: Base, cubes: Iterable[Clause] = ((),)) -> "Problem":
+        return cls(claim, base, base.build(claim)[0].variables, tuple(cubes))
+
+    @cached_property
+    def text(self) -> bytes:
+        return msgspec.json.encode([claim_to_data(self.claim), self.base])
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(self.text).hexdigest()[:20]
+
+
+def with_counts(claim: Claim, lrat: Lrat) -> Base:
+    return Base(lrat)
+
+
+def attempt_cube(problem: Problem, cube: Clause, seed: int, budget: float) -> Steps[Attempt]:
+    from hatsolve.solvers.cadical import branches, try_cadical
+
+    formula, counters = problem.base.build(problem.claim, cube)
+    while isinstance(answer := (yield from try_cadical(formula, seed, budget)), list):
+        if (parts := branches(formula, _counts_first(answer, counters), tuning.CUBE_DEPTH)) != [()]:
+            return [cube + part for part in parts]
+        budget *= 2
+    if isinstance(answer, Blob):
+        return answer
+    return tables_from_choices(problem.claim.game, answer[: first_choices(problem.claim.game)[-1]])
+
+
+def _counts_first(ranked: list[int], counters: Counters) -> list[int]:
+    """How often each player names the last color, which is the rarest where the colors are sorted."""
+    rarest = {variable for colors in counters.values() for variable in colors[-1]}
+    return sorted(ranked, key=lambda variable: variable not in rarest)
+
+
+class Conquest:
+    """Cubes are taken depth first and in a random order, so that the share that is done predicts the rest."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.waiting: list[Clause] = []
+        self.proofs: dict[Clause, Blob] = {}
+        self.seconds = 0.0
+        self._open: dict[Clause, float] = {}  # With its share of the whole.
+        self._done = 0.0
+        self._add(problem.cubes, 1.0)
+
+    def _add(self, cubes: Sequence[Clause], share: float) -> None:
+        self._open |= dict.fromkeys(cubes, share / len(cubes))
+        self.waiting += random.Random(len(self._open)).sample(cubes, len(cubes))
+
+    def split(self, cube: Clause, parts: Sequence[Clause]) -> None:
+        self._add(parts, self._open.pop(cube))
+
+    def refute(self, cube: Clause, proof: Blob) -> None:
+        self.proofs[cube] = proof
+        self._done += self._open.pop(cube)
+
+    @property
+    def open_cubes(self) -> int:
+        return len(self._open)
+
+    @property
+    def seconds_left(self) -> float:
+        """A rough estimate, for one core. It supposes that the smallest open cube is about to end."""
+        known = self._done + min(self._open.values(), default=0.0)
+        return self.seconds * (1 - self._done) / max(known, 1e-30)
+
+    def certificate(self) -> Cubes:
+        return Cubes(self.problem.base, tuple(Cube(cube, self.proofs[cube]) for cube in sorted(self.proofs)))
+
+
+def conquer_alone(problem: Problem, seed: int) -> Steps[Tables | Cubes]:
+    """One cube after another, in this process."""
+    conquest = Conquest(problem)
+    while conquest.waiting:
+        cube = conquest.waiting.pop()
+        outcome = yield from attempt_cube(problem, cube, seed, tuning.CUBE_SECONDS)
+        if isinstance(outcome, Tables):
+            return outcome
+        conquest.refute(cube, outcome) if isinstance(outcome, Blob) else conquest.split(cube, outcome)
+    return conquest.certificate()

@@ -1,0 +1,30 @@
+"""Cube and conquer from the start, with all the clauses that the other SAT engines may add."""
+
+from hatsolve import tuning
+from hatsolve.check.certificates.cubes import Base
+from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.claim import Claim
+from hatsolve.check.cnf.encoding import ENCODING, require_encodable
+from hatsolve.check.shearer import is_tight
+from hatsolve.engines.base import Context, Engine, Finds, Search
+from hatsolve.engines.sat.conquest import Problem, conquer_alone, with_counts
+from hatsolve.engines.sat.symmetric import SYMMETRY, breaking_symmetry
+
+
+def _search(claim: Claim, context: Context) -> Search:
+    options = breaking_symmetry(claim) if claim.features in SYMMETRY.allows else {}
+    tight = claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS and is_tight(claim)
+    base: Base = with_counts(claim, Lrat(ENCODING, None, tight=tight, **options))
+    if context.delegate:
+        return context.delegate(claim, base)
+    return conquer_alone(Problem.of(claim, base), context.seed)
+
+
+CUBES = Engine(
+    name="cubes",
+    about="as symmetry, split into cubes for all the workers",
+    finds=Finds.BOTH,
+    allows=Lrat.allows,
+    search=_search,
+    require=require_encodable,
+)

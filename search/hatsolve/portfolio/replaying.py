@@ -1,0 +1,85 @@
+"""Finds the proofs that an outline leaves out."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import msgspec
+
+from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
+from hatsolve.check.certificates.cubes import Base, Cubes
+from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.claim import Claim
+from hatsolve.check.result import Result
+from hatsolve.check.verifier import Verdict
+from hatsolve.engines.sat.conquest import Problem
+from hatsolve.formats.exports.proofs import nodes_of_loss
+from hatsolve.formats.outlines import Refuted, is_outline, lacks_proofs, with_proofs_changed
+from hatsolve.model.strategy import Tables
+from hatsolve.portfolio.conquerors import Conquerors
+from hatsolve.runtime.pool import wait_for_any
+from hatsolve.verifying import verify_in_time
+
+
+def replay(
+    outline: Result, conquerors: Conquerors, deadline: Deadline, progress: Callable[[str], None]
+) -> tuple[Result, Verdict]:
+    """The full result and the verifier's verdict on it, or else the outline and why it is not proved."""
+    verdict = verify_in_time(outline, deadline)
+    if verdict.rejected or not is_outline(outline):
+        return outline, verdict
+    if deadline.passed:
+        return outline, _stopped()
+    problems = {
+        id(loss): _problem(node.claim, loss)
+        for node in nodes_of_loss(outline)
+        if isinstance(loss := node.certificate, Refuted) and lacks_proofs(loss)
+    }
+    if failure := _conquer({p.key: p for p in problems.values()}, conquerors, deadline, progress):
+        return outline, failure
+
+    def filled(loss: Refuted) -> Refuted:
+        found = conquerors.answers[problems[id(loss)].key] if id(loss) in problems else loss
+        if isinstance(loss, Lrat) and isinstance(found, Cubes) and len(found.cubes) == 1:
+            return msgspec.structs.replace(loss, proof=found.cubes[0].proof)
+        return found if isinstance(found, Cubes) else loss
+
+    verdict = verify_in_time(full := with_proofs_changed(outline, filled), deadline)
+    return replace(full, certified=verdict.valid, cross_checks=verdict.cross_checks), verdict
+
+
+def _problem(claim: Claim, loss: Refuted) -> Problem:
+    """The outline has led to a proof before, so its cubes are not split again unless they run very long."""
+    if isinstance(loss, Lrat):
+        return replace(Problem.of(claim, Base(loss)), patience=tuning.REPLAY_SECONDS)
+    problem = Problem.of(claim, loss.base, (cube.literals for cube in loss.cubes))
+    return replace(problem, patience=tuning.REPLAY_CUBE_SECONDS)
+
+
+def _conquer(
+    problems: dict[str, Problem], conquerors: Conquerors, deadline: Deadline, progress: Callable[[str], None]
+) -> Verdict | None:
+    news_due = 0.0
+    while not deadline.passed:
+        conquerors.collect()
+        for answer in conquerors.answers.values():
+            if isinstance(answer, Tables):
+                reason = "a formula that the outline calls refuted has a solution"
+                return Verdict(valid=False, rejected=True, reason=reason)
+            if isinstance(answer, str):
+                return Verdict(valid=False, reason=f"the search for a proof stopped: {answer}")
+        if conquerors.answers.keys() == problems.keys():
+            return None
+        conquerors.want(problems)
+        conquerors.start(cores := conquerors.executor.size(), most_cubes=cores)
+        if time.monotonic() > news_due:
+            news_due = time.monotonic() + tuning.CUBES_NEWS_SECONDS
+            progress(conquerors.describe() or "")
+        wait_for_any(conquerors.awaited, deadline.within(0.2))
+    return _stopped()
+
+
+def _stopped() -> Verdict:
+    cause = "it was interrupted" if Deadline.cut_short else "time ran out"
+    return Verdict(valid=False, reason=f"{cause} before all the proofs were found again")
