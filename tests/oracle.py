@@ -1,36 +1,31 @@
-"""Slow, obvious answers for tiny games, written without the package's own deal arrays or encodings."""
+"""The referee's answers for a `Game`. It is handed the game as plain data, and shares no code with it."""
 
 import itertools
+import json
 import random
-from collections import Counter
+from functools import lru_cache
 
-from pysat.card import CardEnc, EncType
-from pysat.formula import IDPool
-from pysat.solvers import Glucose4
+from hatsolve import AtLeast, Demand, Game, Majority, Supply
+from hatsolve.check.reading.games import game_to_data
+from soundness import referee
 
-from hatsolve.model.game import Game, Listed, Supply
-from hatsolve.model.goals import AtLeast, Demand, Majority, Probability
+
+def plain(game):
+    return json.loads(json.dumps(game_to_data(game)))
+
+
+@lru_cache(maxsize=4)
+def _rules(game):
+    return referee.Rules(plain(game))
 
 
 def deals_of(game):
     """Each deal that occurs, with its number in lexicographic order."""
-    for number, deal in enumerate(itertools.product(*map(range, game.colors))):
-        if game.deals == "proper":
-            occurs = all(deal[p] != deal[seen] for p in range(game.players) for seen in game.sees[p])
-        elif isinstance(game.deals, Supply):
-            occurs = all(count <= game.deals.hats[color] for color, count in Counter(deal).items())
-        else:
-            occurs = not isinstance(game.deals, Listed) or deal in game.deals.deals
-        if occurs:
-            yield number, deal
+    return ((number, deal) for number, deal, _ in _rules(game).deals)
 
 
 def demand_of(game, number, deal):
-    if isinstance(game.goal, AtLeast):
-        return game.goal.correct
-    if isinstance(game.goal, Majority):
-        return max(Counter(deal).values()) - game.goal.loss
-    return game.goal.demands[number]
+    return min(_rules(game).allowed_right(number, deal))
 
 
 def cell_of(game, player, deal):
@@ -39,17 +34,7 @@ def cell_of(game, player, deal):
 
 def deals_won(game, named):
     """`named(player, view)` is the set of colors that a player says."""
-    won = 0
-    for number, deal in deals_of(game):
-        said = [named(*cell_of(game, player, deal)) for player in range(game.players)]
-        right = sum(hat in colors for hat, colors in zip(deal, said, strict=True))
-        if game.goal == Probability("ebert"):
-            won += 0 < right == sum(map(bool, said))
-        elif game.goal == Probability("everyone"):
-            won += right == game.players
-        else:
-            won += right >= demand_of(game, number, deal)
-    return won
+    return _rules(game).weight_won(named)
 
 
 def colors_named(strategy):
@@ -62,35 +47,12 @@ def colors_named(strategy):
 
 def most_deals_won(game):
     """Try every strategy."""
-    cells = sorted({cell_of(game, p, deal) for _, deal in deals_of(game) for p in range(game.players)})
-
-    def options(player):
-        most = min(game.guesses[player], game.colors[player])
-        sizes = range(most + 1) if game.goal == Probability("ebert") else [most]
-        return [set(c) for size in sizes for c in itertools.combinations(range(game.colors[player]), size)]
-
-    tables = (
-        dict(zip(cells, row, strict=True)) for row in itertools.product(*(options(p) for p, _ in cells))
-    )
-    return max(deals_won(game, lambda *cell, table=table: table[cell]) for table in tables)
+    return referee.most_weight_won(plain(game))
 
 
 def winnable(game, conflicts=20_000):
-    """Decide a guarantee with another solver and pysat's encodings; None if that takes too long."""
-    pool, cells = IDPool(), set()
-    with Glucose4() as solver:
-        for number, deal in deals_of(game):
-            own = [cell_of(game, player, deal) for player in range(game.players)]
-            cells.update(own)
-            if (demand := demand_of(game, number, deal)) > 0:
-                right = [pool.id((cell, hat)) for cell, hat in zip(own, deal, strict=True)]
-                solver.append_formula(CardEnc.atleast(right, demand, vpool=pool, encoding=EncType.seqcounter))
-        for cell in sorted(cells):
-            named = [pool.id((cell, color)) for color in range(game.colors[cell[0]])]
-            if (most := game.guesses[cell[0]]) < len(named):
-                solver.append_formula(CardEnc.atmost(named, most, vpool=pool, encoding=EncType.seqcounter))
-        solver.conf_budget(conflicts)
-        return solver.solve_limited()
+    """Decide a guarantee with another solver and another encoding; None if that takes too long."""
+    return referee.holds(plain(game), conflicts=conflicts)
 
 
 def tiny_game(seed, *, classic=False, most_deals=64):

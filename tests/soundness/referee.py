@@ -13,7 +13,6 @@ from functools import cached_property, reduce
 
 from pysat.solvers import Glucose4
 
-MOST_DEALS = 1100
 KNOWN_KEYS = {"colors", "sees", "guesses", "deals", "goal", "weights", "hears", "answers"}
 NAMES = {"player_names", "color_names"}
 TIMES_IN_F4 = [[0, 0, 0, 0], [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]]
@@ -213,7 +212,7 @@ class Search:
         if (player, view) not in self._cells:
             rules, circuit = self.rules, self.circuit
             named = self._cells[player, view] = [circuit.variable() for _ in rules.answers[player]]
-            if math.comb(len(named), rules.guesses[player] + 1) < 40:
+            if math.comb(len(named), rules.guesses[player] + 1) < 200:
                 for too_many in itertools.combinations(named, min(len(named), rules.guesses[player]) + 1):
                     circuit.add([-variable for variable in too_many])
             else:
@@ -334,8 +333,6 @@ class Search:
 
 def holds(game, restrictions=(), wins=None, boundary=None, *, conflicts=1000):
     """Whether a strategy wins every deal, or deals that weigh `wins`, or so many colorings of a boundary."""
-    if math.prod(game["colors"]) > MOST_DEALS or len(game["colors"]) > 12:
-        return None
     with Glucose4() as solver:
         try:
             rules, circuit = Rules(game), Circuit(solver)
@@ -344,7 +341,8 @@ def holds(game, restrictions=(), wins=None, boundary=None, *, conflicts=1000):
             for restriction in restrictions:
                 search.restrict(restriction)
             if wins is None:
-                circuit.add([circuit.every(won)])
+                for literal in won:
+                    circuit.add([literal])
             elif boundary is None:
                 circuit.add([circuit.reach(wins, won, [weight for _, _, weight in rules.deals])])
             else:
@@ -362,7 +360,13 @@ def most_weight_won(game):
     """Try every strategy."""
     rules = Rules(game)
     cells = [(player, view) for player in rules.players for view in rules.views(player)]
-    rows = itertools.product(*(rules.options(player) for player, _ in cells))
+    options = [rules.options(player) for player in rules.players]
+    if rules.most_wrong is None and rules.goal.get("right") is None and not any(rules.hears):
+        # One more guess cannot hurt.
+        options = [[said for said in own if len(said) == len(own[-1])] for own in options]
+    if not any(rules.hears):
+        cells = sorted({(p, rules.seen(p, deal)) for _, deal, _ in rules.deals for p in rules.players})
+    rows = itertools.product(*(options[player] for player, _ in cells))
     tables = (dict(zip(cells, row, strict=True)) for row in rows)
     return max(rules.weight_won(lambda *cell, table=table: table[cell]) for table in tables)
 
@@ -372,8 +376,6 @@ def is_false(result):
     game, question, status = result["game"], result.get("question", "decide"), result.get("status", "win")
     stored = result.get("restriction") or []
     restrictions = stored if isinstance(stored, list) else [stored]
-    if math.prod(game["colors"]) > MOST_DEALS:
-        return False
     players = len(game["colors"])
 
     def reached(value):
@@ -389,7 +391,7 @@ def is_false(result):
             case "best-demand":
                 goal = {"kind": "parts", "demand": math.ceil(value), "wrong": Rules(game).most_wrong}
                 return holds(game | {"goal": goal}, restrictions)
-            case "most-colors":
+            case "most-colors" if math.ceil(value) ** players <= 1000:
                 return holds(game | {"colors": [max(1, math.ceil(value))] * players}, restrictions)
             case "most-lopsided":
                 return holds(game, [*restrictions, {"kind": "few-latin-lines", "most": math.floor(value)}])

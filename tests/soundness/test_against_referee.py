@@ -20,8 +20,9 @@ from hatsolve.check.score import score_tables
 from hatsolve.check.strategies import PLAYED
 from hatsolve.model.features import Feature
 from hatsolve.model.symmetry import flaw
+from oracle import plain
 from soundness import referee
-from soundness.tiny import EFFORT, holds, nearby, plain, random_symmetry, tiny_claim
+from soundness.tiny import EFFORT, holds, nearby, random_symmetry, tiny_claim
 
 
 def satisfiable(formula, assumptions=()):

@@ -23,11 +23,12 @@ from hatsolve.check.reading.results import result_from_data
 from hatsolve.check.verifier import verify_statement
 from hatsolve.model.features import NONE, Feature
 from hatsolve.model.goals import Question
+from oracle import plain
 from soundness import referee, test_conditions, test_lemma_conditions
 from soundness.documents import statement_in
 from soundness.examples import RESULT_FILES, roots, stored_nodes
 from soundness.forging import corrupted, invented, shape_of
-from soundness.tiny import EFFORT, MOST_DEALS, holds, nearby, plain, tiny_claim
+from soundness.tiny import EFFORT, MOST_DEALS, holds, nearby, tiny_claim
 
 
 def premises_if_accepted(claim, certificate):
@@ -178,5 +179,5 @@ def test_no_forged_result_is_valid_and_false(file):
         changed = forged(data, result, rng)
         with suppress(InputError):
             statement = result_from_data(changed, blobs, None)
-            if verify_statement(statement).valid:
+            if statement.game.deal_space <= MOST_DEALS and verify_statement(statement).valid:
                 assert not referee.is_false(changed | {"game": plain(statement.game)}), changed

@@ -22,10 +22,6 @@ EFFORT = int(os.environ.get("SOUNDNESS_EFFORT", "1"))
 MOST_DEALS = 64 if EFFORT == 1 else 256
 
 
-def plain(game):
-    return json.loads(json.dumps(game_to_data(game)))
-
-
 @cache
 def _holds(text):
     return referee.holds(*json.loads(text))
@@ -137,7 +133,7 @@ def _changed(claim, rng, allowed):
 
 def nearby(claim, rng, allowed):
     """A claim that differs in one respect, or the same one if that change makes no sense."""
-    if claim.game.deal_space > 4 * referee.MOST_DEALS:
+    if claim.game.deal_space > 20 * MOST_DEALS:
         return claim
     try:
         changed = _changed(claim, rng, allowed)
