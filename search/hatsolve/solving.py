@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike
 from hatsolve.base.importing import imported_function
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Refutation
@@ -21,6 +23,7 @@ from hatsolve.model.restrictions import Restriction, fitted, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
+from hatsolve.portfolio.long_run import long_run
 from hatsolve.portfolio.own_engine import OwnEngine, name_of, run_own_engine
 from hatsolve.portfolio.planning import Plan
 from hatsolve.portfolio.playable import playable, require_tables
@@ -44,19 +47,30 @@ def solve(
     workers: int | None = None,
     seed: int = 0,
     tables: bool = False,
+    checkpoint: PathLike | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     """Find the best strategy, or prove that none wins.
 
     A `Majority` goal with no loss asks for the least loss, and a `Probability` goal for the best chance.
     `engine` may be your own `function(game, seed=..., time_limit=...)`, which returns a strategy or None.
     `tables` asks for tables in Winkler's game past 2²⁰ deals, where the strategy is otherwise a rule.
+    Finished work is kept in the folder `checkpoint`, and `scheduler` is the address of a Dask scheduler.
     """
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
     given = [] if restriction is None else restriction if isinstance(restriction, Iterable) else [restriction]
     ladder = natural_ladder(game, tuple(given))
-    deadline = Deadline.after(time_limit)
-    return settle(ladder, engine=engine, deadline=deadline, workers=workers, seed=seed, tables=tables)
+    return settle(
+        ladder,
+        engine=engine,
+        deadline=Deadline.after(time_limit),
+        workers=workers,
+        seed=seed,
+        tables=tables,
+        checkpoint=checkpoint,
+        scheduler=scheduler,
+    )
 
 
 def hat_number(
@@ -68,6 +82,8 @@ def hat_number(
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
+    checkpoint: PathLike | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     """Find the most colors with which someone is always right. Of a `Game`, the colors are ignored."""
     if not isinstance(graph, Game):
@@ -78,7 +94,15 @@ def hat_number(
         deals = "proper" if proper else graph.deals
         game = graph.replace(guesses=graph.guesses if guesses is None else guesses, deals=deals)
     ladder = colors_ladder(game)
-    return settle(ladder, engine=engine, deadline=Deadline.after(time_limit), workers=workers, seed=seed)
+    return settle(
+        ladder,
+        engine=engine,
+        deadline=Deadline.after(time_limit),
+        workers=workers,
+        seed=seed,
+        checkpoint=checkpoint,
+        scheduler=scheduler,
+    )
 
 
 def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
@@ -104,6 +128,8 @@ def settle(
     levels: range | None = None,
     progress: Callable[[str], None] | None = None,
     tables: bool = False,
+    checkpoint: PathLike | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     """Answer any question. With `levels`, only those are searched."""
     start = time.perf_counter()
@@ -120,7 +146,10 @@ def settle(
     certifier = Certifier(bounds)
     if isinstance(ladder, MostColors):
         bounds = certifier.accept(bounds.improved(counting_bound(ladder)), Deadline()) or bounds
+    kept = None
     if callable(engine):
+        if checkpoint is not None or scheduler is not None:
+            raise InputError("an engine of your own runs with no checkpoint and no scheduler")
         bounds = run_own_engine(engine, bounds, certifier, seed, deadline)
         reason, faults = "out of time" if deadline.passed else f"{name_of(engine)} found no more", []
         if bounds.win and bounds.open_levels:  # Where a bound needs no search, it may show an optimum.
@@ -128,9 +157,11 @@ def settle(
             if isinstance(loss := in_time(deadline, try_bounds, seed, deadline, claim), Refutation):
                 bounds = certifier.accept(bounds.improved(Finding(level, loss, "bounds")), deadline) or bounds
     else:
-        with Pool(workers) as pool:
-            plan = Plan(slots, engine != AUTO, seed, workers, deadline)
-            race = Race(bounds, pool, plan, accept=certifier.accept, progress=progress)
+        with long_run(ladder, checkpoint, scheduler, workers, seed) as run, Pool(workers) as pool:
+            bounds, kept = run.restore(bounds, certifier, deadline), run.checkpoint
+            plan = Plan(slots, engine != AUTO, seed, workers, deadline, delegates=True)
+            accept = partial(run.accept, certifier)
+            race = Race(bounds, pool, plan, accept=accept, progress=progress, conquerors=run.conquerors)
             with suppress(Overdue):
                 race.run()
         reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
@@ -144,5 +175,7 @@ def settle(
         engine=name_of(engine) if callable(engine) else (engine == AUTO and result.engine) or engine,
         reason=reason if result.status is Status.UNKNOWN else None,
         seed=seed,
+        cubes=kept.cubes if kept else None,
+        reused=kept.reused if kept else None,
         seconds=round(time.perf_counter() - start, 3),
     )

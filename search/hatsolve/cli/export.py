@@ -22,7 +22,10 @@ def command(
     output: Annotated[Path, Parameter(name=["--output", "-o"], help="Write to this file.")],
     to: Annotated[
         str | None,
-        Parameter(help="json, csv, npz, python, latex, html, dimacs or lrat (default: by the suffix of -o)."),
+        Parameter(
+            help="json, csv, npz, python, latex, html, dimacs, lrat (default: by the suffix of -o); outline, "
+            "to leave out the LRAT proofs; or proofs, for a folder with them all."
+        ),
     ] = None,
     part: Annotated[int | None, Parameter(help="Which of several LRAT proofs, counting from 0.")] = None,
     game: Annotated[str | None, Parameter(help="The game that a bare strategy is for.")] = None,

@@ -3,15 +3,18 @@
 import gc
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NoReturn
 
-from hatsolve.base.deadline import Overdue
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.version import __version__
 from hatsolve.cli.alarm import alarm
 from hatsolve.cli.output import Exit, Notices, notice, print_json
+from hatsolve.cli.stopping import stopping_gently
 from hatsolve.cli.streams import guarded_streams
 from hatsolve.cli.vetting import flattened, require_inputs_kept, require_whole_numbers
 
@@ -21,6 +24,7 @@ COMMANDS = {
     "number": "Find the hat guessing number of a graph.",
     "engines": "List the engines, and say which can take a game.",
     "verify": "Check a result, a strategy or a folder of results, with no solver.",
+    "replay": "Find the proofs that an outline leaves out, and check them.",
     "show": "Describe a game or a result.",
     "play": "Show each player's guess on one deal.",
     "export": "Write a result as tables, code, a page or a proof.",
@@ -33,6 +37,9 @@ COMMANDS = {
     "census": "Find the hat guessing number of each graph in a file.",
     "penney": "Solve Penney's coin game exactly.",
 }
+
+# Ctrl-C and SIGTERM end these as a time limit would.
+KEEP_THEIR_WORK = ("solve", "number", "frontier", "count", "latin", "census", "replay")
 
 GC_THRESHOLD = 200_000
 
@@ -91,16 +98,25 @@ def _dispatch(arguments: Sequence[str]) -> int:
     values = flattened(bound.arguments)
     require_whole_numbers(values, arguments)
     require_inputs_kept(values)
+    if arguments[:1] and arguments[0] in KEEP_THEIR_WORK:
+        with stopping_gently(ring=arguments[0] != "census") as signals:
+            code = _run(partial(command, *bound.args, **bound.kwargs), values, arguments)
+        return Exit.INTERRUPTED if signal.SIGINT in signals else code
+    return _run(partial(command, *bound.args, **bound.kwargs), values, arguments)
+
+
+def _run(command: Callable[[], Any], values: Mapping[str, Any], arguments: Sequence[str]) -> int:
     try:
         # The limit of a census is for each graph.
         with alarm(None if "census" in arguments[:1] else values.get("time_limit")):
-            return int(command(*bound.args, **bound.kwargs) or Exit.ANSWERED)
+            return int(command() or Exit.ANSWERED)
     except Overdue:
-        unknown = {"status": "unknown", "certified": False, "reason": "out of time"}
+        reason = "interrupted" if Deadline.cut_short else "out of time"
+        unknown = {"status": "unknown", "certified": False, "reason": reason}
         if values.get("json"):
             print_json(unknown | {"valid": False} if "verify" in arguments[:1] else unknown)
         else:
-            print("Unknown: out of time.")
+            print(f"Unknown: {reason}.")
         return Exit.UNDECIDED
 
 

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.cli.alarm import silence_alarm
-from hatsolve.cli.options import Seed, TimeLimit, Verbose, Workers
+from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
 from hatsolve.cli.saving import save_or_rescue
 from hatsolve.cli.subjects import users_function
@@ -30,6 +30,8 @@ class SearchOptions:
     time_limit: TimeLimit = None
     workers: Workers = None
     seed: Seed = 0
+    checkpoint: Checkpoint = None
+    scheduler: Scheduler = None
     verbose: Verbose = False
 
     def start(self) -> Deadline:
@@ -57,6 +59,8 @@ class SearchOptions:
                 seed=self.seed,
                 progress=progress,
                 tables=tables,
+                checkpoint=self.checkpoint,
+                scheduler=self.scheduler,
             )
 
 
@@ -78,6 +82,7 @@ def result_fields(result: "Result") -> dict[str, Any]:
         fields |= {"value": result.value, "lower": result.lower, "upper": result.upper}
     if (rule_loss := rule_loss_of(result)) is not None:
         fields["rule_loss"] = rule_loss
+    fields |= {} if result.cubes is None else {"cubes": result.cubes, "reused": result.reused}
     fields |= {"reason": result.reason} if result.reason else {}
     return fields | ({"notes": dict(result.notes)} if result.notes else {})
 
@@ -92,6 +97,8 @@ def answer(result: "Result", output: Path | None, json: bool) -> Exit:
             save_or_rescue(result, output)
     finally:
         print_json(result_fields(result)) if json else print(describe_result(result))
+    if result.cubes and not json:
+        print(f"Cubes in the checkpoint: {result.cubes:,}, of which {result.reused:,} from earlier runs.")
     if output and not json:
         print(f"Saved to {output}.")
     return Exit.UNDECIDED if result.status == "unknown" else Exit.ANSWERED

@@ -7,6 +7,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import require_writable
 from hatsolve.check.ladder import Ladder
+from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.searching import SearchOptions, result_fields
 from hatsolve.formats.results import save
@@ -19,12 +20,15 @@ STEM = "solution-"
 def answer_several(
     ladder: Ladder, wanted: int, search: SearchOptions, deadline: Deadline, *, folder: Path | None, json: bool
 ) -> Exit:
+    if search.checkpoint is not None or search.scheduler is not None:
+        raise InputError("--checkpoint and --scheduler are for one answer, not for --solutions")
     if folder:
         _require_free(folder)
     with progress_line("searching"):
         found = several_solutions(
             ladder, wanted, deadline=deadline, engine=search.engine, workers=search.workers, seed=search.seed
         )
+    silence_alarm()
     files: list[Path] = []
     try:
         if folder:

@@ -30,6 +30,7 @@ from hatsolve.engines.rules.bounds import BARRIER, INDEPENDENT_SET, UNRESTRICTED
 from hatsolve.engines.rules.counts import COUNTS_CHAIN, COUNTS_FORMULA
 from hatsolve.engines.rules.textbook import TEXTBOOK
 from hatsolve.engines.sat.cpsat import CPSAT
+from hatsolve.engines.sat.cubes import CUBES
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS
 from hatsolve.engines.suits.latin import LATIN, LATIN_FIT
@@ -112,6 +113,7 @@ SCHEDULE = (
     Slot(SAT, Stage.RACE, Lane.PROOFS),
     Slot(LINEAR_PARTS, Stage.RACE, nests=False),
     Slot(SUBGRAPH, Stage.RACE, share=0.3, nests=False),
+    Slot(CUBES, Stage.BY_NAME),
     Slot(CPSAT, Stage.BY_NAME, share=0.5, climbs=(Question.LEAST_LOSS, *_CHANCE)),
 )
 

@@ -1,7 +1,7 @@
 """`export`: a result as tables, code, a page or a proof."""
 
 import logging
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from hatsolve.base.errors import InputError, unknown_name
@@ -20,10 +20,13 @@ from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
 from hatsolve.formats.exports.rule_module import has_source, write_rule
+from hatsolve.formats.outlines import outline_of
+from hatsolve.formats.results import save
 from hatsolve.model.features import NONE, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.assessment import assess
+from hatsolve.report.proof_folder import export_proofs
 from hatsolve.verifying import statement_of
 
 SUFFIXES = {
@@ -35,6 +38,8 @@ SUFFIXES = {
     "html": (".html", ".htm"),
     "dimacs": (".cnf", ".dimacs"),
     "lrat": (".lrat",),
+    "outline": (),
+    "proofs": (),
 }
 DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
 # These say whether the result is proved, so it is checked first.
@@ -46,6 +51,7 @@ def export(
 ) -> None:
     """Write a result as json, csv, npz, python, latex, html, dimacs or lrat; by default, as the suffix says.
 
+    `to="outline"` leaves out the LRAT proofs, and `to="proofs"` writes them all into the folder `path`.
     Where a loss rests on several LRAT proofs, `part` picks one, counting from 0. With a `game`, the subject
     may be any strategy for it, such as `function(player, view)`.
     """
@@ -54,16 +60,22 @@ def export(
     if not isinstance(result, Result):
         raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
     to = export_format(path, to)
+    if part is not None and to not in ("dimacs", "lrat"):
+        raise InputError("--part applies only to dimacs and lrat")
+    if to == "proofs":
+        export_proofs(result, Path(path))
+        return
     require_writable(path)
+    if to == "outline":
+        save(outline_of(result), path)
+        return
     if to in ("dimacs", "lrat"):
         claim, proof = _refutation(result, part)
         try:
-            proofs.write_dimacs(claim, proof, path) if to == "dimacs" else proofs.write_lrat(proof, path)
+            (proofs.write_dimacs if to == "dimacs" else proofs.write_lrat)(claim, proof, path)
         except Rejected as rejection:
             raise InputError(f"the evidence does not fit the game: {rejection}") from None
         return
-    if part is not None:
-        raise InputError("--part applies only to dimacs and lrat")
     if to in ("latex", "html") and (undrawn := result.game.features & NEEDS_PLAYS):
         raise InputError(f"a {to} file {refusal(undrawn, NONE)}; export csv, json, npz or python")
     if to in ("latex", "html") and (result.strategy or result.win):
@@ -127,7 +139,9 @@ def _refutation(result: Result, part: int | None) -> proofs.Proof:
     if not found:
         raise InputError("this result holds no LRAT proof: solve a game that is lost with --engine sat")
     if (part is None and len(found) > 1) or whole_number(part or 0, "the part") >= len(found):
-        raise InputError(f"this result holds {len(found)} LRAT proofs: choose --part 0..{len(found) - 1}")
+        raise InputError(
+            f"this result holds {len(found)} LRAT proofs: choose --part 0..{len(found) - 1}, or --to proofs"
+        )
     if found[part or 0][1] is not result.loss:
         logging.getLogger("hatsolve").warning(
             "note: this proof is about a derived game; only `hatsolve verify` checks the steps to it"
