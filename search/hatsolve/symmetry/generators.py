@@ -14,14 +14,18 @@ from hatsolve.model.symmetry import Symmetry, flaw
 from hatsolve.symmetry.sight import sight_digraph
 
 
-@lru_cache(maxsize=32)
-def player_permutations(game: Game) -> list[tuple[int, ...]]:
-    """Automorphisms of the sight graph that keep colors and guesses, those that move fewest first."""
+def automorphisms(game: Game) -> Iterator[tuple[int, ...]]:
+    """Those of the sight graph that keep colors and guesses."""
     graph = sight_digraph(game)
     nx.set_node_attributes(graph, dict(enumerate(zip(game.colors, game.guesses, strict=True))), "hat")
-    matches = islice(nx.vf2pp_all_isomorphisms(graph, graph, node_label="hat"), tuning.AUTOMORPHISMS_LISTED)
-    players = range(game.players)
-    found = {tuple(match[player] for player in players) for match in matches}
+    for match in nx.vf2pp_all_isomorphisms(graph, graph, node_label="hat"):
+        yield tuple(match[player] for player in range(game.players))
+
+
+@lru_cache(maxsize=32)
+def player_permutations(game: Game) -> list[tuple[int, ...]]:
+    """Some automorphisms, those that move fewest first."""
+    players, found = range(game.players), set(islice(automorphisms(game), tuning.AUTOMORPHISMS_LISTED))
     # A large group is cut short above, and its swaps are worth the most.
     for a, b in combinations(players, 2):
         if (

@@ -1,0 +1,57 @@
+"""Lists of colors, in the order in which more colors can only make a game harder."""
+
+import math
+from collections.abc import Iterable, Sequence
+from operator import le
+
+ANY = math.inf
+Vector = tuple[float, ...]  # Whole numbers of colors, or ANY.
+FEWEST = 2
+
+
+def below(easier: Vector, harder: Vector) -> bool:
+    return all(map(le, easier, harder))
+
+
+def changed(vector: Vector, player: int, colors: float) -> Vector:
+    return (*vector[:player], colors, *vector[player + 1 :])
+
+
+class Border:
+    """The maximal lists that are known to win, and the minimal lists that they leave out."""
+
+    def __init__(self, symmetries: Sequence[Sequence[int]]) -> None:
+        self.symmetries = symmetries
+        self.won: set[Vector] = set()
+        self.lost: set[Vector] = set()
+        self.beyond: set[Vector] = {(FEWEST,) * len(symmetries[0])}
+
+    def images(self, vector: Vector) -> set[Vector]:
+        return {tuple(vector[player] for player in symmetry) for symmetry in self.symmetries}
+
+    def classes(self, vectors: Iterable[Vector]) -> list[Vector]:
+        """The least list of each class."""
+        waiting, least = set(vectors), []
+        while waiting:
+            waiting -= (images := self.images(waiting.pop()))
+            least.append(min(images))
+        return sorted(least)
+
+    def outcome(self, vector: Vector) -> bool | None:
+        """Whether it wins, if that follows from what is known."""
+        if any(below(vector, won) for won in self.won):
+            return True
+        return False if any(below(lost, vector) for lost in self.lost) else None
+
+    def add_loss(self, vector: Vector) -> None:
+        self.lost |= self.images(vector)
+
+    def add_win(self, vector: Vector) -> None:
+        for won in self.images(vector):
+            self.won = {old for old in self.won if not below(old, won)} | {won}
+            covered = {least for least in self.beyond if below(least, won)}
+            raised = {changed(least, p, q + 1) for least in covered for p, q in enumerate(won) if q != ANY}
+            self.beyond -= covered
+            for least in sorted(raised):
+                if not any(below(other, least) for other in self.beyond):
+                    self.beyond.add(least)

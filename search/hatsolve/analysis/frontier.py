@@ -1,0 +1,194 @@
+"""The maximal lists of colors with which a graph wins."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal
+
+from hatsolve.analysis.antichains import ANY, Border, Vector, changed
+from hatsolve.base import limits
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike
+from hatsolve.base.limits import Limit
+from hatsolve.base.numbers import whole_number
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.claim import Claim
+from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
+from hatsolve.formats.frontiers import require_folder, save_frontier
+from hatsolve.model.families import graph_game
+from hatsolve.model.features import SIGHT_AND_GUESSES, refusal
+from hatsolve.model.game import Game, PerPlayer
+from hatsolve.portfolio.tasks import try_bounds
+from hatsolve.runtime.pool import worker_count
+from hatsolve.solving import natural_ladder, settle
+from hatsolve.symmetry.generators import automorphisms
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+FRONTIER_PLAYERS = Limit("FRONTIER_PLAYERS", 12, "players")
+AUTOMORPHISMS = Limit("AUTOMORPHISMS", 5040, "automorphisms")
+FRONTIER_FIRST_SECONDS = 2.0
+FRONTIER_GROWTH = 4
+
+Colors = list[int | None]
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """One list of colors for each class under the automorphisms. None stands for any number.
+
+    The `vectors` win. Every list that is below none of them is above one that is `losing` or `undecided`.
+    """
+
+    status: Literal["exact", "unknown"]
+    vectors: list[Colors]
+    losing: list[Colors]
+    undecided: list[Colors]
+    certified: bool
+    seconds: float
+    # For the `vectors` and then the `losing` ones. A win leaves out the players with any number.
+    results: list[Result] = field(repr=False)
+
+
+def frontier(
+    graph: "nx.Graph[Any] | Game",
+    *,
+    guesses: PerPlayer | None = None,
+    output: PathLike | None = None,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    seed: int = 0,
+    progress: Callable[[str], None] | None = None,
+) -> Frontier:
+    """Find the maximal lists of colors, 2 or more each, that win. Of a `Game`, the colors are ignored.
+
+    `output` is a folder for a certified result on each maximal win and each minimal loss.
+    """
+    start, deadline = time.perf_counter(), Deadline.after(time_limit)
+    if not isinstance(graph, Game):
+        game = graph_game(graph, guesses=1 if guesses is None else guesses)
+    else:
+        game = graph if guesses is None else graph.replace(guesses=guesses)
+    if reason := refusal(game.features, SIGHT_AND_GUESSES):
+        raise InputError(f"a frontier {reason}")
+    FRONTIER_PLAYERS.require(game.players, "this frontier")
+    game = game.replace(colors=2, color_names=None)
+    search = _Search(game, deadline, worker_count(workers), whole_number(seed, "the seed"), progress)
+    if output is not None:
+        require_folder(output, game)
+    border = search.run()
+    won, beyond = border.classes(border.won), border.classes(border.beyond)
+    lost = [vector for vector in beyond if border.outcome(vector) is False]
+    undecided = [vector for vector in beyond if border.outcome(vector) is None]
+    results = [search.results[vector] for vector in won + lost]
+    found = Frontier(
+        status="unknown" if undecided else "exact",
+        vectors=_as_colors(won),
+        losing=_as_colors(lost),
+        undecided=_as_colors(undecided),
+        certified=bool(results) and all(result.certified for result in results),
+        seconds=round(time.perf_counter() - start, 3),
+        results=results,
+    )
+    if output is not None:
+        save_frontier(output, game, found.vectors + found.losing, results, found.undecided)
+    return found
+
+
+def _as_colors(vectors: list[Vector]) -> list[Colors]:
+    return [[None if colors == ANY else int(colors) for colors in vector] for vector in vectors]
+
+
+class _Search:
+    """Works upward from the fewest colors, so each loss that it meets is minimal, and each game small."""
+
+    def __init__(
+        self, game: Game, deadline: Deadline, workers: int, seed: int, progress: Callable[[str], None] | None
+    ) -> None:
+        symmetries = list(islice(automorphisms(game), AUTOMORPHISMS.value + 1))
+        AUTOMORPHISMS.require(len(symmetries), "this frontier, at the least,")
+        self.game, self.border = game, Border(symmetries)
+        self.deadline, self.workers, self.seed, self.progress = deadline, workers, seed, progress
+        self.results: dict[Vector, Result] = {}
+        self.tried: set[Vector] = set()  # In this round.
+        self.cut_short = False  # Whether more time might have helped one of those.
+        self.seconds = FRONTIER_FIRST_SECONDS
+
+    def run(self) -> Border:
+        border = self.border
+        while not self.deadline.passed:
+            waiting = [vector for vector in border.classes(border.beyond) if border.outcome(vector) is None]
+            if fresh := [vector for vector in waiting if vector not in self.tried]:
+                for vector in sorted(fresh, key=math.prod):
+                    if vector in border.beyond and not self.deadline.passed:
+                        self._examine(vector)
+            elif waiting and self.cut_short:
+                self.tried, self.cut_short, self.seconds = set(), False, self.seconds * FRONTIER_GROWTH
+            else:
+                break
+        return border
+
+    def _examine(self, least: Vector) -> None:
+        """Settle a list that no known win covers, with as few of the players as will do."""
+        vector = least
+        for player in range(self.game.players):
+            fewer = changed(vector, player, ANY)
+            if min(fewer) != ANY and (self._instant(fewer) is not False) and self._wins(fewer):
+                vector = fewer
+        if vector == least:
+            self._wins(least)
+        self.tried.add(least)
+
+    def _subgame(self, vector: Vector) -> Game:
+        playing = [player for player, colors in enumerate(vector) if colors != ANY]
+        names = self.game.player_names or (map(str, range(len(vector))) if ANY in vector else None)
+        game = self.game.replace(player_names=names).induced(playing)
+        return game.replace(colors=[int(vector[player]) for player in playing])
+
+    def _instant(self, vector: Vector) -> bool | None:
+        """What the bounds say. That only steers the search: the border takes checked results alone."""
+        if (known := self.border.outcome(vector)) is not None:
+            return known
+        evidence = try_bounds(self.seed, self.deadline, Claim(self._subgame(vector)))
+        return None if evidence is None else not isinstance(evidence, Refutation)
+
+    def _widened(self, vector: Vector) -> Vector:
+        """A list above this one that the bounds still win."""
+        for player in range(self.game.players):
+            if vector[player] == ANY:
+                continue
+            if min(fewer := changed(vector, player, ANY)) != ANY and self._instant(fewer):
+                vector = fewer
+        for player in sorted(range(self.game.players), key=vector.__getitem__, reverse=True):
+            step = 1
+            while step and vector[player] + step <= limits.COLORS.value:
+                if self._instant(more := changed(vector, player, vector[player] + step)):
+                    vector, step = more, step * 2
+                else:
+                    step //= 2
+        return vector
+
+    def _wins(self, vector: Vector) -> bool | None:
+        if (known := self.border.outcome(vector)) is not None:
+            return known
+        if self._instant(vector):
+            vector = self._widened(vector)
+        if (vector := min(self.border.images(vector))) in self.tried:
+            return None
+        if self.progress:
+            self.progress(f"{len(self.results)} lists settled; trying {_as_colors([vector])[0]}")
+        deadline = self.deadline.within(self.seconds)
+        ladder = natural_ladder(self._subgame(vector))
+        result = settle(ladder, deadline=deadline, workers=self.workers, seed=self.seed)
+        if result.status is Status.UNKNOWN:
+            self.tried.add(vector)
+            self.cut_short |= deadline.passed
+            return None
+        self.results[vector] = result
+        (self.border.add_win if result.status is Status.WIN else self.border.add_loss)(vector)
+        return result.status is Status.WIN
