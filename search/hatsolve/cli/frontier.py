@@ -43,7 +43,8 @@ def command(
         print_json({key: getattr(found, key) for key in keys})
     else:
         exact = found.status == "exact"
-        print(f"The frontier is {'exact' if exact else 'not complete'}{', and certified' * (exact and found.certified)}.")
+        certified = ", and certified" if found.certified else ""
+        print(f"The frontier is exact{certified}." if exact else "The frontier is not complete.")
         for heading, vectors in (
             ("Maximal lists of colors that win" if exact else "Lists of colors that win", found.vectors),
             ("Minimal lists that lose", found.losing),

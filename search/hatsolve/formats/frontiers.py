@@ -32,13 +32,23 @@ def require_folder(folder: PathLike, game: Game) -> None:
     for path in sorted([*Path(folder).glob("loss-*.json"), *Path(folder).glob("win-*.json")]):
         counts = path.stem.split("-")[1:]
         playing = [player for player, count in enumerate(counts) if count != "any"]
-        ours, theirs = game.induced(playing) if playing and len(counts) == game.players else None, load(path).game
-        if not ours or (ours.sees, ours.guesses) != (theirs.induced(range(theirs.players)).sees, theirs.guesses):
+        ours, theirs = (
+            game.induced(playing) if playing and len(counts) == game.players else None,
+            load(path).game,
+        )
+        if not ours or (ours.sees, ours.guesses) != (
+            theirs.induced(range(theirs.players)).sees,
+            theirs.guesses,
+        ):
             raise InputError(f"{path} is about another game: give each frontier a folder of its own")
 
 
 def save_frontier(
-    folder: PathLike, game: Game, settled: Sequence[Colors], results: Sequence[Result], undecided: Sequence[Colors]
+    folder: PathLike,
+    game: Game,
+    settled: Sequence[Colors],
+    results: Sequence[Result],
+    undecided: Sequence[Colors],
 ) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -15,13 +15,11 @@ from hatsolve.engines.base import Context, Engine, Finds, at_once
 from hatsolve.model.game import Game, Sight
 from hatsolve.symmetry.sight import graph_of, sight_digraph
 
-CLIQUES_GREEDY = 100
-
 
 def _greedy_cliques(near: list[set[int]]) -> Iterator[Players]:
     """One from each of the best connected players, for a graph with too many cliques to list."""
     ranked = sorted(range(len(near)), key=lambda player: -len(near[player]))
-    for start in ranked[:CLIQUES_GREEDY]:
+    for start in ranked[: tuning.CLIQUES_GREEDY]:
         clique, common = [start], near[start]
         for player in ranked:
             if player in common:

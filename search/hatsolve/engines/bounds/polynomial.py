@@ -15,8 +15,6 @@ from hatsolve.check.shearer import scaled_chain
 from hatsolve.engines.base import Engine, Finds, at_once, if_it_holds, needs
 from hatsolve.model.game import Game
 
-POLYNOMIAL_WAITING = 8
-
 
 @lru_cache(maxsize=4)
 def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
@@ -49,7 +47,7 @@ def _stays_positive(game: Game, order: Sequence[int], most: int) -> bool:
         placed.add(player)
         waiting.discard(player)
         waiting |= game.neighbors[player] - placed
-        spent, before = spent + (steps - before) * (1 + len(waiting) // POLYNOMIAL_WAITING), steps
+        spent, before = spent + (steps - before) * (1 + len(waiting) // tuning.POLYNOMIAL_WAITING), steps
         if value <= 0 or spent > most:
             return False
     return True

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
+from hatsolve import tuning
 from hatsolve.check.certificates.chain import Box, Chain, HallSet
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.claim import Rejected
@@ -16,16 +17,11 @@ from hatsolve.engines.losing.peeling import Refute, ending
 from hatsolve.model.game import Deal, Game
 from hatsolve.runtime.steps import Steps
 
-CONFINED_DEGREES = 3
-CONFINED_HATS = 100_000
-CONFINED_SPARE_CYCLES = 10
-CONFINED_BOXES = 12
-
 
 def _candidates(game: Game) -> Iterator[Players]:
     """The hubs, those whom the least connected player sees, one hub, and those who close every cycle."""
     players, degrees = range(game.players), list(map(len, game.neighbors))
-    for least in sorted(set(degrees), reverse=True)[:CONFINED_DEGREES]:
+    for least in sorted(set(degrees), reverse=True)[: tuning.CONFINED_DEGREES]:
         yield tuple(player for player in players if degrees[player] >= least)
     yield tuple(sorted(game.neighbors[min(players, key=degrees.__getitem__)]))
     yield (max(players, key=lambda player: (degrees[player], game.colors[player])),)
@@ -47,10 +43,10 @@ def _hall_sets(shape: Shape, most: int) -> Iterator[list[Deal]]:
         if (
             (points := sum(shape.guesses) + 1) <= min(shape.colors)
             and size > 1
-            and points * size <= CONFINED_HATS
+            and points * size <= tuning.CONFINED_HATS
         ):
             yield [(color,) * size for color in range(points)]
-    elif size**size < most and size ** (size + 1) <= CONFINED_HATS:
+    elif size**size < most and size ** (size + 1) <= tuning.CONFINED_HATS:
         yield _clique_set(size)
 
 
@@ -79,14 +75,14 @@ def by_confinement(game: Game, cycles: int, refute: Refute) -> Steps[Chain | Non
     for players in dict.fromkeys(_candidates(game)):
         # In a large game, it pays only to confine those through whom most cycles run.
         broken = sum(len(game.neighbors[player]) for player in players)
-        if not 0 < len(players) < game.players or cycles > 2 * broken + CONFINED_SPARE_CYCLES:
+        if not 0 < len(players) < game.players or cycles > 2 * broken + tuning.CONFINED_SPARE_CYCLES:
             continue
         shape = Remainder(game).shape(players)
         for deals in _hall_sets(shape, most):
             rest = _left_after(game, hall := HallSet(players, tuple(deals)))
             if rest and (chain := (yield from ending([hall], rest, refute))):
                 return chain
-        for box in islice(_boxes(shape, most), CONFINED_BOXES):
+        for box in islice(_boxes(shape, most), tuning.CONFINED_BOXES):
             if not (rest := _left_after(game, step := Box(players, Counting(), box))):
                 break
             if loss := (yield from refute(replace(shape, colors=box).game(game))):

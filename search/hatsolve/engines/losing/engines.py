@@ -4,6 +4,7 @@ from contextlib import closing
 from functools import lru_cache
 from itertools import count
 
+from hatsolve import tuning
 from hatsolve.check.certificate import Evidence, Refutation
 from hatsolve.check.certificates.chain import Chain
 from hatsolve.check.claim import Claim
@@ -13,12 +14,6 @@ from hatsolve.engines.losing.prover import Prover, size_of
 from hatsolve.model.features import SIGHT_AND_GUESSES
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
-
-LEMMAS_QUICK_SIZE = 200
-LEMMAS_PAUSE_SECONDS = 0.05
-BLOCKS_DEALS = 2**16
-BLOCKS_FIRST_SECONDS = 0.5
-BLOCKS_GROWTH = 4
 
 
 def _require(claim: Claim) -> None:
@@ -34,7 +29,7 @@ def _seldom_pausing(steps: Steps[Refutation | None]) -> Search:
             except StopIteration as end:
                 loss: Refutation | None = end.value
                 return loss
-            if work > LEMMAS_PAUSE_SECONDS:
+            if work > tuning.LEMMAS_PAUSE_SECONDS:
                 yield work
                 work = 0.0
 
@@ -46,7 +41,7 @@ LEMMAS = Engine(
     allows=Chain.allows,
     search=lambda claim, _: _seldom_pausing(Prover(claim.game).search()),
     require=_require,
-    quick=lambda claim: size_of(claim.game) <= LEMMAS_QUICK_SIZE,
+    quick=lambda claim: size_of(claim.game) <= tuning.LEMMAS_QUICK_SIZE,
 )
 
 
@@ -66,7 +61,7 @@ def _search_blocks(claim: Claim, context: Context) -> Search:
     spent: dict[Game, float] = {}
 
     def last_resort(game: Game) -> Steps[Refutation | None]:
-        if game.deal_space <= BLOCKS_DEALS and game not in settled:
+        if game.deal_space <= tuning.BLOCKS_DEALS and game not in settled:
             search = searches.setdefault(game, context.solve(Claim(game)))
             try:
                 while spent.setdefault(game, 0.0) < budget:
@@ -79,7 +74,7 @@ def _search_blocks(claim: Claim, context: Context) -> Search:
 
     try:
         for round_ in count():
-            budget, waiting = BLOCKS_FIRST_SECONDS * BLOCKS_GROWTH**round_, set[Game]()
+            budget, waiting = tuning.BLOCKS_FIRST_SECONDS * tuning.BLOCKS_GROWTH**round_, set[Game]()
             loss = yield from _seldom_pausing(Prover(claim.game, last_resort).search())
             if loss or not waiting:
                 break

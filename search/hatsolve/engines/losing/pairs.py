@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from operator import gt
 
+from hatsolve import tuning
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.certificates.descent import Descent
 from hatsolve.check.certificates.fixed_pair import Case, FixedPair, Row, guesses_of_pair, without_pair
@@ -10,10 +11,6 @@ from hatsolve.check.subgames import Shape
 from hatsolve.engines.losing.peeling import Refute
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
-
-PAIR_COLORS = 6
-PAIR_GUESSES = 2
-PAIR_ROWS = 3
 
 
 def _rows(game: Game) -> list[Row]:
@@ -25,7 +22,7 @@ def _rows(game: Game) -> list[Row]:
                 row = (t, u, v, w)
                 kinds.setdefault(tuple((game.colors[p], game.guesses[p]) for p in row), row)
     rows = sorted(kinds.values(), key=lambda row: [game.colors[p] / game.guesses[p] for p in row[1:3]])
-    return list(dict.fromkeys(rows[:PAIR_ROWS] + rows[-PAIR_ROWS:]))
+    return list(dict.fromkeys(rows[: tuning.PAIR_ROWS] + rows[-tuning.PAIR_ROWS :]))
 
 
 def _unit(game: Game, row: Row, cases: Collection[tuple[int, int]]) -> int | None:
@@ -56,9 +53,9 @@ def _cases(game: Game, row: Row, refute: Refute) -> Steps[FixedPair | None]:
 
 def by_fixed_pair(game: Game, refute: Refute) -> Steps[Refutation | None]:
     for row in _rows(game):
-        if max(game.guesses[player] for player in row) > PAIR_GUESSES:
+        if max(game.guesses[player] for player in row) > tuning.PAIR_GUESSES:
             continue
-        most = {player: PAIR_COLORS * game.guesses[player] for player in row}
+        most = {player: tuning.PAIR_COLORS * game.guesses[player] for player in row}
         colors = tuple(min(q, most.get(player, q)) for player, q in enumerate(game.colors))
         easier = game if colors == game.colors else game.replace(colors=colors)
         if loss := (yield from _cases(easier, row, refute)):

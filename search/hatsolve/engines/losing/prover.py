@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from hatsolve import tuning
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.certificates.acyclic_set import AcyclicSet
 from hatsolve.check.certificates.counting import Counting
@@ -17,22 +18,17 @@ from hatsolve.engines.losing.peeling import Refute
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
 
-LEMMAS_DEPTH = 10
-LEMMAS_EFFORT = 60
-LEMMAS_SIZE_OF_ANY_GAME = 20
-LEMMAS_SECONDS_PER_SIZE = 5e-6
-LEMMAS_POLYNOMIAL_STEPS = 3
-LEMMAS_CONFINING = 500
-LEMMAS_CONFINING_PER_SIZE = 2
-PAIR_MOST_CYCLES = 4
-
 
 class _EffortSpent(Exception):
     pass
 
 
 def size_of(game: Game) -> int:
-    return LEMMAS_SIZE_OF_ANY_GAME + game.players + (0 if game.complete_sight else sum(map(len, game.sees)))
+    return (
+        tuning.LEMMAS_SIZE_OF_ANY_GAME
+        + game.players
+        + (0 if game.complete_sight else sum(map(len, game.sees)))
+    )
 
 
 def _has_sure_pair(game: Game) -> bool:
@@ -51,13 +47,13 @@ class Prover:
         named = game.player_names or game.color_names
         self.game = game.replace(player_names=None, color_names=None) if named else game
         self.last_resort = last_resort
-        self.effort = LEMMAS_EFFORT * size_of(game)
-        self.confining = LEMMAS_CONFINING + LEMMAS_CONFINING_PER_SIZE * size_of(game)
+        self.effort = tuning.LEMMAS_EFFORT * size_of(game)
+        self.confining = tuning.LEMMAS_CONFINING + tuning.LEMMAS_CONFINING_PER_SIZE * size_of(game)
         self.known: dict[Game, Refutation | None] = {}
 
     def search(self) -> Steps[Refutation | None]:
         try:
-            return (yield from self._refute(LEMMAS_DEPTH, self.game))
+            return (yield from self._refute(tuning.LEMMAS_DEPTH, self.game))
         except _EffortSpent:
             return None
 
@@ -66,7 +62,7 @@ class Prover:
             self.effort -= size_of(game)
             if self.effort < 0:
                 raise _EffortSpent
-            yield size_of(game) * LEMMAS_SECONDS_PER_SIZE
+            yield size_of(game) * tuning.LEMMAS_SECONDS_PER_SIZE
             counting = if_it_holds(Claim(game), Counting())
             self.known[game] = counting or (yield from self._by_lemma(depth, game))
         return self.known[game]
@@ -89,7 +85,7 @@ class Prover:
             blocks = peeling.blocks_inward(game)
             loss = (yield from peeling.by_cuts(game, blocks, deeper)) if blocks else None
             loss = loss or (self._outright(game) if cycles else None)
-            if not blocks and cycles <= PAIR_MOST_CYCLES:
+            if not blocks and cycles <= tuning.PAIR_MOST_CYCLES:
                 loss = loss or (yield from by_fixed_pair(game, deeper))
         if cycles and self.confining > 0:
             loss = loss or (yield from by_confinement(game, cycles, partial(self._confined, depth - 1)))
@@ -108,4 +104,4 @@ class Prover:
         acyclic = None if game.mutual_sight else if_it_holds(Claim(game), AcyclicSet(acyclic_order(game)))
         if acyclic or game is self.game:  # The polynomial has had its own turn at the whole game.
             return acyclic
-        return by_chances(Claim(game), LEMMAS_POLYNOMIAL_STEPS * size_of(game))
+        return by_chances(Claim(game), tuning.LEMMAS_POLYNOMIAL_STEPS * size_of(game))
