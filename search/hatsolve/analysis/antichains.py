@@ -47,11 +47,14 @@ class Border:
         self.lost |= self.images(vector)
 
     def add_win(self, vector: Vector) -> None:
+        wins, beyond = self.won, self.beyond
         for won in self.images(vector):
-            self.won = {old for old in self.won if not below(old, won)} | {won}
-            covered = {least for least in self.beyond if below(least, won)}
+            wins = {old for old in wins if not below(old, won)} | {won}
+            covered = {least for least in beyond if below(least, won)}
             raised = {changed(least, p, q + 1) for least in covered for p, q in enumerate(won) if q != ANY}
-            self.beyond -= covered
+            beyond = beyond - covered
             for least in sorted(raised):
-                if not any(below(other, least) for other in self.beyond):
-                    self.beyond.add(least)
+                if not any(below(other, least) for other in beyond):
+                    beyond.add(least)
+        # Only now, so that an alarm cannot leave a list out.
+        self.won, self.beyond = wins, beyond

@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from hatsolve.analysis.antichains import ANY, Border, Vector, changed
 from hatsolve.base import limits
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
 from hatsolve.base.limits import Limit
@@ -63,17 +64,28 @@ def frontier(
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
-    progress: Callable[[str], None] | None = None,
 ) -> Frontier:
     """Find the maximal lists of colors, 2 or more each, that win. Of a `Game`, the colors are ignored.
 
     `output` is a folder for a certified result on each maximal win and each minimal loss.
     """
-    start, deadline = time.perf_counter(), Deadline.after(time_limit)
+    deadline = Deadline.after(time_limit)
     if not isinstance(graph, Game):
         game = graph_game(graph, guesses=1 if guesses is None else guesses)
     else:
         game = graph if guesses is None else graph.replace(guesses=guesses)
+    return find_frontier(game, deadline, output, workers, seed)
+
+
+def find_frontier(
+    game: Game,
+    deadline: Deadline,
+    output: PathLike | None,
+    workers: int | None,
+    seed: int,
+    progress: Callable[[str], None] | None = None,
+) -> Frontier:
+    start = time.perf_counter()
     if reason := refusal(game.features, SIGHT_AND_GUESSES):
         raise InputError(f"a frontier {reason}")
     FRONTIER_PLAYERS.require(game.players, "this frontier")
@@ -81,7 +93,9 @@ def frontier(
     search = _Search(game, deadline, worker_count(workers), whole_number(seed, "the seed"), progress)
     if output is not None:
         require_folder(output, game)
-    border = search.run()
+    with suppress(Overdue):
+        search.run()
+    border = search.border
     won, beyond = border.classes(border.won), border.classes(border.beyond)
     lost = [vector for vector in beyond if border.outcome(vector) is False]
     undecided = [vector for vector in beyond if border.outcome(vector) is None]
@@ -119,7 +133,7 @@ class _Search:
         self.cut_short = False  # Whether more time might have helped one of those.
         self.seconds = FRONTIER_FIRST_SECONDS
 
-    def run(self) -> Border:
+    def run(self) -> None:
         border = self.border
         while not self.deadline.passed:
             waiting = [vector for vector in border.classes(border.beyond) if border.outcome(vector) is None]
@@ -130,8 +144,7 @@ class _Search:
             elif waiting and self.cut_short:
                 self.tried, self.cut_short, self.seconds = set(), False, self.seconds * FRONTIER_GROWTH
             else:
-                break
-        return border
+                return
 
     def _examine(self, least: Vector) -> None:
         """Settle a list that no known win covers, with as few of the players as will do."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
@@ -29,15 +30,14 @@ def command(
 
     Example: hatsolve frontier C4 -o c4
     """
-    from hatsolve.analysis.frontier import frontier
+    deadline = Deadline.after(time_limit)
+    from hatsolve.analysis.frontier import find_frontier
     from hatsolve.formats.frontiers import colors_in_words
 
     options.allow_only({"players", "guesses", "format", "directed"}, "a frontier")
     game = named_game(graph, options)
     with progress_line("starting") as progress:
-        found = frontier(
-            game, output=output, time_limit=time_limit, workers=workers, seed=seed, progress=progress
-        )
+        found = find_frontier(game, deadline, output, workers, seed, progress)
     if json:
         keys = ("status", "vectors", "losing", "undecided", "certified", "seconds")
         print_json({key: getattr(found, key) for key in keys})
