@@ -26,7 +26,8 @@ def against_constructions(statement: Statement, score: Score | None) -> Iterator
 def _at_least(statement: Statement, correct: int) -> Iterator[Outcome]:
     refuted = statement.refuted
     if refuted and (right := right_by_sum(refuted.game)):
-        yield "sum", right < correct, f"the sum gets {right} right; {correct} is called impossible"
+        demand = refuted.game.goal.demand_by_count(refuted.game.players, refuted.game.players)
+        yield "sum", right < demand, f"the sum gets {right} right; {demand} is called impossible"
     elif statement.status is Status.WIN or statement.reached is not None:
         right = right_by_sum(statement.game)
         if right >= correct > 0:
