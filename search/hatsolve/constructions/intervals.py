@@ -24,7 +24,7 @@ def sweep(demands: Ints) -> Ints | None:
     # With fewer red hats than `first_hard` all may say blue. From `steady` up, demands rise one by one.
     first_hard = int(np.append(demands > players - np.arange(players + 1), True).argmax())
     steady = players - int(np.append(np.diff(demands)[::-1] != 1, True).argmax())
-    shares, reds, blue_right = np.zeros(players, dtype=np.int64), players, 0
+    runs, wrongs, reds, blue_right = [], [], players, 0
     while reds:
         share = max(0, demands.item(reds) - blue_right)
         if share > reds:
@@ -35,8 +35,11 @@ def sweep(demands: Ints) -> Ints | None:
         if share and (players - reds + 1) * wrong // reds == blue_right:
             # Skip to the layer after which more blue wearers are right. Until then, as many red are wrong.
             last = min(reds, max(steady, wrong, (players + 1) * wrong // (blue_right + 1 + wrong), 1))
-        shares[last - 1 : reds] = np.arange(last - wrong, share + 1)
+        runs.append(reds - last + 1)
+        wrongs.append(wrong)
         reds, blue_right = last - 1, (players - last + 1) * wrong // last
+    shares = np.zeros(players, dtype=np.int64)
+    shares[reds:] = np.arange(reds + 1, players + 1) - np.repeat(wrongs, runs or 0)[::-1]
     shares.flags.writeable = False
     return shares if reds or blue_right >= demands[0] else None
 
