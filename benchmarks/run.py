@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-TOPICS = ["main_games", "graphs", "variants", "constructions", "latin", "census", "penney_game", "scaling"]
+TOPICS = [
+    "main_games",
+    "graphs",
+    "variants",
+    "constructions",
+    "winkler",
+    "latin",
+    "census",
+    "penney_game",
+    "scaling",
+]
 
 if __name__ == "__main__":
     for topic in TOPICS:
