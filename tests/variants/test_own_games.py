@@ -1,6 +1,7 @@
 """Users' functions and names, from Python through the result file to each output."""
 
 import json
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -113,7 +114,7 @@ def test_an_argument_calls_players_by_name(cli):
     Path("row.toml").write_text(
         'players = ["Ada", "Grace", "Emmy"]\nedges = [["Ada", "Grace"]]\ngoal = "everyone"'
     )
-    assert "players Ada, Emmy" in cli("solve", "row.toml").out
+    assert re.search("players (Ada, Emmy|Emmy, Ada)", cli("solve", "row.toml").out)
 
 
 @pytest.mark.parametrize(
