@@ -52,11 +52,11 @@ def invented(shape, game, rng):
     return COLLECTIONS.get(type(shape), tuple)(items)
 
 
-def corrupted(value, shape, game, rng, *, top=False):
+def corrupted(value, shape, game, rng):
     """The value with one part changed."""
     if isinstance(shape, inspect.Metadata):
         shape = shape.type
-    if isinstance(value, Certificate) and not top:
+    if isinstance(value, Certificate) and isinstance(shape, inspect.CustomType | inspect.UnionType):
         return value
     if isinstance(value, Blob):
         return _corrupted_text(value, rng)

@@ -12,12 +12,17 @@ import pytest
 from pysat.solvers import Glucose4
 
 import hatsolve
+from hatsolve.check.certificates.cubes import Base
+from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.encoding import ENCODED, encode
+from hatsolve.check.cnf.counts import keeps_order
+from hatsolve.check.cnf.encoding import ENCODED, ENCODING, encode
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.check.cnf.latin import completion_formula
+from hatsolve.check.elimination import bags_of, score_by_elimination
 from hatsolve.check.score import score_tables
 from hatsolve.check.strategies import PLAYED
+from hatsolve.check.subgames import MONOTONE
 from hatsolve.model.features import Feature
 from hatsolve.model.symmetry import flaw
 from oracle import plain
@@ -60,6 +65,25 @@ def test_tables_score_as_the_referee_plays_them(seed):
         assert (scored.deals, scored.deals_lost == 0) == (len(rules.deals), won == rules.total_weight)
 
 
+@pytest.mark.parametrize("seed", range(2 * EFFORT))
+def test_elimination_scores_as_playing_does(seed):
+    rng = random.Random(seed)
+    for _ in range(50):
+        game = tiny_claim(rng, MONOTONE, most_deals=200).game
+        rules = referee.Rules(plain(game))
+        rows = [[rng.choice(rules.options(p)[1:]) for _ in rules.views(p)] for p in rules.players]
+        tables, order = hatsolve.Tables(game, rows), rng.sample(range(game.players), game.players)
+        scores = score_by_elimination(game, tables, bags_of(game, order)), score_tables(game, tables)
+        assert len({(one.deals, one.deals_lost, one.losing_deal) for one in scores}) == 1, (game, rows, order)
+
+
+def with_sorted_colors(claim, options, rng):
+    """The formula that cubes share."""
+    players = tuple(rng.sample(range(claim.game.players), rng.randint(1, claim.game.players)))
+    kept = tuple(s for s in options.get("symmetries", ()) if keeps_order(s, players))
+    return Base(Lrat(ENCODING, None, **options | {"symmetries": kept}), players, players).build(claim)[0]
+
+
 def added_clauses(claim, rng):
     """Options for the encoding, which it may refuse."""
     game = claim.game
@@ -98,6 +122,7 @@ def test_a_formula_has_a_model_exactly_if_its_claim_holds(feature):
                 with suppress(Rejected, hatsolve.InputError):
                     assert satisfiable(encode(claim, **options)) in (truth, None), (claim, options)
                     answers[truth] += not options
+                    assert satisfiable(with_sorted_colors(claim, options, rng)) in (truth, None), claim
         if answers.total() >= 8 * EFFORT and answers[True]:
             return
     pytest.fail(f"too few claims have this feature: teach tiny.py and the referee to draw them ({answers})")

@@ -1,5 +1,6 @@
 """Each condition of the verifier, with a file that breaks just that one. Turning it off fails a test."""
 
+import json
 import re
 from fractions import Fraction
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import pytest
 import hatsolve
 from hatsolve import InputError
 from hatsolve.check import cnf
+from hatsolve.check.ahead import flaw_in_cube
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Node, walk
 from hatsolve.check.certificates.clique import Clique
@@ -22,6 +24,8 @@ from hatsolve.check.certifying import _digest
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf import refuting
 from hatsolve.check.cnf.encoding import encode
+from hatsolve.check.elimination import bags_of, score_by_elimination
+from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import score
 from hatsolve.check.verifier import verify_completion, verify_statement
@@ -315,6 +319,7 @@ def test_a_claim_that_makes_no_sense_is_refused(reason, data):
     "data",
     [
         lost(K2, "solver-word", solver="cp-sat"),
+        lost(K2, "lrat", encoding="choices/1", proof=None),
         document(K2, status="unknown"),
         lost(K2_3, "counting") | {"status": "unknown"},
         between(document(EBERT), "best-chance", 0, 1),
@@ -360,6 +365,26 @@ def test_what_no_file_can_hold_is_rejected_too(reason, colors, evidence):
 def test_the_encoding_declines(reason, claim, options):
     with pytest.raises((Rejected, InputError), match=reason):
         encode(claim, **options)
+
+
+def test_elimination_refuses_what_playing_would():
+    bags, winning = bags_of(PAIR, (0, 1)), hatsolve.Tables(PAIR, WINNING["tables"])
+    wide = hatsolve.Tables(PAIR.replace(guesses=2), [[(0, 1)] * 2] * 2)
+    for reason, other, given in (
+        ("is for the goal", PAIR.replace(goal=hatsolve.AtLeast(2)), winning),
+        ("another game", PAIR.replace(colors=3), winning),
+        ("too many colors", PAIR, wide),
+    ):
+        with pytest.raises(Rejected, match=reason):
+            score_by_elimination(other, given, bags)
+    empty = PAIR.replace(colors=1, deals="proper")
+    with pytest.raises(InputError, match="no deal can occur"):
+        score_by_elimination(empty, hatsolve.Tables(empty, [[0], [0]]), bags)
+
+
+def test_a_cube_that_is_checked_ahead_has_its_flaw_named():
+    text = json.dumps([claim_to_data(Claim(PAIR)), {"lrat": kind("lrat", encoding="choices/1", proof=None)}])
+    assert "ends before" in flaw_in_cube(text.encode(), (1,), Blob.of(b""))
 
 
 def test_a_share_of_a_boundary_is_only_for_the_classic_game():

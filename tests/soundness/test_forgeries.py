@@ -14,7 +14,7 @@ from operator import or_
 import pytest
 
 from hatsolve import AtLeast, InputError
-from hatsolve.check.certificate import Win, kind_named, kind_names, walk
+from hatsolve.check.certificate import Refutation, Win, kind_named, kind_names, walk
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.reading.container import read_document
@@ -36,9 +36,13 @@ def premises_if_accepted(claim, certificate):
     try:
         next(walk(claim, certificate))
         certificate.check(claim)
+        premises = certificate.premises(claim)
+        # What is neither a win nor a loss, such as one cube, is a part of this certificate.
+        for part in (premise for premise in premises if not isinstance(premise[1], Win | Refutation)):
+            check_certificate(*part)
     except (Rejected, InputError):
         return None
-    return certificate.premises(claim)
+    return [premise for premise in premises if isinstance(premise[1], Win | Refutation)]
 
 
 def is_right(claim, certificate):
@@ -64,7 +68,7 @@ def wander(kind, starts, rng, steps):
         if 0.25 <= dice < 0.8 or not shape.fields:
             claim = nearby(claim, rng, kind.allows)
         if dice > 0.6:
-            certificate = corrupted(certificate, shape, claim.game, rng, top=True)
+            certificate = corrupted(certificate, shape, claim.game, rng)
         if (premises := premises_if_accepted(claim, certificate)) is None:
             outcomes["rejected"] += 1
             continue

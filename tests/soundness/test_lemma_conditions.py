@@ -2,7 +2,18 @@
 
 import pytest
 
-from soundness.documents import at_least, at_most, by_cases, game, kind, lost, majority, verdict_on, won
+from soundness.documents import (
+    at_least,
+    at_most,
+    by_cases,
+    game,
+    kind,
+    lost,
+    majority,
+    shape,
+    verdict_on,
+    won,
+)
 
 
 def graph(colors, *edges, **more):
@@ -58,6 +69,42 @@ def using(feature="counts", anonymous=False):
     return {"restriction": kind("using", feature=feature, anonymous=anonymous)}
 
 
+def move(name, *players, **fields):
+    return {"step": name, "players": players, **fields}
+
+
+def built(game, *steps):
+    """The pieces are a pair with two colors each, and one player who names both of their two colors."""
+    pieces = [(shape([2, 2]), [0, 1]), (shape([2], guesses=[2]), [0])]
+    pieces = [{"game": piece, "win": kind("clique", players=players)} for piece, players in pieces]
+    return won(game, "built", pieces=pieces, steps=steps)
+
+
+def take(*players):
+    return move("take", *players, piece=2 - len(players))
+
+
+def cone(game, *players, stand_ins=(4, 5), apexes=(2, 3)):
+    return built(
+        game, take(0, 1), take(2, 4), take(3, 5), move("cone", *players, stand_ins=stand_ins, apexes=apexes)
+    )
+
+
+def sieve(game, *maps, guesses=1):
+    return built(game, take(0, 1), take(2, 3), move("sieve", 1, 3, maps=maps, guesses=guesses))
+
+
+def cubes(game, *literals, proof=None, symmetries=(), **base):
+    lrat = kind("lrat", encoding="choices/1", proof=proof, symmetries=symmetries, order=[0, 1], depth=9)
+    cases = [{"literals": cube, "proof": "p"} for cube in literals]
+    return lost(game, "cubes", base={"lrat": lrat, **base}, cubes=cases) | {"blobs": {"p": b""}}
+
+
+JOINED = take(0, 1), take(2, 3), move("join", 1, stand_in=3)
+HALVES = [0, 0, 1, 1], [0, 1, 0, 1]
+AROUND = take(0, 1), move("new-path", 1, 2, 3, 0)
+SQUARE = (0, 1), (1, 2), (2, 3), (3, 0)
+FLIP = {"players": [0, 1], "colors": [[1, 0], [0, 1]]}
 K2, LINEAR = game([2, 2]), {"restriction": "linear"}
 EACH_A_VALUE, SAME_VALUE = form([0, 1], [0, 0], [1, 1]), form([0, 1], [0, 0], [1, 0])
 FOUR_VALUES = form([0, 1, 2, 3], [0, 0], [1, 1], [2, 2], [3, 3])
@@ -117,6 +164,15 @@ VALID = [
     chain(path(3, 3), step("hall-set", 0, deals=[[0], [2]])),
     chain(path(3, 5, deals="proper"), step("hall-set", 0, deals=[[0], [2]])),
     pair(path(2, 4, 5, 2), [2, 2]),
+    won(path(2, 2, 3), "elimination", order=[2, 1, 0], tables=[[0, 1], [1, 1, 1, 0, 0, 0], [0, 0]]),
+    won(game([3, 3], deals="proper"), "elimination", order=[0, 1], tables=[[1, 2, 0], [1, 2, 0]]),
+    built(path(2, 4, 2), *JOINED),
+    built(game([4, 4, 2]), take(0, 1), take(2, 3), move("join", 0, 1, stand_in=3)),
+    cone(game([4, 4, 2]), 0, 1),
+    built(game([3, 3, 2]), take(0, 1), move("new-player", 0, 1, new=2)),
+    built(graph([3, 4, 2, 3], *SQUARE), *AROUND),
+    built(K2, take(0), move("hint", 0, new=1, colors=2)),
+    sieve(path(2, 4, 2), *HALVES),
     affine(K2, EACH_A_VALUE) | LINEAR,
     affine(K2, EACH_A_VALUE) | using("sum"),
     affine(game([4] * 4), FOUR_VALUES, colors=4, field=True) | LINEAR,
@@ -265,6 +321,69 @@ REJECTED = [
     ("nobody but their neighbors", pair(graph([2, 4, 4, 2], (0, 1), (1, 2), (2, 3), (0, 2)), [2, 2])),
     *(("does not fit", pair(path(2, 4, 4, 2), colors)) for colors in ([0, 2], [3, 2], [2, 0], [2, 3])),
     ("must be positive", pair(path(2, 4, 4, 2), [2, 2], unit=0)),
+    ("exactly once", won(K2, "elimination", order=[0], tables=[[0, 1], [1, 0]])),
+    ("loses 2 of 4 deals, first 0,1", won(K2, "elimination", order=[1, 0], tables=[[0, 1], [0, 1]])),
+    (
+        "loses 3 of 6",
+        won(game([3, 3], deals="proper"), "elimination", order=[0, 1], tables=[[1, 2, 0], [2, 0, 1]]),
+    ),
+    ("players is malformed", built(K2)),
+    ("players is malformed", built(K2, take(0, 2))),
+    ("must be in one game", built(game([2] * 4), take(0, 1), take(2, 3))),
+    ("too few colors", built(path(2, 5, 2), *JOINED)),
+    ("too many guesses", built(K2, take(0))),
+    ("see too much", built(game([2, 4, 2], [[1], [0], [1]]), *JOINED)),
+    ("see too much", built(game([2, 4, 2], [[1], [0, 2], []]), *JOINED)),
+    *(("there is no piece", built(K2, move("take", 0, piece=piece))) for piece in (-1, 2)),
+    ("as many players as its piece", built(K2, move("take", 0, piece=0))),
+    ("is not new", built(K2, take(0, 0))),
+    *(
+        ("empty, or has one twice", built(K2, take(0, 1), move("new-player", *p, new=2)))
+        for p in ([], [0, 0])
+    ),
+    ("in none of the games", built(K2, take(0, 1), move("new-player", 3, new=2))),
+    ("no player in common", built(K2, take(0, 1), move("join", 0, stand_in=1))),
+    ("or be a whole game", built(K2, *JOINED, take(4, 5), move("join", 0, 2, stand_in=5))),
+    ("one game for each player", cone(game([4, 4, 2]), 0, stand_ins=[4], apexes=[2])),
+    ("too few colors", cone(game([4, 4, 3]), 0, 1)),
+    (
+        "the apex must see",
+        built(K2, *JOINED, take(4), move("cone", 4, stand_ins=[0], apexes=[2])),
+    ),
+    ("too few colors", built(game([4, 3, 2]), take(0, 1), move("new-player", 0, 1, new=2))),
+    ("too few colors", built(game([3, 3, 3]), take(0, 1), move("new-player", 0, 1, new=2))),
+    ("has four players", built(K2, take(0, 1), move("new-path", 0, 2, 1))),
+    ("must be two players", built(K2, take(0, 1), move("new-path", 0, 2, 3, 0))),
+    *(
+        ("too few colors", built(graph(colors, *SQUARE), *AROUND))
+        for colors in ([4, 4, 2, 3], [3, 5, 2, 3], [3, 4, 3, 3], [3, 4, 2, 4])
+    ),
+    ("for all the players", built(game([2] * 3), take(0, 1), move("hint", 0, new=2, colors=2))),
+    ("2 or more colors", built(K2, take(0), move("hint", 0, new=1, colors=1))),
+    ("too many guesses", built(game([2, 3]), take(0), move("hint", 0, new=1, colors=3))),
+    ("one map for each game", sieve(path(2, 4, 2), HALVES[0])),
+    *(("at least one guess", sieve(path(2, 4, 2), *HALVES, guesses=guesses)) for guesses in (0, 4)),
+    *(
+        ("each map must give", sieve(path(2, 4, 2), HALVES[0], m))
+        for m in ([0, 1, 0], [0, 1, 0, 2], [0, 1, 0, -1])
+    ),
+    ("tells enough", sieve(path(2, 4, 2), HALVES[0], [0, 1, 0, 0])),
+    *(
+        ("do not cover", cubes(K2, *cases))
+        for cases in ([], [[1]], [[1], [1]], [[1], [-2]], [[1, 2], [-1, -2]])
+    ),
+    ("ends before", cubes(K2, [1, 2], [1, -2], [-1])),
+    ("no proof of its own", cubes(K2, [], proof="p")),
+    *(("formula lacks", cubes(K2, [variable], [-variable])) for variable in (0, 99)),
+    ("counting the guesses does not allow", cubes(K2, [], counted=[0]) | LINEAR),
+    ("players is malformed", cubes(K2, [], counted=[0, 0])),
+    ("only a counted player's", cubes(K2, [], counted=[0], ordered=[1])),
+    ("sorting these", cubes(game([3, 3], deals="proper"), [], counted=[0, 1], ordered=[0, 1])),
+    ("upsets the ordered", cubes(K2, [], counted=[0], ordered=[0], symmetries=[FLIP])),
+    (
+        "upsets the ordered",
+        cubes(K2, [], counted=[0], ordered=[0], symmetries=[{"players": [1, 0], "colors": [[0, 1]] * 2}]),
+    ),
     ("a form and a color", affine(K2)),
     ("a form and a color", affine(K2, EACH_A_VALUE, colors=0)),
     ("players is malformed", affine(K2, form([0, 0], [0, 0]))),
