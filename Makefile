@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 TESTS ?= not outside_tools
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test lint benchmarks soundness mutation
 
 demo: .venv/installed
 	$(BIN)/hatsolve solve winkler --players 12 -o f12.json
@@ -17,6 +17,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+soundness: .venv/installed-dev
+	SOUNDNESS_EFFORT=30 $(BIN)/pytest -n auto tests/soundness
+
+mutation: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable ".[mutation]"
+	$(BIN)/python tests/soundness/mutate.py $(MUTANTS)
 
 benchmarks: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py
