@@ -17,6 +17,7 @@ _HOMES = {
     "model.weights": "Chances",
     "latin.classifying": "classify winners_of",
     "analysis.counts": "count",
+    "analysis.frontier": "frontier",
     "solving": "hat_number solve",
     "report.exporting": "export",
     "model.restrictions": "Fixed Irreducible Latin Linear Lopsided Symmetric Using",
@@ -31,6 +32,7 @@ _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names
 
 if TYPE_CHECKING:
     from hatsolve.analysis.counts import count as count
+    from hatsolve.analysis.frontier import frontier as frontier
     from hatsolve.base.errors import CrossCheckError as CrossCheckError
     from hatsolve.base.errors import HatsolveError as HatsolveError
     from hatsolve.base.errors import InputError as InputError

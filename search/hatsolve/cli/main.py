@@ -22,6 +22,7 @@ from hatsolve.cli.vetting import flattened, require_inputs_kept, require_whole_n
 COMMANDS = {
     "solve": "Find the best strategy, or prove that none wins.",
     "number": "Find the hat guessing number of a graph.",
+    "frontier": "Find the maximal lists of colors with which a graph wins.",
     "engines": "List the engines, and say which can take a game.",
     "verify": "Check a result, a strategy or a folder of results, with no solver.",
     "replay": "Find the proofs that an outline leaves out, and check them.",
