@@ -1,0 +1,75 @@
+"""hatsolve explain"""
+
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError
+from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
+from hatsolve.cli.options import Json
+from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.cli.subjects import subject_named
+
+if TYPE_CHECKING:
+    from hatsolve.check.result import Result
+    from hatsolve.explaining.explanation import Explanation
+
+SHOW_SECONDS = 3.0
+SHOWN_CELLS = 2**22
+SHOWN_LINES = 40
+
+
+def command(
+    file: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="A result, a rule, a table, or module:function.")
+    ],
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="The game that a bare strategy is for.")] = None,
+    options: GameOptions = NO_OPTIONS,
+    time_limit: Annotated[
+        float | None, Parameter(help="Seconds to look for renamings and symmetries (default: no limit).")
+    ] = None,
+    json: Json = False,
+) -> Exit:
+    """Give the shortest description that fits a strategy. Whether it wins is for verify to say.
+
+    Example: hatsolve explain c4.json
+    """
+    deadline = Deadline.after(time_limit)
+    if game is None:
+        options.allow_only(set(), "explain without --game")
+    from hatsolve.explaining.explanation import explanation
+    from hatsolve.verifying import statement_of
+
+    result = statement_of(subject_named(file), None if game is None else named_game(game, options))
+    with progress_line(f"explaining {file}"):
+        told = explanation(result, deadline)
+    if json:
+        print_json(
+            {"form": told.form, "rule": told.rule, "name": told.name, "restriction": result.restriction}
+        )
+    else:
+        print("\n".join(_lines(told)))
+    return Exit.ANSWERED
+
+
+def _lines(told: "Explanation") -> list[str]:
+    return [f"Form: {told.form}{f' ({told.name})' if told.name else ''}.", *told.rule.split("\n")]
+
+
+def shown_rule(result: "Result", deadline: Deadline | None) -> tuple[list[str], dict[str, str]]:
+    """The lines and the keys that `show` adds. It does not wait long for them."""
+    from hatsolve.explaining.explanation import explanation
+    from hatsolve.model.strategy import Tables
+
+    if isinstance(result.strategy, Tables) and result.game.cell_count > SHOWN_CELLS:
+        return ["The tables are large: hatsolve explain looks for a rule behind them."], {}
+    try:
+        told = explanation(result, (deadline or Deadline()).within(SHOW_SECONDS))
+    except InputError:  # There is no strategy, or it does not fit the game, and the verdict says which.
+        return [], {}
+    lines = _lines(told)
+    more = ["  ... (hatsolve explain tells all of it)"] * (len(lines) > SHOWN_LINES)
+    return lines[:SHOWN_LINES] + more, {"form": told.form, "rule": told.rule}

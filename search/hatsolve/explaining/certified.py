@@ -1,0 +1,109 @@
+"""The rule that a certificate of a win describes, in words. No tables are needed, so any size will do."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hatsolve.check.certificate import Win
+from hatsolve.check.certificates.affine import Affine
+from hatsolve.check.certificates.clique import Clique
+from hatsolve.check.certificates.counts import Counts
+from hatsolve.check.certificates.hamming import HammingTeam
+from hatsolve.check.certificates.last_wearer import LastWearer
+from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.product import Product, factor_game
+from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.certificates.running_sum import RunningSum
+from hatsolve.check.certificates.tally_table import TallyTable
+from hatsolve.check.tallies import tallies
+from hatsolve.constructions.codes import Hamming
+from hatsolve.constructions.turns import InTurn, step_in_words
+from hatsolve.explaining.counting import count_words
+from hatsolve.explaining.formulas import affine_words, team_name
+from hatsolve.explaining.known import rule_words
+from hatsolve.explaining.style import Style
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import NO_COLOR
+
+TOLD_IN_FULL = Affine | Clique | Ring | HammingTeam | Lift | Product | Counts | TallyTable | InTurn
+
+
+def certificate_form(win: Win) -> tuple[str, str | None]:
+    """The form, and the name of a construction."""
+    if isinstance(win, Lift):
+        return certificate_form(win.win)
+    if isinstance(win, Affine):
+        names = {team_name(team) for team in win.teams}
+        return (
+            ("affine", None)
+            if None in names or not names
+            else ("construction", " and ".join(sorted(map(str, names))))
+        )
+    return ("counts", None) if isinstance(win, Counts | TallyTable) else ("construction", win.kind)
+
+
+def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
+    match win:
+        case Affine():
+            yield from affine_words(win, game, style)
+        case Counts() | TallyTable():
+            views = tallies(game.players - 1, game.colors[0])
+            tables = win.tables if isinstance(win, Counts) else [tuple(win.guesses)]
+            rows = [
+                {v: (NO_COLOR if g is None else g,) for v, g in zip(views, t, strict=True)} for t in tables
+            ]
+            yield from count_words(rows * (game.players // len(rows)), style)
+        case HammingTeam():
+            yield from rule_words(Hamming(len(win.players)), style)
+            yield f"  Its players, from number 0 on, are {style.names(win.players)}."
+        case Ring():
+            yield (
+                f"The ring of {style.who(win.players)}: the first names the color of the next hat, "
+                "and each of the others the color that the next hat does not have."
+            )
+        case Clique():
+            yield from _clique_words(win, game, style)
+        case Lift():
+            yield from certificate_words(win.win, win.game.game(game), style.within(win.players))
+        case Product():
+            yield from _product_words(win, game, style)
+        case RunningSum() | LastWearer():
+            steps = defaultdict(list)
+            for player in range(game.players):
+                steps[step_in_words(win, game, player)].append(player)
+            yield f"The {win.kind.replace('-', ' ')} rule:"
+            yield from (f"  {style.who(players)}: {style.text(step)}." for step, players in steps.items())
+        case _:
+            summary = (type(win).__doc__ or "").partition("\n")[0]
+            yield f"The construction {style.text(win.kind)}, whose steps are in the certificate. {style.text(summary)}"
+
+
+def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[str]:
+    circle = math.lcm(*(game.colors[player] for player in clique.players))
+    steps = {player: circle // game.colors[player] for player in clique.players}
+    total = f"the sum of the hats of {style.who(clique.players)}"
+    if set(steps.values()) != {1}:
+        total = style.math(
+            " + ".join(f"{step if step > 1 else ''}{style.symbol(p)}" for p, step in steps.items())
+        )
+    start, bets = 0, []
+    for player, step in steps.items():
+        arc = step * min(game.guesses[player], game.colors[player])
+        values = f"{start % circle}" + f" to {(start + arc - 1) % circle}" * (arc > 1)
+        bets.append(f"{values} for {style.who([player])}")
+        start += arc
+    yield f"The sum rule: each names the color that gives {total}, modulo {circle}, this value:"
+    yield f"  {'; '.join(bets)}."
+    yield from style.legend(steps if set(steps.values()) != {1} else ())
+
+
+def _product_words(product: Product, game: Game, style: Style) -> Iterator[str]:
+    shared, base = product.left.players[:1], product.right.colors
+    yield (
+        f"The hat of {style.who(shared)} is read as {style.math(f'{base}a + b')}, with {style.math(f'b < {base}')}. "
+        "That player takes each part of their guess from one of two games."
+    )
+    for factor, part in ((product.left, "a"), (product.right, "b")):
+        yield f"With {style.math(part)} as that hat:"
+        side = factor_game(game, factor.players, factor.colors, factor.guesses)
+        yield from (f"  {line}" for line in certificate_words(factor.win, side, style.within(factor.players)))

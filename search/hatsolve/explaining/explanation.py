@@ -1,0 +1,148 @@
+"""`explain`: tries each form of description in turn."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError, InternalError
+from hatsolve.check.certificate import Win, walk
+from hatsolve.check.certifying import check_certificate
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.statement import Statement
+from hatsolve.constructions.base import Construction
+from hatsolve.constructions.tabulating import NoTable, colors_named, spell_out
+from hatsolve.constructions.turns import InTurn, tables_in_turn
+from hatsolve.explaining.certified import TOLD_IN_FULL, certificate_form, certificate_words
+from hatsolve.explaining.counting import as_counts
+from hatsolve.explaining.formulas import as_affine
+from hatsolve.explaining.known import rule_words
+from hatsolve.explaining.recognizing import as_construction
+from hatsolve.explaining.sheets import Description, sheets_of
+from hatsolve.explaining.style import Style, Words
+from hatsolve.explaining.symmetric import as_symmetric
+from hatsolve.explaining.trees import as_trees, table_words
+from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables, tabulate
+from hatsolve.verifying import statement_of
+
+FORMS = ("construction", "affine", "counts", "symmetric", "tree", "table")
+OTHER_GAME = "the strategy is for a game with other players, colors or sight"
+SPELLED_ENTRIES = 2**22  # A certificate is spelled out, to be described by its tables, up to this work.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`form` is one of construction, affine, counts, symmetric, tree and table. A construction has a `name`."""
+
+    form: str
+    rule: str
+    name: str | None = None
+    latex: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        return self.rule
+
+
+def explain(subject: Any, *, game: Game | None = None, time_limit: float | None = None) -> Explanation:
+    """The shortest description that fits the strategy of a result or a file or, given a `game`, a bare one.
+
+    It says what the players do, and not whether they win: `verify` says that.
+    """
+    deadline = Deadline.after(time_limit)
+    if isinstance(subject, Construction) and game is None:
+        game = subject.game
+    return explanation(statement_of(subject, game), deadline)
+
+
+def explanation(statement: Statement, deadline: Deadline) -> Explanation:
+    """Once the deadline has passed, only the descriptions that need no search are tried."""
+    game, strategy = statement.game, statement.strategy
+    if isinstance(strategy, Construction):
+        if not game.complete_sight or strategy.colors != game.colors or game.hears or game.answers:
+            raise InputError(OTHER_GAME)
+        loss = rule_loss_of(statement)
+        worse = [f"This rule loses {loss}, which is more than the least loss."] * (
+            loss not in (None, statement.upper)
+        )
+        return worded(
+            game, "construction", lambda style: [*rule_words(strategy, style), *worse], strategy.name
+        )
+    tables = None if strategy is None else tabulate(game, strategy)
+    if tables and (tables.colors, tables.sees) != (game.colors, game.sees):
+        raise InputError(OTHER_GAME)
+    tables = tables and Tables(game, tables.arrays)  # The game may have other guesses, or hearing.
+    if statement.win is None:
+        if tables is None:
+            raise InputError(f"there is no strategy to explain: the result's status is {statement.status}")
+        return of_tables(game, tables, deadline)
+    return _of_certificate(game, statement.win, tables, deadline)
+
+
+def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadline) -> Explanation:
+    try:
+        check_certificate(Claim(game), win)
+        kinds = [node.certificate for node in walk(Claim(game), win)]
+        spelled = _spelled(game, win, tables)
+    except (Rejected, NoTable) as fault:
+        if tables is not None:
+            return of_tables(game, tables, deadline)
+        cause = fault if isinstance(fault, Rejected) else "it only proves that there is one"
+        raise InputError(f"the certificate describes no strategy: {cause}") from None
+    form, name = certificate_form(win)
+    holds_tables = any(kind.kind in ("tables", "elimination") for kind in kinds)
+    told = worded(game, "table" if holds_tables else form, partial(certificate_words, win, game), name)
+    if (played := tables or spelled) is None:
+        return told
+    if holds_tables or spelled != played:
+        return of_tables(game, played, deadline)
+    if form == "construction" and all(isinstance(kind, TOLD_IN_FULL) for kind in kinds):
+        return told
+    found = of_tables(game, played, deadline)
+    if FORMS.index(found.form) <= FORMS.index(form):
+        return found
+    more = found.form != "table"
+    return Explanation(form, told.rule + f"\n{found.rule}" * more, name, told.latex + found.latex * more)
+
+
+def _spelled(game: Game, win: Win, tables: Tables | None) -> Tables | None:
+    if tables is not None or game.cell_count * max(game.players, *game.colors) <= SPELLED_ENTRIES:
+        return tables_in_turn(game, win) if isinstance(win, InTurn) else spell_out(game, win)
+    if not isinstance(win, InTurn):  # One guess shows whether the certificate says what to guess.
+        colors_named(win, game, 0, np.zeros((game.players, 1), dtype=np.int64))
+    return None
+
+
+def of_tables(game: Game, tables: Tables, deadline: Deadline) -> Explanation:
+    sheets = sheets_of(game, tables)
+    fits: list[Callable[[], Description | None]] = [
+        partial(as_construction, game, sheets, deadline),
+        partial(as_affine, game, sheets),
+        partial(as_counts, game, sheets),
+        partial(as_symmetric, game, sheets, deadline),
+        partial(as_trees, game, sheets),
+    ]
+    for form, fit in zip(FORMS, fits, strict=False):
+        if found := fit():
+            for sheet, rows in zip(sheets, found.rows, strict=True):
+                if not np.array_equal(rows[sheet.used], sheet.rows[sheet.used]):
+                    raise InternalError(f"a description of the form `{form}` does not give the tables")
+            return worded(game, form, found.words, found.name)
+    cut_short = ["Time ran out before every form was tried."] * deadline.passed
+    return worded(game, "table", lambda style: [*table_words(sheets, style), *cut_short])
+
+
+def worded(game: Game, form: str, words: Words, name: str | None = None) -> Explanation:
+    def lines(style: Style) -> Iterator[str]:
+        yield from words(style)
+        yield from style.numbering() if form == "affine" else ()
+
+    paragraphs = (
+        rf"{{\noindent\leftskip={(len(line) - len(line.lstrip())) // 2}em {line.lstrip()}\par}}" + "\n"
+        for line in lines(Style(game, latex=True))
+    )
+    return Explanation(form, "\n".join(lines(Style(game))), name, "".join(paragraphs))
