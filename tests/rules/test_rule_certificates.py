@@ -154,6 +154,7 @@ BROKEN = {
     "the same bet": (Claim(K2, ANONYMOUS), one_form(2, *PAIR)),
     "allow: fixed": (Claim(K2, (Fixed({}),)), one_form(2, *PAIR)),
     "allow: ebert": (Claim(ebert(3), wins=1), one_form(2, range(3), ALL_ZERO)),
+    "goal `ebert`": (Claim(Game(colors=2, sees=[[], []])), HammingTeam((0,))),
     "all see each other": (Claim(P3.replace(goal=EBERT), wins=6), HammingTeam((0, 1, 2))),
     "have two colors": (Claim(complete(3, 3, goal=EBERT), wins=20), HammingTeam((0, 1, 2))),
     "power of 2": (Claim(ebert(2), wins=2), HammingTeam((0, 1))),

@@ -6,6 +6,7 @@ from hatsolve.check.certificate import Kind, Win
 from hatsolve.check.claim import Claim, require
 from hatsolve.check.subgames import Players, require_players
 from hatsolve.model.features import SIGHT_AND_GUESSES, Feature
+from hatsolve.model.goals import EBERT
 
 
 class HammingTeam(Kind, Win, frozen=True, tag="hamming"):
@@ -20,6 +21,7 @@ class HammingTeam(Kind, Win, frozen=True, tag="hamming"):
         return Fraction(len(self.players), len(self.players) + 1)
 
     def check(self, claim: Claim) -> None:
+        require(claim.game.goal == EBERT, "a Hamming code plays for the goal `ebert`")
         require_players(claim.game, self.players)
         team = claim.game.induced(self.players)
         require(team.complete_sight, "the players of the code do not all see each other")
