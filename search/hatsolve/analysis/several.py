@@ -14,7 +14,7 @@ from hatsolve.analysis.counting.equivalence import fingerprint
 from hatsolve.analysis.counting.model_count import table_bits
 from hatsolve.analysis.counting.tally import StrategyTally
 from hatsolve.analysis.counts import require_small
-from hatsolve.base.deadline import Deadline, OutOfTime
+from hatsolve.base.deadline import Deadline, OutOfTime, Overdue
 from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
@@ -63,10 +63,13 @@ def several_solutions(
         raise LimitError("several solutions need tables, and this game is too large for them")
     search = _Search(ladder, first, workers, deadline, seed)
     if engine == AUTO and wanted > 1:
-        with suppress(LimitError, OutOfTime):
+        with suppress(LimitError, OutOfTime, Overdue):
             if (listed := search.listed()) is not None:
                 return search.taken(listed, wanted)
-    return Several(first, list(islice(search.sampled(engine), wanted)), exhausted=False)
+    solutions: list[Result] = []
+    with suppress(Overdue):  # `extend` keeps what came before.
+        solutions.extend(islice(search.sampled(engine), wanted))
+    return Several(first, solutions, exhausted=False)
 
 
 class _Search:
@@ -118,11 +121,14 @@ class _Search:
 
     def taken(self, listed: Iterator[Tables], wanted: int) -> Several:
         solutions: list[Result] = []
-        for tables in listed:
-            if len(solutions) == wanted or (solutions and self.deadline.passed):
-                return Several(self.first, solutions, exhausted=False)
-            solutions.append(self._result_with(tables, "enumeration", self.seed))
-        return Several(self.first, solutions, exhausted=True)
+        with suppress(Overdue):
+            for tables in listed:
+                if len(solutions) == wanted or (solutions and self.deadline.passed):
+                    break
+                solutions.append(self._result_with(tables, "enumeration", self.seed))
+            else:
+                return Several(self.first, solutions, exhausted=True)
+        return Several(self.first, solutions or [self.first], exhausted=False)
 
     def sampled(self, engine: str) -> Iterator[Result]:
         """Try one seed after another, and keep what has a new fingerprint."""
