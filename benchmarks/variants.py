@@ -3,6 +3,7 @@
 import argparse
 import json
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 
 from textbook import CAP_SECONDS, baseline
@@ -16,6 +17,15 @@ CHANCE_GAMES = [
     "ebert --players 3 --colors 4",
     "C5 --goal everyone",
     "C5 --goal everyone --colors 3",
+    "C5 --goal everyone --colors 4",
+]
+HARD_CHANCES = [
+    "levine --players 2 --stack 4",
+    "levine --players 2 --stack 5",
+    "ebert --players 9",
+    "ebert --players 10",
+    "K40 --demand 21 --best chance",
+    "K100 --demand 51 --best chance",
 ]
 
 
@@ -59,6 +69,14 @@ def chance_rows(cap):
         yield f"`{game}`", *measured("solve", game.split(), cap), textbook("cpsat", [game.split()], cap)
 
 
+def hard_rows(cap):
+    for game in HARD_CHANCES:
+        run = hatsolve("solve", *game.split(), "--json", "--time-limit", cap, cap=cap + 30)
+        fields = json.loads(run.output)
+        bounds = (f"{float(Fraction(fields[side])):.5f}" for side in ("lower", "upper"))
+        yield f"`{game}`", *bounds, "yes" if fields["certified"] else "no", run.seconds
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cap", type=float, default=CAP_SECONDS, help="seconds for each run")
@@ -66,6 +84,7 @@ def main():
     ours = ["answer", "certified", "hatsolve", "kB"]
     print_table(["proper colorings", *ours, "textbook, Kissat", "textbook, CP-SAT"], proper_rows(cap))
     print_table(["game of chance", *ours, "textbook, CP-SAT (no proof)"], chance_rows(cap))
+    print_table(["hard chance", "at least", "at most", "certified", "hatsolve"], hard_rows(cap))
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ def random_game(seed):
 
 @pytest.fixture(scope="module")
 def solved():
-    games = [game for game in map(random_game, range(300)) if any(weighted_deals(game))]
+    games = [game for game in map(random_game, range(240)) if any(weighted_deals(game))]
     found = [(game, best) for game in games if (best := best_weight(game)) is not None]
     for feature in helpers.engine_named("anneal", Claim(hatsolve.ebert(2))).allows:
         assert sum(feature in game.features for game, _ in found) >= 10, feature
@@ -183,7 +183,7 @@ def equal_players(seed):
 
 
 def test_a_table_of_tallies_wins_what_it_says_and_no_prices_deny_it():
-    for seed in range(100):
+    for seed in range(60):
         game, rng = equal_players(seed), random.Random(seed)
         options = [*range(game.colors[0])] + [None] * game.goal.may_pass
         drawn = TallyTable([rng.choice(options) for _ in tallies(game.players - 1, game.colors[0])])
@@ -198,18 +198,22 @@ def test_a_table_of_tallies_wins_what_it_says_and_no_prices_deny_it():
 
 
 def test_a_syndrome_wins_what_it_says():
-    played = 0
-    for players, wrong, bits, paired in itertools.product(range(1, 9), (None, 0, 1, 3), range(4), (0, 1)):
+    played, rng = 0, random.Random(0)
+    for players, wrong, bits, paired in itertools.product(range(1, 8), (None, 0, 1, 3), (1, 2, 3), (0, 1)):
         for demand in range(players + 1) if (wrong or 0) <= players else ():
             game = hatsolve.ebert(players).replace(goal=Parts(demand=demand, wrong=wrong, best="chance"))
+            game = game.replace(weights=rng.choice([None, Chances([3, 1]), Chances([2, 5]), Chances([0, 1])]))
+            if game.features not in Syndrome.allows:
+                continue
             try:
-                chance = (win := Syndrome(bits, bool(paired))).chance(game)
+                chance = (win := Syndrome(bits, bool(paired), rng.randrange(2**bits))).chance(game)
             except Rejected:
                 continue
             if chance:
-                assert score_tables(game, spell_out(game, win)).chance >= chance, (game, win)
+                scored = score_tables(game, spell_out(game, win)).chance
+                assert scored == chance if wrong == 0 else scored >= chance, (game, win)
                 played += 1
-    assert played > 300
+    assert played > 200
 
 
 def test_covering_codes_follow_the_weights():

@@ -23,7 +23,7 @@ def _by_syndrome(win: Syndrome, game: Game, player: int, hats: Ints) -> Ints:
     if win.paired and player ^ 1 < game.players:
         said = hats[player ^ 1] ^ player % 2
     if label[player]:
-        seen = np.bitwise_xor.reduce(hats * label[:, None], axis=0)
+        seen = np.bitwise_xor.reduce(hats * label[:, None], axis=0) ^ win.lost
         said = np.where(seen == 0, 1, np.where(seen == label[player], 0, said))
     return said
 

@@ -5,32 +5,44 @@ from fractions import Fraction
 from hatsolve.check.certificate import Kind, Win
 from hatsolve.check.chances import Aim, require_reached
 from hatsolve.check.claim import Claim, require
+from hatsolve.check.tallies import color_weights, has_tallies
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 
 
 class Syndrome(Kind, Win, frozen=True, tag="syndrome"):
-    """Single players, or pairs, hold labels of so many bits. They win unless the labels' sum is 0."""
+    """Single players, or pairs, hold labels of so many bits. They win unless the labels' sum is `lost`."""
 
-    allows = Feature.OTHER_CHANCE_GOAL | Feature.OTHER_DEMAND | Feature.LIMIT_ON_WRONG_GUESSES
+    allows = (
+        Feature.EBERT_GOAL
+        | Feature.OTHER_CHANCE_GOAL
+        | Feature.OTHER_DEMAND
+        | Feature.LIMIT_ON_WRONG_GUESSES
+        | Feature.WEIGHTS
+    )
 
     bits: int
     paired: bool = False
+    lost: int = 0
 
     def copies(self, game: Game) -> int:
         """How many hold each label."""
         return max(0, Aim.of(game).right[0] - self.paired * (game.players // 2))
 
     def chance(self, game: Game) -> Fraction:
-        require(
-            game.complete_sight and set(game.colors) == {2}, "a syndrome needs complete sight and 2 colors"
-        )
-        require(0 <= self.bits <= game.players.bit_length(), "a syndrome has an impossible number of bits")
-        holders, copies = game.players // (1 + self.paired), self.copies(game)
-        require(copies * (2**self.bits - 1) <= holders, "there are too few players for these labels")
+        fits = has_tallies(game) and game.colors[0] == 2
+        require(fits, "a syndrome needs complete sight, 2 colors and independent hats")
+        require(1 <= self.bits <= game.players.bit_length(), "a syndrome has an impossible number of bits")
+        require(0 <= self.lost < 2**self.bits, "the lost syndrome has too many bits")
+        holders, copies, labels = game.players // (1 + self.paired), self.copies(game), (1 << self.bits) - 1
+        require(copies * labels <= holders, "there are too few players for these labels")
         if self.paired and game.goal.may_pass:
             require(holders - copies <= Aim.of(game).most_wrong, "the pairs bring too many wrong guesses")
-        return 1 - Fraction(1, 2**self.bits) if copies else Fraction(1)
+        if not copies:
+            return Fraction(1)
+        blue, red = color_weights(game)
+        lean: Fraction = Fraction(blue - red, blue + red) ** ((1 + self.paired) * copies << self.bits - 1)
+        return 1 - (1 - lean if self.lost else 1 + labels * lean) / (labels + 1)
 
     def check(self, claim: Claim) -> None:
         require_reached(claim, self.chance(claim.game))

@@ -13,6 +13,7 @@ from hatsolve.check.certificates.sphere import Sphere, sphere_bound
 from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.chances import best_chances, hats_known
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.tallies import has_tallies
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
@@ -71,17 +72,18 @@ def _count(claim: Claim, context: Context) -> Search:
 
 
 def _require_syndrome(claim: Claim) -> None:
-    needs(not claim.game.is_guarantee, "a probability goal")
-    needs(claim.game.complete_sight and set(claim.game.colors) == {2}, "complete sight and 2 colors")
+    game = claim.game
+    needs(not game.is_guarantee and not HAMMING.applies(claim), "a chance that one code does not serve")
+    needs(has_tallies(game) and game.colors[0] == 2, "complete sight, 2 colors and independent hats")
 
 
 def _syndrome(claim: Claim, context: Context) -> Search:
     game, reached = claim.game, {}
-    for bits, paired in itertools.product(range(game.players.bit_length() + 1), (False, True)):
+    for form in itertools.product(range(1, game.players.bit_length() + 1), (False, True), (1, 0)):
         with suppress(Rejected):
-            reached[Syndrome(bits, paired).chance(game)] = Syndrome(bits, paired)
-    if chance := max(reached):
-        yield from context.hand_in(int(chance * game.deal_space), reached[chance])
+            reached[Syndrome(*form).chance(game)] = Syndrome(*form)
+    if chance := max(reached, default=Fraction()):
+        yield from context.hand_in(int(chance * total_weight(game)), reached[chance])
     return None
 
 
@@ -117,7 +119,7 @@ CHANCE_COUNTING = Engine(
 )
 SYNDROME = Engine(
     name="hamming",
-    about="strategies for a higher demand, from several Hamming codes at once",
+    about="strategies from Hamming codes for other demands, and for biased hats",
     finds=Finds.WINS,
     allows=Syndrome.allows,
     search=_syndrome,

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from hatsolve import tuning
 from hatsolve.base.limits import Limit
 from hatsolve.check.certificates.cases import CASE_DEALS, COVERED, Cases
 from hatsolve.check.certificates.entropy import Entropy
@@ -11,7 +12,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.outcomes import most_outcome_rows
 from hatsolve.check.relaxation import has_base_rows, most_rows
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
-from hatsolve.engines.local.chance import TALLIES_FROM_DEALS, require_tallied
+from hatsolve.engines.local.chance import require_tallied
 from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
@@ -75,7 +76,7 @@ def _entropy(claim: Claim, context: Context) -> Search:
 
 def _prices(claim: Claim, context: Context) -> Search:
     game = claim.game
-    if context.alone or game.deal_space > TALLIES_FROM_DEALS:
+    if context.alone or game.deal_space > tuning.TALLIES_FROM_DEALS:
         from hatsolve.engines.cases.prices import best_prices
 
         prices = best_prices(game, SOLVED_ROWS.value, context.deadline.remaining)

@@ -4,13 +4,12 @@ import math
 from fractions import Fraction
 from itertools import combinations
 
+from hatsolve import tuning
 from hatsolve.check.certificates.entropy import Entropy, closure
 from hatsolve.check.claim import Rejected
 from hatsolve.check.subgames import Players
 from hatsolve.model.game import Game
 from hatsolve.solvers.glop import LinearProgram
-
-ENTROPY_DENOMINATOR = 1000
 
 
 def entropy_bound(game: Game) -> tuple[int, Entropy] | None:
@@ -37,8 +36,8 @@ def entropy_bound(game: Game) -> tuple[int, Entropy] | None:
     program.set_worth(closed[-1], 1)
     if program.maximum() is None:
         return None
-    duals = [Fraction(dual).limit_denominator(ENTROPY_DENOMINATOR) for dual in program.duals()]
-    if (scale := math.lcm(*(dual.denominator for dual in duals))) > ENTROPY_DENOMINATOR:
+    duals = [Fraction(dual).limit_denominator(tuning.ENTROPY_DENOMINATOR) for dual in program.duals()]
+    if (scale := math.lcm(*(dual.denominator for dual in duals))) > tuning.ENTROPY_DENOMINATOR:
         return None
     weights = [int(dual * scale) for dual in duals]
     proof = Entropy(

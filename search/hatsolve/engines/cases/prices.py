@@ -11,15 +11,12 @@ from hatsolve.model.deals import total_weight
 from hatsolve.model.game import Game
 from hatsolve.solvers.glop import LinearProgram
 
-PRICES_LEAST_CHANCE = 1e-9
-PRICES_HIGHEST = 4.0
-
 
 def best_prices(game: Game, most_rows: int, seconds: float) -> TallyPrices | None:
     """Tallies that are too rare to matter are left out of the program, and get no price."""
     players, colors, total = game.players, game.colors[0], total_weight(game)
     every = {tally: tally_weight(game, tally) / total for tally in tallies(players, colors)}
-    chances = {tally: chance for tally, chance in every.items() if chance > PRICES_LEAST_CHANCE}
+    chances = {tally: chance for tally, chance in every.items() if chance > tuning.PRICES_LEAST_CHANCE}
     if 4 * len(chances) > most_rows:
         return None
     wins = sorted(Aim.of(game).corners(game))
@@ -31,7 +28,7 @@ def best_prices(game: Game, most_rows: int, seconds: float) -> TallyPrices | Non
     balances, wholes = [], []
     for tally, chance in chances.items():
         wholes.append(parts := list(itertools.islice(fresh, len(corners))))
-        worths |= dict.fromkeys(parts[: len(wins)], chance / PRICES_LEAST_CHANCE**0.5)
+        worths |= dict.fromkeys(parts[: len(wins)], chance / tuning.PRICES_LEAST_CHANCE**0.5)
         right, wrong = (
             {part: corner[side] for part, corner in zip(parts, corners, strict=True)} for side in (0, 1)
         )
@@ -50,9 +47,9 @@ def best_prices(game: Game, most_rows: int, seconds: float) -> TallyPrices | Non
         return None
     scale, duals, prices = tuning.LP_SCALES[-1], iter(program.duals()), dict.fromkeys(every, (0, 0))
     for tally, chance in chances.items():
-        pair = (next(duals) * PRICES_LEAST_CHANCE**0.5 / chance for _ in range(2))
+        pair = (next(duals) * tuning.PRICES_LEAST_CHANCE**0.5 / chance for _ in range(2))
         for_right, for_wrong = (
-            round(scale * max(-PRICES_HIGHEST, min(price, PRICES_HIGHEST))) for price in pair
+            round(scale * max(-tuning.PRICES_HIGHEST, min(price, tuning.PRICES_HIGHEST))) for price in pair
         )
         prices[tally] = for_right, for_wrong
     return TallyPrices(scale, list(prices.values()))

@@ -23,10 +23,6 @@ from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables
 from hatsolve.runtime.steps import Steps
 
-CELLS_HOTTEST = (0.2, 3.0)
-CELLS_COLDEST = 0.08
-TALLIES_PATIENCE_SECONDS = 0.4
-
 RIGHT, WRONG, SILENT = 1, 2, 0
 
 
@@ -124,7 +120,7 @@ def better_tally_tables(game: Game, context: Context) -> Steps[None]:
         win = TallyTable([option if option < colors else None for option in table.tolist()])
         return win.weight_won(game), win
 
-    yield from _better(board, strategy, context, patience=TALLIES_PATIENCE_SECONDS)
+    yield from _better(board, strategy, context, patience=tuning.TALLIES_PATIENCE_SECONDS)
 
 
 def _better(
@@ -145,11 +141,11 @@ def _better(
         moves = kernel.most_moves(
             tuning.ANNEAL_FEWEST_SWEEPS * (run & -run) * int(board.options.sum()), per_move
         )
-        hottest = np.exp(random.uniform(*np.log(CELLS_HOTTEST)))
+        hottest = np.exp(random.uniform(*np.log(tuning.CELLS_HOTTEST)))
         for start in range(0, moves, step := int(tuning.SLICE_SECONDS / per_move) + 1):
             progress = np.arange(start, min(start + step, moves)) / moves
             places, draws = random.integers([[deals * seats], [2**30]], size=(2, len(progress)))
-            heat = hottest * (CELLS_COLDEST / hottest) ** progress * (progress < 0.9)
+            heat = hottest * (tuning.CELLS_COLDEST / hottest) ** progress * (progress < 0.9)
             drops = heat * board.weights[places // seats] * random.exponential(size=len(progress))
             moved = map(kernel.given, (places, draws, drops.astype(np.int64)))
             kernel.run(*layout, table, said, won, trial, *moved, start == 0)

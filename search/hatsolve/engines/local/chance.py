@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.base.limits import Limit
 from hatsolve.check.certificates.tally_table import TallyTable
@@ -14,8 +15,6 @@ from hatsolve.model.features import Feature
 from hatsolve.model.goals import EBERT
 
 ANNEALED_HATS = Limit("ANNEALED_HATS", 2**23, "hats over all deals")
-COVERING_HEAD_START_SECONDS = 1.0
-TALLIES_FROM_DEALS = 2**7
 
 
 def _require_anneal(claim: Claim) -> None:
@@ -43,7 +42,7 @@ def require_tallied(claim: Claim) -> None:
 
 
 def _by_tallies(claim: Claim, context: Context) -> Search:
-    if context.alone or claim.game.deal_space > TALLIES_FROM_DEALS:
+    if context.alone or claim.game.deal_space > tuning.TALLIES_FROM_DEALS:
         from hatsolve.engines.local.cells import better_tally_tables
 
         yield from better_tally_tables(claim.game, context)
@@ -60,7 +59,7 @@ def _require_code(claim: Claim) -> None:
 
 def _code(claim: Claim, context: Context) -> Search:
     if not context.alone:
-        yield COVERING_HEAD_START_SECONDS
+        yield tuning.COVERING_HEAD_START_SECONDS
     from hatsolve.engines.local.covering import better_codes
 
     yield from better_codes(claim.game, context)

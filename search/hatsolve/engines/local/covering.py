@@ -14,13 +14,6 @@ from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
 from hatsolve.symmetry.orbits import orbit_leaders
 
-COVERING_ORBITS = 3000
-COVERING_FIRST_MOVES = 10
-COVERING_RIVALS = 5
-COVERING_GROWTH = 4
-COVERING_ROUNDS = 5
-COVERING_SECONDS_PER_VISIT = 4e-9
-
 
 def _random_group(players: int, random: np.random.Generator) -> list[Ints]:
     """Generators of a small group, as permutations of the deals: flips of hats, and one turn of players."""
@@ -54,7 +47,7 @@ class _Cover:
         return np.asarray(self.state[0, self.orbit_of], dtype=bool)
 
     def advance(self, moves: int, random: np.random.Generator) -> Steps[None]:
-        per_move = COVERING_SECONDS_PER_VISIT * (len(self.costs) + 2 * self.near.shape[1] ** 2)
+        per_move = tuning.COVERING_SECONDS_PER_VISIT * (len(self.costs) + 2 * self.near.shape[1] ** 2)
         step = int(tuning.SLICE_SECONDS / per_move) + 1
         for first in range(0, moves, step):
             draws = random.integers(len(self.costs), size=min(step, moves - first))
@@ -64,7 +57,7 @@ class _Cover:
 
 def _folded(players: int, costs: Ints, group: list[Ints]) -> _Cover | None:
     firsts, orbit_of = np.unique(orbit_leaders(2**players, group), return_inverse=True)
-    if len(firsts) > COVERING_ORBITS:
+    if len(firsts) > tuning.COVERING_ORBITS:
         return None
     near = np.sort(orbit_of[firsts[:, None] ^ [0, *(1 << np.arange(players))]], axis=1)
     near[:, 1:][near[:, 1:] == near[:, :-1]] = -1
@@ -81,13 +74,15 @@ def better_codes(game: Game, context: Context) -> Steps[None]:
         yield 3e-4 + len(block) * 5e-7
         if (cover := _folded(game.players, costs, _random_group(game.players, random))) is None:
             continue
-        for level in range(COVERING_ROUNDS):
-            yield from cover.advance(COVERING_FIRST_MOVES * COVERING_GROWTH**level * len(cover.costs), random)
+        for level in range(tuning.COVERING_ROUNDS):
+            yield from cover.advance(
+                tuning.COVERING_FIRST_MOVES * tuning.COVERING_GROWTH**level * len(cover.costs), random
+            )
             if cover.cost < least:
                 least, (tables, won) = cover.cost, strategy_for(block, ~cover.code)
                 yield from context.hand_in(won, tables)
             rounds[level].append(cover)
-            if len(rounds[level]) < COVERING_RIVALS:
+            if len(rounds[level]) < tuning.COVERING_RIVALS:
                 break
             cover = min(rounds.pop(level), key=lambda rival: rival.cost * (1 + 0.02 * random.random()))
 

@@ -18,7 +18,7 @@ def _(win: Syndrome, claim: Claim) -> str:
     holders = counted(copies, "pair" if win.paired else "player")
     return (
         f"Each label from 1 to {2**win.bits - 1} goes to {holders}, as in a Hamming code. "
-        f"They win unless the labels' sum is 0, which has a chance of 1/{2**win.bits}."
+        f"They win unless the labels' sum, bit by bit, is {win.lost}."
     )
 
 
