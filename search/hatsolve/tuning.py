@@ -113,7 +113,6 @@ LP_SCALES = (2**6, 2**12, 2**24, 2**48)  # Denominators that a dual is rounded t
 SLICE_SECONDS = 0.05  # Of work between two pauses.
 BRANCH_SECONDS_PER_STABILIZER = 1e-3  # Estimated work.
 BRANCH_PROOF_BYTES = 2**28  # A search that has written this much has no end in sight.
-ENTROPY_HEAD_START_SECONDS = 0.2  # Tiny games are done before GLOP has loaded.
 ENTROPY_DENOMINATOR = 1000  # The largest that the duals are rounded to.
 PRICES_LEAST_CHANCE = 1e-9  # A rarer tally gets no price.
 PRICES_HIGHEST = 4.0  # In wins. The dual of a rare tally is mostly noise.
