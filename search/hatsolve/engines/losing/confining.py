@@ -19,12 +19,13 @@ from hatsolve.runtime.steps import Steps
 
 
 def _candidates(game: Game) -> Iterator[Players]:
-    """The hubs, those whom the least connected player sees, one hub, and those who close every cycle."""
+    """The hubs; the loneliest player's neighbors; one hub; the fewest colors; those who close each cycle."""
     players, degrees = range(game.players), list(map(len, game.neighbors))
     for least in sorted(set(degrees), reverse=True)[: tuning.CONFINED_DEGREES]:
         yield tuple(player for player in players if degrees[player] >= least)
     yield tuple(sorted(game.neighbors[min(players, key=degrees.__getitem__)]))
     yield (max(players, key=lambda player: (degrees[player], game.colors[player])),)
+    yield (min(players, key=lambda player: (game.colors[player], -degrees[player])),)
     if not game.mutual_sight:
         yield tuple(sorted(set(players).difference(acyclic_order(game))))
 
