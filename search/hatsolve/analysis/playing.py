@@ -133,7 +133,7 @@ def require_playable(statement: Statement) -> Tables | Rule | Win:
 
 
 def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
-    from hatsolve.constructions.tabulating import NoTable, colors_named
+    from hatsolve.constructions import tabulating
 
     only_exists = InputError(
         "this result proves that a strategy exists, but does not say what to guess; "
@@ -141,19 +141,15 @@ def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
     )
     if isinstance(win, Layers | ClosedForm):
         raise only_exists
-    limits.CELLS.require(game.players * max(game.players, *game.colors), "playing this certificate")
-    guesses: list[Guess] = []
+    limits.CELLS.require(sum(game.colors), "playing this certificate")
     _require_sound(game, win)
     try:
-        for player, seen in enumerate(game.sees):
-            hats = np.zeros((game.players, 1), dtype=np.int64)
-            hats[list(seen), 0] = [deal[other] for other in seen]
-            named = np.flatnonzero(colors_named(win, game, player, hats)[0]).tolist()
-            silent = None if game.goal.may_pass else 0
-            guesses.append(tuple(named) if len(named) > 1 else named[0] if named else silent)
-    except NoTable:
+        said = tabulating.guesses_on(win, game, range(game.players), np.array(deal)[:, None])
+    except tabulating.NoTable:
         raise only_exists from None
-    return guesses
+    silent = None if game.goal.may_pass else 0
+    rows = (sorted(row[row >= 0].tolist()) for row in said)
+    return [tuple(named) if len(named) > 1 else named[0] if named else silent for named in rows]
 
 
 def _why_not(game: Game, deal: Deal) -> str:
