@@ -13,7 +13,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import MONOTONE, Players
 from hatsolve.engines.base import Context, Engine, Finds, at_once
 from hatsolve.model.game import Game, Sight
-from hatsolve.symmetry.sight import graph_of, sight_digraph
+from hatsolve.symmetry.sight import graph_of, is_sparse, sight_digraph
 
 
 def _greedy_cliques(near: list[set[int]]) -> Iterator[Players]:
@@ -83,5 +83,9 @@ CLIQUE = Engine(
     finds=Finds.WINS,
     allows=MONOTONE,
     search=at_once(_attempt),
-    quick=lambda claim: claim.game.complete_sight or claim.game.players <= tuning.CLIQUE_QUICK_PLAYERS,
+    quick=lambda claim: (
+        claim.game.complete_sight
+        or claim.game.players <= tuning.CLIQUE_QUICK_PLAYERS
+        or is_sparse(claim.game)
+    ),
 )

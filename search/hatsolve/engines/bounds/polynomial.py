@@ -3,17 +3,17 @@
 import heapq
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 
 from hatsolve import tuning
 from hatsolve.base.errors import LimitError
 from hatsolve.check.certificates.local_lemma import LocalLemma
 from hatsolve.check.certificates.polynomial import Polynomial
-from hatsolve.check.chances import chances
 from hatsolve.check.claim import Claim
 from hatsolve.check.shearer import scaled_chain
 from hatsolve.engines.base import Engine, Finds, at_once, if_it_holds, needs
-from hatsolve.model.game import Game
+from hatsolve.symmetry.sight import is_sparse
 
 
 @lru_cache(maxsize=4)
@@ -38,26 +38,25 @@ def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
     return tuple(order)
 
 
-def _stays_positive(game: Game, order: Sequence[int], most: int) -> bool:
-    """Whether the polynomial does so, within so many steps. One step costs more where many players wait."""
-    waiting, placed, spent, before = set[int](), set[int](), 0, 0
-    for player, (value, _, steps) in zip(
-        order, scaled_chain(game.neighbors, chances(game), order), strict=True
-    ):
+@lru_cache(maxsize=4)
+def _affordable(neighbors: Sequence[frozenset[int]], most: int) -> bool:
+    """The steps hardly depend on the weights, so one dry run speaks for every number of colors."""
+    order, waiting, placed, spent, before = narrow_order(neighbors), set[int](), set[int](), 0, 0
+    dry_run = scaled_chain(neighbors, [Fraction()] * len(neighbors), order)
+    for player, (_, _, steps) in zip(order, dry_run, strict=True):
         placed.add(player)
         waiting.discard(player)
-        waiting |= game.neighbors[player] - placed
+        waiting |= neighbors[player] - placed
         spent, before = spent + (steps - before) * (1 + len(waiting) // tuning.POLYNOMIAL_WAITING), steps
-        if value <= 0 or spent > most:
+        if spent > most:
             return False
     return True
 
 
 def by_polynomial(claim: Claim, steps: int = tuning.POLYNOMIAL_STEPS) -> Polynomial | None:
-    loss = Polynomial(narrow_order(claim.game.neighbors))
     with suppress(LimitError):
-        if _stays_positive(claim.game, loss.order, steps):
-            return loss if claim.is_guarantee and claim.features in loss.allows else if_it_holds(claim, loss)
+        if _affordable(claim.game.neighbors, steps):
+            return if_it_holds(claim, Polynomial(narrow_order(claim.game.neighbors)))
     return None
 
 
@@ -82,5 +81,5 @@ POLYNOMIAL = Engine(
     allows=Polynomial.allows,
     search=at_once(lambda claim, _: by_chances(claim)),
     require=_require,
-    quick=lambda claim: claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS,
+    quick=lambda claim: claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS or is_sparse(claim.game),
 )

@@ -13,7 +13,7 @@ from hatsolve.check.claim import Rejected
 from hatsolve.check.remainder import Remainder
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.engines.losing.acyclic import acyclic_order
-from hatsolve.engines.losing.peeling import Refute, ending
+from hatsolve.engines.losing.peeling import Refute, components, ending
 from hatsolve.model.game import Deal, Game
 from hatsolve.runtime.steps import Steps
 
@@ -28,6 +28,11 @@ def _candidates(game: Game) -> Iterator[Players]:
     yield (min(players, key=lambda player: (game.colors[player], -degrees[player])),)
     if not game.mutual_sight:
         yield tuple(sorted(set(players).difference(acyclic_order(game))))
+    if game.deals == "proper":  # With no polynomial to turn to, even half the players may be worth it.
+        apart = set[int]()
+        for player in components(game)[0]:
+            apart.update([player] if apart.isdisjoint(game.neighbors[player]) else [])
+        yield tuple(sorted(apart))
 
 
 def _clique_set(players: int) -> list[Deal]:

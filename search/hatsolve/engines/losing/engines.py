@@ -14,6 +14,7 @@ from hatsolve.engines.losing.prover import Prover, size_of
 from hatsolve.model.features import SIGHT_AND_GUESSES
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps
+from hatsolve.symmetry.sight import is_sparse
 
 
 def _require(claim: Claim) -> None:
@@ -41,7 +42,7 @@ LEMMAS = Engine(
     allows=Chain.allows,
     search=lambda claim, _: _seldom_pausing(Prover(claim.game).search()),
     require=_require,
-    quick=lambda claim: size_of(claim.game) <= tuning.LEMMAS_QUICK_SIZE,
+    quick=lambda claim: size_of(claim.game) <= tuning.LEMMAS_QUICK_SIZE or is_sparse(claim.game),
 )
 
 
