@@ -1,6 +1,7 @@
-"""Mutation testing of check/ with mutmut: `make mutation`, or `python mutate.py [--conditions] [NAME...]`.
+"""Mutation testing of check/ with mutmut: `make mutation`, or `python mutate.py [--conditions] [FILE...]`.
 
-It works on a copy in build/mutation. A NAME, such as "*.certificates.hall.*", picks some of the mutants.
+It works on a copy in build/mutation. A FILE is a pattern under check/, such as "cnf/*". With
+--conditions, each mutant only turns one condition off.
 """
 
 import ast
@@ -17,16 +18,16 @@ ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "build" / "mutation"
 # Each calls the verifier in its own process. `solve` would send the check to a process with no mutant.
 TESTS = [
-    *(f"tests/soundness/test_{name}.py" for name in ("conditions", "lemma_conditions", "reading")),
+    *(f"tests/soundness/test_{name}.py" for name in ("conditions", "lemma_conditions", "reading", "frozen")),
     "tests/soundness/test_stored_evidence.py",
     "tests/soundness/test_feature_gate.py::test_a_kind_needs_a_check_and_a_list_of_features",
 ]
-SETTINGS = f"""
+SETTINGS = """
 [tool.mutmut]
 source_paths = ["src"]
-only_mutate = ["src/hatsolve/check/*"]
+only_mutate = {files}
 do_not_mutate = ["*_compiled.py"]
-pytest_add_cli_args_test_selection = {TESTS}
+pytest_add_cli_args_test_selection = {tests}
 use_git_change_detection = false
 
 [tool.pytest.ini_options]
@@ -85,7 +86,9 @@ def main(arguments):
         shutil.copytree(ROOT / source, COPY / target, ignore=shutil.ignore_patterns("__pycache__"))
     for file in (COPY / "src" / "hatsolve" / "check").rglob("*.py"):
         file.write_text(ast.unparse(Exposed().visit(ast.parse(file.read_text()))))
-    (COPY / "pyproject.toml").write_text(SETTINGS)
+    patterns = [argument for argument in arguments if argument != "--conditions"] or ["*"]
+    files = [f"src/hatsolve/check/{pattern}" for pattern in patterns]
+    (COPY / "pyproject.toml").write_text(SETTINGS.format(files=files, tests=TESTS))
     os.chdir(COPY)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 
@@ -96,8 +99,7 @@ def main(arguments):
     kinds = () if "--conditions" in arguments else ("number", "operator", "operator.unary", "keyword")
     operators[:] = [operator for operator in operators if operator[1] in kinds]
     operators += [(cst.Expr, "keyword", guard_dropped), (cst.If, "keyword", refusal_dropped)]
-    names = [argument for argument in arguments if argument != "--conditions"]
-    cli(["run", "--max-children", os.environ.get("JOBS", "1"), *names], standalone_mode=False)
+    cli(["run", "--max-children", os.environ.get("JOBS", "1")], standalone_mode=False)
     list_survivors()
 
 

@@ -23,6 +23,7 @@ from soundness.documents import (
     kind,
     lost,
     majority,
+    shape,
     tables,
     verdict_on,
     won,
@@ -33,6 +34,9 @@ WON = document(K2, strategy=tables([0, 1], [1, 0]))
 DUAL = ["dual", [], 1]
 TEAM = {"forms": [{"players": [0], "bets": [[0, 0]]}]}
 COUNTS = {"restriction": kind("using", feature="counts", anonymous=True)}
+PIECE = {"game": shape([2, 2]), "win": kind("clique", players=[0, 1])}
+TAKE = {"step": "take", "players": [0, 1], "piece": 0}
+SIEVE = {"step": "sieve", "players": [0], "maps": [[0, 1, 1]], "guesses": 2}
 PAIRING = document(majority(4, 0), strategy=kind("rule", name="pairing", players=4))
 
 
@@ -105,6 +109,11 @@ def test_malformed_data_is_refused(cause, data):
         ),
         ({"SPREADS": 1}, "tables of counts", won(K2, "counts", tables=[[0, 1], [1, 0]])),
         ({"MOVES": 26}, "tables of counts needs 27", lost(K2, "counts-chain") | COUNTS),
+        ({"BAG_COLORINGS": 3}, "width 1", won(K2, "elimination", order=[0, 1], tables=[])),
+        ({"CELLS": 15}, "these deals", won(K2, "elimination", order=[0, 1], tables=[[0, 0]] * 2)),
+        ({"ARCS": 1}, "construction", won(K2, "built", pieces=[PIECE], steps=[TAKE])),
+        ({"DEALS": 1}, "this sieve", won(K2, "built", pieces=[PIECE], steps=[TAKE, SIEVE])),
+        ({"LITERALS": 400}, "affine guesses", by_lrat(game([12])) | {"restriction": "linear"}),
         ({"POLYNOMIAL_WORK": 1}, "polynomial", lost(K2, "polynomial", order=[0, 1])),
         ({"LAYERS": 1}, "more layers", won(K2, "layers", shares=[["1", "0"]])),
         ({"CASE_DEALS": 3}, "by cases", by_cases(0, EBERT, DUAL)),

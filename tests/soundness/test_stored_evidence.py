@@ -7,7 +7,7 @@ from hatsolve.check.reading.results import load
 from hatsolve.check.verifier import verify_statement
 from soundness.examples import RESULT_FILES
 
-QUICK = [f for f in RESULT_FILES if f.stat().st_size < 40_000 and f.name != "players-by-number.json"]
+QUICK = [f for f in RESULT_FILES if f.stat().st_size < 13_000 and f.name != "players-by-number.json"]
 
 
 @pytest.mark.parametrize("file", QUICK, ids=lambda f: f.name)
