@@ -1,5 +1,7 @@
 """Corrupted bounds on the chance, and bounds moved to games that break their conditions."""
 
+import zlib
+
 import msgspec
 import networkx as nx
 import pytest
@@ -17,11 +19,12 @@ from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
-from hatsolve.check.outcomes import OUTCOMES
+from hatsolve.check.outcomes import OUTCOMES, outcome_rows
 from hatsolve.check.relaxation import RELAXATION
 from hatsolve.engines.cases.branching import branch_and_bound
 from hatsolve.engines.cases.engines import PRICES
 from hatsolve.engines.cases.entropy import entropy_bound
+from hatsolve.model.deals import all_deals
 from hatsolve.model.families import levine
 from hatsolve.model.goals import SOMEONE, Parts
 from hatsolve.model.weights import Chances
@@ -276,3 +279,15 @@ def test_tallies():
     ]:
         for certificate in (win, loss):
             rejects(Claim(claim.game.replace(**change), wins=level), certificate, reason)
+
+
+def test_the_rows_for_any_goal_are_frozen():
+    """Stored proofs name rows by number."""
+    games = [
+        wanting(3, right=[0, 2], wrong=1),
+        wanting(3, 3, demand=2).replace(guesses=[2, 1, 1], deals=Supply([1, 2, 2])),
+        wanting(3, demand=2, wrong=0).replace(sees=[[1], [2], []], hears="earlier"),
+        levine(2, stack=2),
+    ]
+    rows = [(sorted(row.terms.items()), row.most) for game in games for row in outcome_rows(all_deals(game))]
+    assert (len(rows), zlib.crc32(repr(rows).encode())) == (582, 2620410699)
