@@ -55,6 +55,7 @@ CUBES_AFTER_SECONDS = 8.0  # Of work on one formula, until cube and conquer join
 CUBES_ALONE_AFTER_SECONDS = 600.0  # and from then until it is left alone.
 CUBE_FIRST_SECONDS = 0.5  # Until a cube is split, while workers have none,
 CUBE_SECONDS = 4.0  # and later.
+COUNTED_VIEWS = 36  # The largest table whose guesses are counted.
 CUBE_DEPTH = 3  # A cube is split on so many variables.
 CPSAT_HEAD_START_SECONDS = 1.0  # CP-SAT is slow to load and cannot pause, so it joins a race late,
 CPSAT_RACE_DEALS = 2**11  # and only for a small game.
