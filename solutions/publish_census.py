@@ -1,6 +1,6 @@
 """Copy a finished census into solutions/graphs/ or solutions/proper/ within a size budget, with its page.
 
-Example: python solutions/publish_census.py my-census --megabytes 15
+Example: python solutions/publish_census.py my-census --megabytes 30
 """
 
 import argparse
@@ -12,12 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from hatsolve.base.errors import InputError
+from hatsolve.check.reading.results import load
+from hatsolve.formats.outlines import is_outline, outline_of
+from hatsolve.formats.results import save
 from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.survey.audit import audit_folder
 from hatsolve.survey.folder import RESULT_NAME
 from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table, write_table
 
 LEAST_SECONDS = 600
+LARGEST_SHARE = 0.25  # Of the budget, for one result with its proofs.
 
 
 def regenerating_command(row: CensusRow) -> str:
@@ -46,10 +50,25 @@ def copy_zipped(source: Path, folder: Path) -> str:
     return f"{source.name}.gz"
 
 
+def outlined(row: CensusRow, source: Path, stage: Path) -> CensusRow | None:
+    """Write the outline of a row's result, if that has LRAT proofs to leave out."""
+    if not is_outline(outline := outline_of(load(source / row.file))):
+        return None
+    name = f"{row.file.removesuffix('.gz')}.gz"
+    save(outline, stage / name)
+    return replace(row, file=name, certified=False, command=f"hatsolve replay {name}")
+
+
 def fill(stage: Path, source: Path, rows: list[CensusRow], budget: float) -> list[CensusRow]:
-    """Write the published folder, leaving out the largest certificates until it fits."""
-    rows = [replace(row, file=copy_zipped(source / row.file, stage)) for row in rows]
-    stored = sorted(range(len(rows)), key=lambda index: (stage / rows[index].file).stat().st_size)
+    """Write the published folder. Until it fits, the largest results become outlines, or else stay out."""
+
+    def size(row: CensusRow) -> int:
+        return (stage / row.file).stat().st_size if row.file else 0
+
+    for index, row in enumerate(rows := list(rows)):
+        huge = (source / row.file).stat().st_size > LARGEST_SHARE * budget
+        outline = outlined(row, source, stage) if huge else None
+        rows[index] = outline or replace(row, file=copy_zipped(source / row.file, stage))
     while True:
         write_table(stage / TABLE_NAME, rows)
         write_census_page(stage, rows)
@@ -57,12 +76,15 @@ def fill(stage: Path, source: Path, rows: list[CensusRow], budget: float) -> lis
         if excess <= 0:
             return rows
         while excess > 0:
-            if len(stored) == 1:
+            if sum(bool(row.file) for row in rows) == 1:
                 raise InputError("the budget is too small for the table, the page and one certificate")
-            row = rows[index := stored.pop()]
-            excess -= (stage / row.file).stat().st_size
-            (stage / row.file).unlink()
-            rows[index] = replace(row, file="", command=regenerating_command(row))
+            row = max(rows, key=size)
+            excess -= size(row)
+            if not (smaller := outlined(row, stage, stage) if row.certified else None):
+                (stage / row.file).unlink()
+                smaller = replace(row, file="", certified=True, command=regenerating_command(row))
+            rows[rows.index(row)] = smaller
+            excess += size(smaller)
 
 
 def publish(source: Path, megabytes: float, target: Path | None = None) -> str:
@@ -77,14 +99,15 @@ def publish(source: Path, megabytes: float, target: Path | None = None) -> str:
                 old.unlink()
         Path(stage).chmod(0o755)  # The copy takes on the folder's mode.
         shutil.copytree(stage, target, dirs_exist_ok=True)
-    left_out = sum(not row.file for row in rows)
-    return f"Wrote {target}: {len(rows) - left_out} certificates stored, {left_out} left out."
+    left_out, outlines = sum(not row.file for row in rows), sum(row.is_outline for row in rows)
+    stored = len(rows) - left_out - outlines
+    return f"Wrote {target}: {stored} certificates stored, {outlines} as outlines, {left_out} left out."
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder that `hatsolve census` wrote")
-    parser.add_argument("--megabytes", type=float, default=15, help="the most that the copy may take (15)")
+    parser.add_argument("--megabytes", type=float, default=30, help="the most that the copy may take (30)")
     parser.add_argument("--to", type=Path, help="write here, not into solutions/")
     arguments = parser.parse_args()
     try:

@@ -3,11 +3,14 @@ import gzip
 import json
 import runpy
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+import networkx as nx
 import pytest
 
+import hatsolve
 from hatsolve import InputError, graph_game, save, solve
 from hatsolve.formats.graphs import parse_graph6
 from hatsolve.survey.running import census
@@ -130,3 +133,20 @@ def test_a_folder_that_does_not_verify_is_not_published():
     with pytest.raises(InputError, match="does not verify"):
         publish(Path("out"), 10, Path("site"))
     assert not Path("site").exists()
+
+
+def test_a_large_proof_is_published_as_an_outline_that_replays(cli):
+    square = hatsolve.hat_number(nx.cycle_graph(4))
+    loss = hatsolve.solve(square.game.replace(colors=4), engine="sat").loss
+    name = "v4-e04-436c.json"
+    hatsolve.save(replace(square, loss=loss), f"out/{name}")
+    census(["Cl"], "out")
+    publish(Path("out"), Path("out", name).stat().st_size * 3 / 1e6, Path("site"))
+    (row,) = [row for row in rows("site") if row["command"]]
+    assert (row["file"], row["certified"]) == (f"{name}.gz", "false")
+    assert "Closed, with an outline stored here: 1." in Path("site/README.md").read_text()
+    checked = cli("verify", "site")
+    assert checked.code == 3 and checked.err.count("\n") == checked.err.count("hatsolve replay") == 1
+    assert cli("replay", f"site/{row['file']}", "--json").json["value"] == 3
+    resumed = cli("census", "--vertices", 2, "-o", "site")
+    assert "is an outline" in resumed.err and Path("site", f"{name}.gz.outline").exists()

@@ -12,6 +12,7 @@ from distributed import Client
 from hatsolve import InputError, InternalError, Tables, tuning
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.portfolio.bounds import Finding
+from hatsolve.portfolio.checkpoint import Checkpoint
 from hatsolve.portfolio.levels import counting_bound
 from hatsolve.runtime.executors import LocalExecutor
 from hatsolve.solving import colors_ladder
@@ -104,3 +105,26 @@ def test_wrong_evidence_from_a_cluster_is_never_saved(findings, tmp_path, monkey
     with pytest.raises(InternalError, match="the verifier rejects"):
         census(["Bw"], tmp_path, scheduler="a stand-in")
     assert not list(tmp_path.glob("*.json"))
+
+
+def test_one_game_survives_a_killed_worker_and_resumes_after_a_killed_scheduler(dask, cli, monkeypatch):
+    monkeypatch.setattr(tuning, "CUBE_FIRST_SECONDS", 0.01)
+    monkeypatch.setattr(tuning, "CUBE_SECONDS", 0.05)
+    first, keep = dask("worker", dask.address, "--nthreads", "1", "--no-nanny"), Checkpoint.keep
+
+    def keep_and_kill(checkpoint, *arguments):
+        keep(checkpoint, *arguments)
+        if checkpoint.cubes == 1 and first.poll() is None:
+            first.kill()
+            first.wait()
+            dask("worker", dask.address, "--nthreads", "1", "--no-nanny")
+        if checkpoint.cubes == 3:
+            dask.scheduler.kill()
+
+    monkeypatch.setattr(Checkpoint, "keep", keep_and_kill)
+    pentagon = ["solve", "C5", "--colors", 3, "--engine", "cubes", "--checkpoint", "kept", "--json"]
+    lost = cli(*pentagon, "--scheduler", dask.address)
+    assert lost.code == 2 and "lost the Dask scheduler" in lost.err
+    monkeypatch.setattr(Checkpoint, "keep", keep)
+    resumed = cli(*pentagon).json
+    assert resumed["certified"] and resumed["cubes"] > resumed["reused"] >= 3

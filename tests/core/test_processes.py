@@ -44,8 +44,8 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize(("stop", "code"), [("SIGINT", 130), ("SIGTERM", -15), ("SIGKILL", -9)])
-def test_a_stopped_run_leaves_no_solver_and_keeps_the_old_file(tmp_path, stop, code):
+@pytest.mark.parametrize(("stop", "code"), [("SIGINT", 130), ("SIGTERM", 3), ("SIGKILL", -9)])
+def test_a_stopped_run_leaves_no_solver_and_no_broken_file(tmp_path, stop, code):
     (tmp_path / "old.json").write_text("old")
     with subprocess.Popen(
         [*HATSOLVE, *ENDLESS, "-o", "old.json"],
@@ -59,7 +59,11 @@ def test_a_stopped_run_leaves_no_solver_and_keeps_the_old_file(tmp_path, stop, c
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == code
     wait_for(lambda: all(map(is_gone, children)))
-    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"old.json": "old"}
+    assert [file.name for file in tmp_path.iterdir()] == ["old.json"]
+    if stop == "SIGKILL":
+        assert (tmp_path / "old.json").read_text() == "old"
+    else:
+        assert hatsolve.load(tmp_path / "old.json").reason == "interrupted"
 
 
 def test_a_worker_that_dies_is_reported_and_is_no_loss():

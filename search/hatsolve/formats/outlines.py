@@ -9,7 +9,6 @@ import msgspec
 from hatsolve.check.certificates.cubes import Cubes
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.result import Result
-from hatsolve.check.statement import Statement
 
 Refuted = Lrat | Cubes
 
@@ -44,12 +43,12 @@ def lacks_proofs(loss: Refuted) -> bool:
     return loss.proof is None if isinstance(loss, Lrat) else any(cube.proof is None for cube in loss.cubes)
 
 
-def is_outline(statement: Statement) -> bool:
+def is_outline(result: Result) -> bool:
     found: list[Refuted] = []
 
     def note(loss: Refuted) -> Refuted:
         found.append(loss)
         return loss
 
-    with_proofs_changed(Result(game=statement.game, loss=statement.loss), note)
+    with_proofs_changed(result, note)
     return any(map(lacks_proofs, found))

@@ -36,7 +36,8 @@ def replay(
         for node in nodes_of_loss(outline)
         if isinstance(loss := node.certificate, Refuted) and lacks_proofs(loss)
     }
-    if failure := _conquer({p.key: p for p in problems.values()}, conquerors, deadline, progress):
+    failure = _conquer({p.key: p for p in problems.values()}, conquerors, deadline, progress)
+    if failure is not None:
         return outline, failure
 
     def filled(loss: Refuted) -> Refuted:

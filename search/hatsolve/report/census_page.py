@@ -32,7 +32,12 @@ def write_census_page(folder: Path, rows: Iterable[CensusRow]) -> None:
 def _paragraphs(rows: list[CensusRow]) -> Iterator[str]:
     proper, guesses = rows[0].deals == "proper", rows[0].guesses
     closed, unstored = [row for row in rows if row.closed], [row for row in rows if not row.file]
-    stored = sum(bool(row.file) for row in closed)
+    outlines = [row for row in rows if row.is_outline]
+    counts = {
+        "Closed, with the certificate stored here": sum(bool(r.file) and not r.is_outline for r in closed),
+        "Closed, with an outline stored here": sum(row.is_outline for row in closed),
+        "Closed, with a certificate too large to store": sum(not row.file for row in closed),
+    }
     yield f"# Hat guessing numbers of small graphs{', with proper colorings' if proper else ''}"
     yield (
         "Each player sits on a vertex, sees the hats of their neighbors, and "
@@ -40,15 +45,8 @@ def _paragraphs(rows: list[CensusRow]) -> Iterator[str]:
         + ("Neighbors never wear the same color. " if proper else "")
         + "The hat guessing number is the most colors with which they can be sure of one right guess."
     )
-    yield (
-        f"Graphs: {len(rows)}. Closed, with the certificate stored here: {stored}. "
-        + (
-            f"Closed, with a certificate too large to store: {len(closed) - stored}. "
-            if len(closed) > stored
-            else ""
-        )
-        + f"Open: {len(rows) - len(closed)}."
-    )
+    tally = " ".join(f"{what}: {count}." for what, count in counts.items() if count)
+    yield f"Graphs: {len(rows)}. {tally} Open: {len(rows) - len(closed)}."
     yield (
         f"The data are in [{TABLE_NAME}]({TABLE_NAME}). In this folder, `hatsolve verify .` checks "
         "every stored file, and each row against its file."
@@ -57,6 +55,16 @@ def _paragraphs(rows: list[CensusRow]) -> Iterator[str]:
     if len(closed) < len(rows):
         yield "## Open cases"
         yield _graph_table([row for row in rows if not row.closed])
+    if outlines:
+        yield "## Outlines"
+        yield (
+            "These were verified in full, but their LRAT proofs are too large to store. "
+            "`verify` calls them not proved, and `replay` finds the proofs again and checks them."
+        )
+        yield _table(
+            ["graph6", "number", "check with"],
+            ([_code(r.graph6), _number(r), _code(r.command)] for r in outlines),
+        )
     if unstored:
         yield "## Certificates that are not stored"
         yield "These were verified when they were found, but cannot be checked from this folder."
@@ -95,11 +103,21 @@ def _graph_table(rows: list[CensusRow]) -> str:
             _number(row),
             _text(row.lower_method),
             _text(row.upper_method),
-            f"[file]({quote(row.file)})" if row.file else "not stored",
+            f"{row.seconds:,.0f}",
+            f"[{'outline' if row.is_outline else 'file'}]({quote(row.file)})" if row.file else "not stored",
         ]
         for row in rows
     )
-    return _table(["graph", "graph6", "number", "lower bound by", "upper bound by", "certificate"], lines)
+    header = [
+        "graph",
+        "graph6",
+        "number",
+        "lower bound by",
+        "upper bound by",
+        "seconds searched",
+        "certificate",
+    ]
+    return _table(header, lines)
 
 
 def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:

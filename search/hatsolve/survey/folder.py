@@ -18,6 +18,7 @@ from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.constructions.tabulating import tables_of
+from hatsolve.formats.outlines import is_outline
 from hatsolve.formats.results import save
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
@@ -31,6 +32,7 @@ log = logging.getLogger("hatsolve")
 
 RESULT_NAME = re.compile(r"(v[0-9]+-e[0-9]+-[0-9a-f]+)\.json(\.gz)?")
 LEFTOVER_NAME = re.compile(rf"\.({RESULT_NAME.pattern}|{re.escape(TABLE_NAME)})\.[0-9a-f]+\.partial")
+NO_PROOFS = "to use it, save the result of `hatsolve replay` under its old name"
 METHOD = re.compile(r"[a-z][a-z0-9 ()-]{0,40}")
 
 
@@ -96,8 +98,9 @@ class Folder:
         for name in filter(LEFTOVER_NAME.fullmatch, names):
             (self.path / name).unlink()
         for name, reason in damaged.items():
-            log.warning(f"{self.path / name} is damaged, and set aside as {name}.damaged: {reason}")
-            (self.path / name).replace(self.path / f"{name}.damaged")
+            what, aside = ("an outline", "outline") if reason == NO_PROOFS else ("damaged", "damaged")
+            log.warning(f"{self.path / name} is {what}, and set aside as {name}.{aside}: {reason}")
+            (self.path / name).replace(self.path / f"{name}.{aside}")
         self._table_is_stale = True
 
     def _old_rows(self) -> dict[str, CensusRow]:
@@ -122,6 +125,9 @@ class Folder:
             require(result.question is Question.MOST_COLORS, "it is no hat guessing number")
             as_named = graph.game(str(game.deals), game.guesses[0], game.colors[0])
             require(game == as_named and name.startswith(f"{file_stem(graph)}."), "it is about another game")
+            if is_outline(result):
+                self._require_options(str(game.deals), game.guesses[0])
+                return NO_PROOFS
             entry = Entry(graph, name, seconds=result.seconds or 0.0)
             self._enter(entry, self._verified(result))
         except LimitError:

@@ -32,12 +32,16 @@ class CensusRow:
     deals: str = "all"
     guesses: int = 1
     file: str
-    command: str = ""  # Regenerates a file that is not stored.
+    command: str = ""  # Regenerates a file that is not stored, or replays an outline.
     repeats: str = ""  # The same graph as it was given with other numberings, separated by spaces.
 
     @property
     def closed(self) -> bool:
         return self.lower == self.upper
+
+    @property
+    def is_outline(self) -> bool:
+        return self.command.startswith("hatsolve replay ")
 
 
 COLUMNS = {column.name: column.type for column in fields(CensusRow)}

@@ -13,7 +13,7 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.cubes import Base, Cube, Cubes
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.counts import Counters
+from hatsolve.check.cnf.counts import COUNTED, Counters, can_order, keeps_order
 from hatsolve.check.cnf.formula import Clause
 from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.model.deals import first_choices
@@ -48,7 +48,14 @@ class Problem:
 
 
 def with_counts(claim: Claim, lrat: Lrat) -> Base:
-    return Base(lrat)
+    """Counts pay with proper colorings, which leave few symmetries for the lex-leader clauses to break."""
+    game = claim.game
+    small = tuple(p for p in range(game.players) if game.view_count(p) <= tuning.COUNTED_VIEWS)
+    if game.deals != "proper" or claim.features not in COUNTED or not small:
+        return Base(lrat)
+    ordered = small[:1] if can_order(game, small[:1]) else ()
+    kept = tuple(symmetry for symmetry in lrat.symmetries if keeps_order(symmetry, ordered))
+    return Base(msgspec.structs.replace(lrat, symmetries=kept), small, ordered)
 
 
 def attempt_cube(problem: Problem, cube: Clause, seed: int, budget: float) -> Steps[Attempt]:

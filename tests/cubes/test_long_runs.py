@@ -1,0 +1,160 @@
+"""Checkpoints, outlines and stops, as a user meets them."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import hatsolve
+from hatsolve import tuning
+from hatsolve.check.certificates.split import Split
+from hatsolve.check.ladder import Decide
+from hatsolve.portfolio import conquerors
+from hatsolve.portfolio.checkpoint import checkpoint_at
+
+STORED = Path(__file__).parents[1] / "stored" / "format-1"
+PENTAGON = [
+    "solve",
+    "C5",
+    "--colors",
+    3,
+    "--engine",
+    "cubes",
+    "--workers",
+    2,
+    "--checkpoint",
+    "kept",
+    "--json",
+]
+
+
+@pytest.fixture
+def attempts(monkeypatch):
+    """Makes cubes short, and lists those that are attempted."""
+    monkeypatch.setattr(tuning, "CUBE_FIRST_SECONDS", 0.01)
+    monkeypatch.setattr(tuning, "CUBE_SECONDS", 1.0)
+    cubes, job = [], conquerors.cube_job
+    monkeypatch.setattr(conquerors, "cube_job", lambda *given: cubes.append(given[2]) or job(*given))
+    return cubes
+
+
+def test_a_resumed_run_solves_only_what_is_missing_or_damaged(cli, attempts):
+    first = cli(*PENTAGON, "-o", "loss.json").json
+    assert (first["status"], first["certified"], first["reused"]) == ("loss", True, 0)
+    assert first["cubes"] == len(hatsolve.load("loss.json").loss.cubes) >= 5
+    attempts.clear()
+    assert cli(*PENTAGON).json["reused"] == first["cubes"] and not attempts
+
+    Path("kept/bounds-so-far.json").write_text("{")
+    files = sorted(Path("kept").glob("*/*.proof"), key=lambda file: file.stat().st_size)
+    stored = [json.loads(file.read_text()) for file in files]
+    files[0].unlink()
+    files[1].write_text(files[1].read_text()[:90])
+    files[-1].write_text(json.dumps(stored[-1] | {"blobs": stored[0]["blobs"]}))
+    again = cli(*PENTAGON)
+    assert (again.json["status"], again.json["reused"]) == ("loss", first["cubes"] - 3)
+    assert again.err.count("is damaged") == 3
+    lost = [stored[place]["cube"] for place in (0, 1, -1)]
+    assert all(any(list(cube[: len(start)]) == start for start in lost) for cube in attempts)
+
+
+def test_a_stored_split_that_covers_too_little_is_made_again(cli, attempts):
+    cli(*PENTAGON)
+    Path("kept/bounds-so-far.json").unlink()
+    for file in Path("kept").glob("*/*.split"):
+        stored = json.loads(file.read_text())
+        file.write_text(json.dumps(stored | {"parts": stored["parts"][1:]}))
+    again = cli(*PENTAGON)
+    assert again.json["certified"] and "do not cover" in again.err
+
+
+def test_forged_bounds_in_a_checkpoint_are_not_believed(cli):
+    square = ["solve", "C4", "--colors", 3, "--checkpoint", "kept", "--json"]
+    cli(*square)
+    cli("solve", "C4", "--colors", 4, "-o", "kept/bounds-so-far.json")
+    again = cli(*square)
+    assert again.json["status"] == "win" and "is damaged" in again.err
+
+
+def test_a_checkpoint_of_another_game_or_in_use_is_refused(cli):
+    assert cli("number", "C4", "--checkpoint", "kept", "--json").json["value"] == 3
+    assert cli("number", "C4", "--checkpoint", "kept", "--engine", "counting", "--json").json["value"] == 3
+    for other in (["number", "C5"], ["number", "C4", "--proper"], ["solve", "C4", "--colors", 3]):
+        refused = cli(*other, "--checkpoint", "kept")
+        assert refused.code == 2 and "another game" in refused.err
+    with checkpoint_at("busy", Decide(hatsolve.suits(2))):
+        refused = cli("solve", "suits", "--players", 2, "--checkpoint", "busy")
+    assert refused.code == 2 and "in use" in refused.err
+    assert "it is a file" in cli("number", "C4", "--checkpoint", "kept/hatsolve.checkpoint").err
+
+
+def test_a_hard_part_of_a_split_goes_to_the_cubes(tmp_path):
+    """Workers read the tuning when they start, so this runs in a process of its own."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "from hatsolve import tuning\ntuning.CUBES_AFTER_SECONDS = tuning.CUBES_ALONE_AFTER_SECONDS = 0\n"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{Path(hatsolve.__file__).parents[1]}")
+        command = ["solve", "K2,3", "--colors", "4", "--engine", "split", "-o", "loss.json"]
+        subprocess.run([sys.executable, "-m", "hatsolve", *command], cwd=tmp_path, check=True)
+    loss = hatsolve.load(tmp_path / "loss.json").loss
+    assert isinstance(loss, Split) and "cubes" in {part.loss.kind for part in loss.parts}
+
+
+@pytest.mark.parametrize("name", ["cubes", "split", "tightness"])
+def test_an_outline_is_not_proved_until_it_is_replayed(cli, name):
+    assert cli("export", STORED / f"{name}.json", "--to", "outline", "-o", "outline.json").code == 0
+    assert "blob" not in Path("outline.json").read_text()
+    checked = cli("verify", "outline.json")
+    assert checked.code == 3 and "hatsolve replay" in checked.out
+    assert "replay" in cli("export", "outline.json", "--to", "proofs", "-o", "proofs").err
+    replayed = cli("replay", "outline.json", "-o", "full.json", "--json")
+    assert replayed.code == 0 and replayed.json == cli("verify", "full.json", "--json").json
+
+
+def test_the_outline_of_a_game_that_is_won_is_rejected(cli):
+    game = hatsolve.graph_game(nx.cycle_graph(4), colors=4)
+    hatsolve.export(hatsolve.solve(game, engine="sat"), "outline.json", to="outline")
+    stored = json.loads(Path("outline.json").read_text())
+    stored["game"]["colors"] = [3] * 4
+    Path("outline.json").write_text(json.dumps(stored))
+    ran = cli("replay", "outline.json", "-o", "full.json")
+    assert ran.code == 1 and "has a solution" in ran.out and not Path("full.json").exists()
+
+
+def stopped(arguments, folder, when):
+    with subprocess.Popen(
+        [sys.executable, "-m", "hatsolve", *arguments, "--json"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not list(folder.glob(when)):
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        answer = json.loads(process.communicate()[0])
+    assert process.returncode == 130
+    return answer
+
+
+def test_ctrl_c_saves_the_bounds_so_far(tmp_path):
+    arguments = ["number", "IheA@GUAo", "-o", "bounds.json", "--checkpoint", "kept"]
+    answer = stopped(arguments, tmp_path, "kept/bounds*")
+    saved = hatsolve.load(tmp_path / "bounds.json")
+    assert (answer["lower"], answer["upper"], answer["reason"]) == (saved.lower, saved.upper, "interrupted")
+    assert saved.upper < 11 or saved.lower > 1
+    assert hatsolve.verify(saved).valid
+
+
+def test_ctrl_c_ends_a_census_with_its_table(cli, tmp_path):
+    Path("in.g6").write_text("Bw\nIheA@GUAo\n")
+    answer = stopped(["census", "in.g6", "-o", "out", "--time-limit", "inf"], tmp_path, "out/v10*")
+    assert answer["closed"] < answer["graphs"] or answer["graphs"] == 1
+    assert cli("verify", "out").code == 0
