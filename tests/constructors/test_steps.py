@@ -92,7 +92,7 @@ def piece(colors, sees="everyone", guesses=None, win=None):
 def lost(colors, sees="everyone", **more):
     game = Game(colors=colors, sees=sees, **more)
     chances = sum(map(Fraction, game.guesses, game.colors))
-    assert chances < 1 or oracle.winnable(game) is False
+    assert chances < 1 or oracle.winnable(game, conflicts=10**6) is False
     return Claim(game)
 
 

@@ -153,3 +153,19 @@ def built_games():
 @pytest.mark.parametrize("name", built_games())
 def test_product_takes_a_built_game_apart(name):
     assert wins(PRODUCT, built_games()[name])
+
+
+def subdivided(rng, most):
+    """A small graph with two or more cycles, whose edges have become paths."""
+    kernel = rng.choice([nx.MultiGraph([(0, 1)] * 3), nx.complete_graph(4), nx.MultiGraph([(0, 1)] * 4)])
+    graph = nx.empty_graph(len(kernel))
+    for start, end in kernel.edges():
+        nx.add_path(graph, [start, *range(len(graph), len(graph) + rng.randint(1, most)), end])
+    return graph
+
+
+def test_graphs_with_two_cycles_win_with_three_colors():
+    rng = random.Random(0)
+    for _ in range(25):
+        game = graph_game(subdivided(rng, 9), colors=3)
+        assert wins(GLUE, game) or wins(THETA, game), game.sees

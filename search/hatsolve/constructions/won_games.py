@@ -163,7 +163,16 @@ class WonGame:
             raise InputError(str(rejection)) from None
         self._bench = bench
         self._players, self._numbers = players, bench.numbers
-        self._pieces, self._steps = tuple(bench.draft.pieces), tuple(bench.draft.steps)
+        # A draft only grows, so its beginning stays this game's.
+        self._draft, self._ends = bench.draft, (len(bench.draft.pieces), len(bench.draft.steps))
+
+    @property
+    def _pieces(self) -> tuple[Piece, ...]:
+        return tuple(self._draft.pieces[: self._ends[0]])
+
+    @property
+    def _steps(self) -> list[Step]:
+        return self._draft.steps[: self._ends[1]]
 
     def _place(self, player: int) -> int:
         place = whole_number(player, "a player", least=-self.players)

@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hatsolve import tuning
 from hatsolve.check.certificates.built import Piece
 from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.constructors import NewPath, NewPlayer
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.constructions.drafts import Draft
 from hatsolve.model.game import Game
-
-CYCLE_STEPS = 200_000
 
 Adjacency = Sequence[frozenset[int]]
 
@@ -80,7 +79,7 @@ def _three_colors(draft: Draft, cycle: Players) -> None:
 def short_cycles(adjacent: Adjacency, among: Collection[int], roots: int) -> Iterator[Players]:
     """The cycles that one more edge closes in trees grown breadth first, from so many roots in turn."""
     players = sorted(among, key=lambda player: -len(adjacent[player]))
-    steps = CYCLE_STEPS
+    steps = tuning.CYCLE_STEPS
     for turn in range(min(roots, len(players))):
         parents: dict[int, int] = {}
         depths: dict[int, int] = {}

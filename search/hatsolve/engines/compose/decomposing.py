@@ -8,14 +8,12 @@ from typing import cast
 
 import networkx as nx
 
+from hatsolve import tuning
 from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Step
 from hatsolve.check.subgames import Players
 from hatsolve.engines.compose.cycles import mutual_neighbors
 from hatsolve.model.game import Game
 from hatsolve.symmetry.sight import sight_digraph
-
-PRODUCT_CLIQUES = 200
-PRODUCT_FACTOR = 64
 
 Hats = tuple[int, int]  # Colors and guesses.
 
@@ -70,7 +68,7 @@ class Decomposer:
     def _factorings(self, players: Collection[int]) -> Iterator[tuple[Hats, dict[int, Hats]]]:
         """Hats for one factor that all the players share, and what each then needs of the other."""
         game, before = self.game, None
-        for colors in range(2, min(max(game.colors[p] for p in players), PRODUCT_FACTOR)):
+        for colors in range(2, min(max(game.colors[p] for p in players), tuning.PRODUCT_FACTOR)):
             if (left := {p: -(-game.colors[p] // colors) for p in players}) != before:
                 for guesses in range(1, 1 + min(colors - 1, *(game.guesses[p] for p in players))):
                     yield (colors, guesses), {p: (left[p], game.guesses[p] // guesses) for p in players}
@@ -105,7 +103,7 @@ class Decomposer:
     def _cliques(self) -> Iterator[tuple[Players, frozenset[int]]]:
         """Cliques, each with pieces that meet it only in common neighbors."""
         cliques = nx.enumerate_all_cliques(sight_digraph(self.game).to_undirected(reciprocal=True))
-        for clique in islice((set(c) for c in cliques if len(c) > 1), PRODUCT_CLIQUES):
+        for clique in islice((set(c) for c in cliques if len(c) > 1), tuning.PRODUCT_CLIQUES):
             fitting = [
                 piece
                 for piece in self._pieces(self.everyone - clique)

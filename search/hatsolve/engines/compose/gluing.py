@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, combinations
 
+from hatsolve import tuning
 from hatsolve.check.certificate import Win
 from hatsolve.check.certificates.built import Built
 from hatsolve.check.claim import Claim
@@ -25,10 +26,6 @@ from hatsolve.engines.compose.cycles import (
     wins_with_three,
 )
 from hatsolve.model.game import Game
-
-GLUE_ARCS = 500_000
-GLUE_QUICK_ARCS = 5000
-GLUE_ROOT_ARCS = 500
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def _cliques(game: Game, adjacent: Adjacency) -> list[Block]:
 
 
 def _cycles(game: Game, adjacent: Adjacency) -> list[Block]:
-    roots = 1 + GLUE_ROOT_ARCS // max(1, sum(map(len, adjacent)))
+    roots = 1 + tuning.GLUE_ROOT_ARCS // max(1, sum(map(len, adjacent)))
     levels = (frozenset(p for p, colors in enumerate(game.colors) if colors <= most) for most in (3, 4))
     cycles = {
         frozenset(cycle): cycle
@@ -199,6 +196,8 @@ GLUE = Engine(
     finds=Finds.WINS,
     allows=Built.allows,
     search=at_once(_attempt),
-    require=lambda claim: needs(_within(GLUE_ARCS)(claim), f"no clique, and at most {GLUE_ARCS:,} arcs"),
-    quick=_within(GLUE_QUICK_ARCS),
+    require=lambda claim: needs(
+        _within(tuning.GLUE_ARCS)(claim), f"no clique, and at most {tuning.GLUE_ARCS:,} arcs"
+    ),
+    quick=_within(tuning.GLUE_QUICK_ARCS),
 )

@@ -18,8 +18,6 @@ from hatsolve.runtime.steps import Steps, first_of
 if TYPE_CHECKING:
     from hatsolve.engines.compose.decomposing import Decomposition
 
-PRODUCT_DIRECT_DEALS = 2**16
-PRODUCT_SECONDS_PER_PLAYER = 5e-4
 # Each piece within a piece takes three of the levels that a file may nest.
 DEEPEST = 12
 
@@ -55,10 +53,10 @@ class _Search:
 
     def is_hopeful(self, way: "Decomposition") -> Steps[bool]:
         for game in sorted((part.game for part in way.parts), key=lambda game: game.players):
-            yield PRODUCT_SECONDS_PER_PLAYER
+            yield tuning.PRODUCT_SECONDS_PER_PLAYER
             if game not in self.bounds:
                 self.bounds[game] = self.context.bound(Claim(game))
-                yield game.players * PRODUCT_SECONDS_PER_PLAYER
+                yield game.players * tuning.PRODUCT_SECONDS_PER_PLAYER
             if isinstance(self.bounds[game], Refutation):
                 return False
         return True
@@ -103,7 +101,7 @@ def _search(claim: Claim, context: Context) -> Search:
     ways = Decomposer(game)
     # In a small game, the other engines do better on the whole than on parts that are nearly as large.
     worth_a_search = chain(
-        ways.at_cut_players(), ways.others() if game.deal_space > PRODUCT_DIRECT_DEALS else ()
+        ways.at_cut_players(), ways.others() if game.deal_space > tuning.PRODUCT_DIRECT_DEALS else ()
     )
     return (
         yield from first_of([(search.by_constructors(game), 2), (search.by_engines(game, worth_a_search), 1)])

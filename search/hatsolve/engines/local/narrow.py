@@ -19,12 +19,6 @@ from hatsolve.model.game import Game
 from hatsolve.model.strategy import tables_from_choices, use_up_guesses
 from hatsolve.runtime.steps import Steps
 
-RESPOND_ENTRIES = 2**24
-RESPOND_HOTTEST = 0.2
-RESPOND_SWEEPS = 300
-RESPOND_SECONDS_PER_PRODUCT = 6e-9
-RESPOND_SWEEP_SECONDS = 3e-5
-
 
 @lru_cache(maxsize=64)
 def _bags(game: Game) -> list[Bag]:
@@ -34,8 +28,8 @@ def _bags(game: Game) -> list[Bag]:
 def _require_narrow(claim: Claim) -> None:
     game = claim.game
     needs(find_spec("numba"), "numba, which is not installed")
-    cheap = _bags(game) and cost(game, _bags(game)) <= min(RESPOND_ENTRIES, game.deal_space * game.players)
-    needs(cheap, "a narrow graph")
+    cheap = _bags(game) and cost(game, _bags(game)) <= min(tuning.RESPOND_ENTRIES, game.deal_space)
+    needs(cheap, "a narrow graph, on which elimination costs less than playing every deal")
 
 
 def _anneal(claim: Claim, context: Context) -> Steps[Elimination]:
@@ -46,9 +40,9 @@ def _anneal(claim: Claim, context: Context) -> Steps[Elimination]:
     for run in count():
         responses.restart()
         # Every fourth run is longer, and more so as time goes by.
-        sweeps = RESPOND_SWEEPS * (1 + run // 4 if run % 4 == 3 else 1)
-        for temperature in np.linspace(RESPOND_HOTTEST, 0, sweeps).tolist():
-            work += RESPOND_SWEEP_SECONDS + responses.products * RESPOND_SECONDS_PER_PRODUCT
+        sweeps = tuning.RESPOND_SWEEPS * (1 + run // 4 if run % 4 == 3 else 1)
+        for temperature in np.linspace(tuning.RESPOND_HOTTEST, 0, sweeps).tolist():
+            work += tuning.RESPOND_SWEEP_SECONDS + responses.products * tuning.RESPOND_SECONDS_PER_PRODUCT
             if work >= tuning.SLICE_SECONDS or not run:
                 yield work
                 work = 0.0
