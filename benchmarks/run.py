@@ -12,6 +12,7 @@ TOPICS = [
     "winkler",
     "latin",
     "census",
+    "long_runs",
     "penney_game",
     "scaling",
 ]
