@@ -48,7 +48,7 @@ class Border:
 
     def add_win(self, vector: Vector) -> None:
         wins, beyond = self.won, self.beyond
-        for won in self.images(vector):
+        for won in () if self.outcome(vector) else self.images(vector):
             wins = {old for old in wins if not below(old, won)} | {won}
             covered = {least for least in beyond if below(least, won)}
             raised = {changed(least, p, q + 1) for least in covered for p, q in enumerate(won) if q != ANY}

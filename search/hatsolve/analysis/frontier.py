@@ -4,11 +4,11 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
-from hatsolve.analysis.antichains import ANY, Border, Vector, changed
+from hatsolve.analysis.antichains import ANY, FEWEST, Border, Vector, changed
 from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
@@ -19,14 +19,16 @@ from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.formats.frontiers import require_folder, save_frontier
+from hatsolve.formats.frontiers import open_folder, save_frontier
 from hatsolve.model.families import graph_game
 from hatsolve.model.features import SIGHT_AND_GUESSES, refusal
 from hatsolve.model.game import Game, PerPlayer
+from hatsolve.model.goals import Question
 from hatsolve.portfolio.tasks import try_bounds
 from hatsolve.runtime.pool import worker_count
 from hatsolve.solving import natural_ladder, settle
 from hatsolve.symmetry.generators import automorphisms
+from hatsolve.verifying import verify_in_time
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -67,14 +69,22 @@ def frontier(
 ) -> Frontier:
     """Find the maximal lists of colors, 2 or more each, that win. Of a `Game`, the colors are ignored.
 
-    `output` is a folder for a certified result on each maximal win and each minimal loss.
+    `output` is a folder for a certified result on each maximal win and each minimal loss. Those that
+    it already holds are checked and used.
     """
     deadline = Deadline.after(time_limit)
     if not isinstance(graph, Game):
         game = graph_game(graph, guesses=1 if guesses is None else guesses)
     else:
         game = graph if guesses is None else graph.replace(guesses=guesses)
-    return find_frontier(game, deadline, output, workers, seed)
+    found = find_frontier(game, deadline, output, workers, seed)
+    if output is not None:
+        write_frontier(found, output)
+    return found
+
+
+def write_frontier(found: Frontier, folder: PathLike) -> None:
+    save_frontier(folder, [*found.vectors, *found.losing, *found.undecided], found.results)
 
 
 def find_frontier(
@@ -85,22 +95,23 @@ def find_frontier(
     seed: int,
     progress: Callable[[str], None] | None = None,
 ) -> Frontier:
+    """It goes on from what `output` holds, but does not write there."""
     start = time.perf_counter()
     if reason := refusal(game.features, SIGHT_AND_GUESSES):
         raise InputError(f"a frontier {reason}")
     FRONTIER_PLAYERS.require(game.players, "this frontier")
     game = game.replace(colors=2, color_names=None)
     search = _Search(game, deadline, worker_count(workers), whole_number(seed, "the seed"), progress)
-    if output is not None:
-        require_folder(output, game)
     with suppress(Overdue):
+        if output is not None:
+            search.resume(output)
         search.run()
     border = search.border
     won, beyond = border.classes(border.won), border.classes(border.beyond)
     lost = [vector for vector in beyond if border.outcome(vector) is False]
     undecided = [vector for vector in beyond if border.outcome(vector) is None]
     results = [search.results[vector] for vector in won + lost]
-    found = Frontier(
+    return Frontier(
         status="unknown" if undecided else "exact",
         vectors=_as_colors(won),
         losing=_as_colors(lost),
@@ -109,9 +120,6 @@ def find_frontier(
         seconds=round(time.perf_counter() - start, 3),
         results=results,
     )
-    if output is not None:
-        save_frontier(output, game, found.vectors + found.losing, results, found.undecided)
-    return found
 
 
 def _as_colors(vectors: list[Vector]) -> list[Colors]:
@@ -132,6 +140,23 @@ class _Search:
         self.tried: set[Vector] = set()  # In this round.
         self.cut_short = False  # Whether more time might have helped one of those.
         self.seconds = FRONTIER_FIRST_SECONDS
+
+    def resume(self, folder: PathLike) -> None:
+        stored = []
+        for path, colors, result in open_folder(folder):
+            vector = tuple(ANY if count is None else count for count in colors)
+            fits = len(vector) == self.game.players and FEWEST <= min(vector) != ANY
+            if not fits or result.game != self._subgame(vector) or result.restrictions:
+                raise InputError(f"{path} is about another game: give each frontier a folder of its own")
+            if result.status in (Status.WIN, Status.LOSS) and vector == min(self.border.images(vector)):
+                stored.append((vector, result))
+        for vector, result in stored:
+            if result.question is Question.DECIDE and verify_in_time(result, self.deadline).valid:
+                self._record(vector, replace(result, certified=True))
+
+    def _record(self, vector: Vector, result: Result) -> None:
+        self.results[vector] = result
+        (self.border.add_win if result.status is Status.WIN else self.border.add_loss)(vector)
 
     def run(self) -> None:
         border = self.border
@@ -202,6 +227,5 @@ class _Search:
             self.tried.add(vector)
             self.cut_short |= deadline.passed
             return None
-        self.results[vector] = result
-        (self.border.add_win if result.status is Status.WIN else self.border.add_loss)(vector)
+        self._record(vector, result)
         return result.status is Status.WIN

@@ -1,15 +1,21 @@
 """hatsolve frontier"""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
+from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
 
+if TYPE_CHECKING:
+    from hatsolve.analysis.frontier import Frontier
+
+KEYS = ("status", "vectors", "losing", "undecided", "certified", "seconds")
 Folder = Annotated[
     Path | None, Parameter(name=["--output", "-o"], help="Write each win and each loss into this folder.")
 ]
@@ -31,27 +37,33 @@ def command(
     Example: hatsolve frontier C4 -o c4
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.analysis.frontier import find_frontier
-    from hatsolve.formats.frontiers import colors_in_words
+    from hatsolve.analysis.frontier import find_frontier, write_frontier
 
     options.allow_only({"players", "guesses", "format", "directed"}, "a frontier")
     game = named_game(graph, options)
     with progress_line("starting") as progress:
         found = find_frontier(game, deadline, output, workers, seed, progress)
-    if json:
-        keys = ("status", "vectors", "losing", "undecided", "certified", "seconds")
-        print_json({key: getattr(found, key) for key in keys})
-    else:
-        exact = found.status == "exact"
-        certified = ", and certified" if found.certified else ""
-        print(f"The frontier is exact{certified}." if exact else "The frontier is not complete.")
-        for heading, vectors in (
-            ("Maximal lists of colors that win" if exact else "Lists of colors that win", found.vectors),
-            ("Minimal lists that lose", found.losing),
-            ("Lists that are not decided", found.undecided),
-        ):
-            if vectors:
-                print(f"{heading}, up to symmetry:", *map(colors_in_words, vectors), sep="\n  ")
+    silence_alarm()
+    try:
         if output:
-            print(f"Saved to {output}.")
+            write_frontier(found, output)
+    finally:
+        print_json({key: getattr(found, key) for key in KEYS}) if json else print(*_lines(found), sep="\n")
+    if output and not json:
+        print(f"Saved to {output}.")
     return Exit.ANSWERED if found.status == "exact" else Exit.UNDECIDED
+
+
+def _lines(found: "Frontier") -> Iterator[str]:
+    from hatsolve.formats.frontiers import colors_in_words
+
+    exact, certified = found.status == "exact", ", and certified" if found.certified else ""
+    yield f"The frontier is exact{certified}." if exact else "The frontier is not complete."
+    for heading, vectors in (
+        ("Maximal lists of colors that win" if exact else "Lists of colors that win", found.vectors),
+        ("Minimal lists that lose", found.losing),
+        ("Lists that are not decided", found.undecided),
+    ):
+        if vectors:
+            yield f"{heading}, up to symmetry:"
+            yield from (f"  {colors_in_words(vector)}" for vector in vectors)

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from hatsolve.base.files import PathLike, require_path, require_writable, write_
 from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.formats.results import save
-from hatsolve.model.game import Game
 
 TABLE_NAME = "frontier.csv"
+RESULT_NAME = re.compile(r"(win|loss)(-([0-9]{1,9}|any))+")
 Colors = Sequence[int | None]
 
 
@@ -21,39 +22,29 @@ def colors_in_words(colors: Colors, between: str = ",") -> str:
     return between.join("any" if count is None else str(count) for count in colors)
 
 
-def require_folder(folder: PathLike, game: Game) -> None:
-    """Make the folder before the search, and keep the frontier of another game from being overwritten."""
+def open_folder(folder: PathLike) -> Iterator[tuple[Path, Colors, Result]]:
+    """Make the folder, and give the results that it holds, with the colors that their names state."""
     require_path(folder)
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
     require_writable(Path(folder, TABLE_NAME))
-    for path in sorted([*Path(folder).glob("loss-*.json"), *Path(folder).glob("win-*.json")]):
-        counts = path.stem.split("-")[1:]
-        playing = [player for player, count in enumerate(counts) if count != "any"]
-        ours, theirs = (
-            game.induced(playing) if playing and len(counts) == game.players else None,
-            load(path).game,
-        )
-        if not ours or (ours.sees, ours.guesses) != (
-            theirs.induced(range(theirs.players)).sees,
-            theirs.guesses,
-        ):
-            raise InputError(f"{path} is about another game: give each frontier a folder of its own")
+    for path in sorted(Path(folder).glob("*.json")):
+        if RESULT_NAME.fullmatch(path.stem):
+            yield (
+                path,
+                [None if word == "any" else int(word) for word in path.stem.split("-")[1:]],
+                load(path),
+            )
 
 
-def save_frontier(
-    folder: PathLike,
-    game: Game,
-    settled: Sequence[Colors],
-    results: Sequence[Result],
-    undecided: Sequence[Colors],
-) -> None:
+def save_frontier(folder: PathLike, vectors: Sequence[Colors], results: Sequence[Result]) -> None:
+    """The lists that come after the last result are undecided."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["status", *(f"colors_{player}" for player in range(game.players)), "file"])
-    for colors, result in zip_longest([*settled, *undecided], results):
+    writer.writerow(["status", *(f"colors_{player}" for player in range(len(vectors[0]))), "file"])
+    for colors, result in zip_longest(vectors, results):
         name = f"{result.status}-{colors_in_words(colors, '-')}.json" if result else ""
         if result:
             save(result, Path(folder, name))

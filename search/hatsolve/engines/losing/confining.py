@@ -21,6 +21,12 @@ from hatsolve.runtime.steps import Steps
 def _candidates(game: Game) -> Iterator[Players]:
     """The hubs; the loneliest player's neighbors; one hub; the fewest colors; those who close each cycle."""
     players, degrees = range(game.players), list(map(len, game.neighbors))
+    if game.deals == "proper":  # With no polynomial to turn to, one side of a bipartite graph is worth it.
+        side = set[int]()
+        for player in components(game)[0]:
+            side.update([player] if side.isdisjoint(game.neighbors[player]) else [])
+        if all(player in side or game.neighbors[player] <= side for player in players):
+            yield tuple(sorted(side))
     for least in sorted(set(degrees), reverse=True)[: tuning.CONFINED_DEGREES]:
         yield tuple(player for player in players if degrees[player] >= least)
     yield tuple(sorted(game.neighbors[min(players, key=degrees.__getitem__)]))
@@ -28,11 +34,6 @@ def _candidates(game: Game) -> Iterator[Players]:
     yield (min(players, key=lambda player: (game.colors[player], -degrees[player])),)
     if not game.mutual_sight:
         yield tuple(sorted(set(players).difference(acyclic_order(game))))
-    if game.deals == "proper":  # With no polynomial to turn to, even half the players may be worth it.
-        apart = set[int]()
-        for player in components(game)[0]:
-            apart.update([player] if apart.isdisjoint(game.neighbors[player]) else [])
-        yield tuple(sorted(apart))
 
 
 def _clique_set(players: int) -> list[Deal]:
