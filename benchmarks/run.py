@@ -8,6 +8,7 @@ TOPICS = [
     "main_games",
     "graphs",
     "variants",
+    "puzzles",
     "constructions",
     "winkler",
     "latin",
