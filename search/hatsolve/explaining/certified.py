@@ -75,7 +75,8 @@ def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
             yield from (f"  {style.who(players)}: {style.text(step)}." for step, players in steps.items())
         case _:
             summary = (type(win).__doc__ or "").partition("\n")[0]
-            yield f"The construction {style.text(win.kind)}, whose steps are in the certificate. {style.text(summary)}"
+            yield f"The construction {style.text(win.kind)}, whose steps are in the certificate."
+            yield f"  {style.text(summary)}"
 
 
 def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[str]:
@@ -92,17 +93,15 @@ def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[str]:
         values = f"{start % circle}" + f" to {(start + arc - 1) % circle}" * (arc > 1)
         bets.append(f"{values} for {style.who([player])}")
         start += arc
-    yield f"The sum rule: each names the color that gives {total}, modulo {circle}, this value:"
-    yield f"  {'; '.join(bets)}."
+    yield f"The sum rule. Take {total}, modulo {circle}."
+    yield f"  Each names the color that would make it {'; '.join(bets)}."
     yield from style.legend(steps if set(steps.values()) != {1} else ())
 
 
 def _product_words(product: Product, game: Game, style: Style) -> Iterator[str]:
     shared, base = product.left.players[:1], product.right.colors
-    yield (
-        f"The hat of {style.who(shared)} is read as {style.math(f'{base}a + b')}, with {style.math(f'b < {base}')}. "
-        "That player takes each part of their guess from one of two games."
-    )
+    parts = f"{style.math(f'{base}a + b')}, with {style.math(f'b < {base}')}"
+    yield f"The hat of {style.who(shared)} is read as {parts}. They guess each part in one of two games."
     for factor, part in ((product.left, "a"), (product.right, "b")):
         yield f"With {style.math(part)} as that hat:"
         side = factor_game(game, factor.players, factor.colors, factor.guesses)

@@ -37,7 +37,7 @@ SPELLED_ENTRIES = 2**22  # A certificate is spelled out, to be described by its 
 
 @dataclass(frozen=True)
 class Explanation:
-    """`form` is one of construction, affine, counts, symmetric, tree and table. A construction has a `name`."""
+    """`form` is construction, affine, counts, symmetric, tree or table. A construction has a `name`."""
 
     form: str
     rule: str

@@ -10,7 +10,7 @@ import numpy as np
 from hatsolve.check.certificates.affine import Affine, Form, Team
 from hatsolve.explaining.sheets import Description, Sheet
 from hatsolve.explaining.style import Style
-from hatsolve.model.deals import digits
+from hatsolve.model.deals import Ints, digits
 from hatsolve.model.field import Arithmetic, linear_arithmetic
 from hatsolve.model.game import Game
 
@@ -98,7 +98,7 @@ def team_of(sheets: dict[int, Sheet]) -> Team | None:
     return None
 
 
-def team_rows(team: Team, player: int, sheet: Sheet) -> "np.ndarray[tuple[int, ...], np.dtype[np.int64]]":
+def team_rows(team: Team, player: int, sheet: Sheet) -> Ints:
     terms, constant = _formulas(team)[player]
     hats = digits(np.arange(len(sheet.rows)), sheet.radices)[[sheet.sources.index(s) for s, _ in terms]]
     return np.asarray(team.arithmetic.plus(team.arithmetic.dot([c for _, c in terms], hats), constant))[
@@ -128,7 +128,7 @@ def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
         alike[team.pattern].append(team)
     for pattern, copies in alike.items():
         first, *others = (team.players for team in copies)
-        if pattern.colors == 2 and pattern.forms in ((Form((0, 1), ((0, a), (1, 1 - a))),) for a in (0, 1)):
+        if pattern.colors == 2 and pattern.forms in [(Form((0, 1), ((0, a), (1, 1 - a))),) for a in (0, 1)]:
             pairs = ", ".join(f"({style.names(t.players[:: 1 - 2 * t.forms[0].bets[0][1]])})" for t in copies)
             yield f"Pairs {pairs}: the first names the partner's color, and the second the other color."
             continue
@@ -139,25 +139,20 @@ def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
 
 def _team_words(team: Team, style: Style) -> Iterator[str]:
     arithmetic = team.arithmetic
-    if team_name(team) == "ring":
-        yield f"A ring, {style.arithmetic(arithmetic)}: each copies the next hat, or is one off:"
-    if len(team.forms) > 1:
-        if all(len(dict(form.bets)) == len(form.bets) for form in team.forms):
-            yield from itertools.islice(
-                formula_words(_formulas(team), arithmetic, style), team_name(team) == "ring", None
-            )
-            return
+    if len(team.forms) > 1 and all(len(dict(form.bets)) == len(form.bets) for form in team.forms):
+        heading, *formulas = formula_words(_formulas(team), arithmetic, style)
+        ring = f"A ring, in which each follows the next hat, {style.arithmetic(arithmetic)}:"
+        yield from [ring if team_name(team) == "ring" else heading, *formulas]
+        return
     for form in team.forms:
-        total = (
-            style.sum(form.terms.items(), 0, arithmetic)
-            if form.coefficients
-            else f"the sum of the hats of {style.who(form.players)}"
-        )
+        total = f"the sum of the hats of {style.who(form.players)}"
+        total = style.sum(form.terms.items(), 0, arithmetic) if form.coefficients else total
         backers = defaultdict(list)
         for player, value in form.bets:
             backers[value].append(player)
-        yield f"The sum rule: each names the color that gives {total}, {style.arithmetic(arithmetic)}, this value:"
-        yield "  " + "; ".join(f"{value} for {style.who(backers[value])}" for value in sorted(backers)) + "."
+        yield f"The sum rule. Take {total}, {style.arithmetic(arithmetic)}."
+        values = "; ".join(f"{value} for {style.who(backers[value])}" for value in sorted(backers))
+        yield f"  Each names the color that would make it {values}."
         yield from style.legend(form.players if form.coefficients else ())
 
 

@@ -79,19 +79,29 @@ def _two_colors(sheets: Sequence[Sheet], deadline: Deadline) -> Iterator[Known]:
             yield _of_rule(rule)
 
 
+def _renamings(
+    options: Iterator[Known], sheets: Sequence[Sheet], deadline: Deadline
+) -> Iterator[tuple[Known, Symmetry | None]]:
+    """The right option needs few guesses, so all get a short try before any gets a long one."""
+    image, undecided = None, []
+    for option in options:
+        pairs = zip(option[2], sheets, strict=True)
+        if all(a.sources == b.sources and np.array_equal(a.rows, b.rows) for a, b in pairs):
+            yield option, Symmetry(tuple(range(len(sheets))), tuple(tuple(range(s.colors)) for s in sheets))
+        image = image or Hats(sheets)
+        renamer = Renamer(Hats(option[2]), image, deadline, guesses=len(image.start))
+        yield option, renamer.find(renamer.source.start, image.start)
+        undecided += [(option, Renamer(renamer.source, image, deadline))] * (renamer.guesses < 0)
+    for option, renamer in undecided:
+        yield option, renamer.find(renamer.source.start, renamer.image.start)
+
+
 def _renamed(options: Iterator[Known], sheets: Sequence[Sheet], deadline: Deadline) -> Description | None:
-    image, same = None, Symmetry(tuple(range(len(sheets))), tuple(tuple(range(s.colors)) for s in sheets))
-    for name, words, known in options:
-        pairs = zip(known, sheets, strict=True)
-        renaming: Symmetry | None = same
-        if not all(a.sources == b.sources and np.array_equal(a.rows, b.rows) for a, b in pairs):
-            source, image = Hats(known), image or Hats(sheets)
-            renaming = Renamer(source, image, deadline).find(source.start, image.start)
+    for (name, words, known), renaming in _renamings(options, sheets, deadline):
         if renaming:
             rows = dict(carried(known, sheets, renaming))
-            return Description(
-                partial(_renamed_words, name, words, renaming), [rows[p] for p in sorted(rows)], name
-            )
+            told = partial(_renamed_words, name, words, renaming)
+            return Description(told, [rows[player] for player in sorted(rows)], name)
     return None
 
 
@@ -106,16 +116,20 @@ def _renamed_words(name: str, words: Words, renaming: Symmetry, style: Style) ->
     for colors, players in wearers.items():
         if colors != tuple(range(len(colors))):
             players.sort(key=renaming.players.__getitem__)
-            counted = f"{', '.join(map(style.color, colors))} count as {', '.join(map(style.color, sorted(colors)))}"
-            yield f"  In the hats and guesses of {own.who(players)}, the colors {counted}."
+            worn, meant = (", ".join(map(style.color, row)) for row in (colors, sorted(colors)))
+            yield f"  In the hats and guesses of {own.who(players)}, the colors {worn} count as {meant}."
 
 
 def _teams(sheets: Sequence[Sheet]) -> list[list[int]]:
     """The sets of players who take no notice of anyone else."""
-    import networkx as nx
-
-    looks = nx.Graph({player: list(sheet.sources) for player, sheet in enumerate(sheets)})
-    return sorted(map(sorted, nx.connected_components(looks)))
+    team = {player: {player} for player in range(len(sheets))}
+    for player, sheet in enumerate(sheets):
+        for source in sheet.sources:
+            if team[source] is not team[player]:
+                smaller, larger = sorted((team[source], team[player]), key=len)
+                larger |= smaller
+                team.update(dict.fromkeys(smaller, larger))
+    return sorted(map(sorted, {id(members): members for members in team.values()}.values()))
 
 
 def _of_team(sheets: Sequence[Sheet]) -> Iterator[Known]:
@@ -124,13 +138,17 @@ def _of_team(sheets: Sequence[Sheet]) -> Iterator[Known]:
         return
     game = Game(colors=[s.colors for s in sheets], sees="everyone", guesses=[s.rows.shape[1] for s in sheets])
     everyone = tuple(range(count))
-    wins: list[Win] = [Clique(everyone)] * (total_chance(game.guesses, game.colors) >= 1)
+    wins: list[Win] = []
     if set(game.colors) == {colors} and max(game.guesses) == 1:
         if colors == 2 and (count + 1).bit_count() == 1:
             yield _of_rule(Hamming(count))
-        for field, spread in itertools.product({False, linear_arithmetic(colors).degree > 1}, (colors, 1)):
+        for field, spread in itertools.product(
+            sorted({False, linear_arithmetic(colors).degree > 1}), (colors, 1)
+        ):
             bets = tuple((player, player % spread) for player in everyone)
-            wins.insert(0, Affine((Team(colors, (Form(everyone, bets),), field),)))
+            wins.append(Affine((Team(colors, (Form(everyone, bets),), field),)))
+    if total_chance(game.guesses, game.colors) >= 1:
+        wins.append(Clique(everyone))
     for win in wins:
         name = "sum" if isinstance(win, Affine) else "clique"
         yield name, partial(certificate_words, win, game), _trimmed(game, spell_out(game, win))
@@ -140,7 +158,7 @@ def _by_teams(sheets: Sequence[Sheet], deadline: Deadline, *, renaming: bool) ->
     rows: dict[int, Ints] = {}
     plain: list[Team] = []
     renamed: list[tuple[list[int], Description]] = []
-    constant = defaultdict(list)
+    constant: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for members in _teams(sheets):
         if len(members) == 1:
             rows[members[0]] = sheets[members[0]].rows

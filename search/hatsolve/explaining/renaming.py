@@ -12,15 +12,16 @@ from hatsolve.model.deals import Ints
 from hatsolve.model.strategy import NO_COLOR
 from hatsolve.model.symmetry import Symmetry
 
-RENAMING_GUESSES = 400  # A renaming that is missed only leaves a longer description.
+RENAMING_GUESSES = 300  # A renaming that is missed only leaves a longer description.
 
 Labels = NDArray[np.uint64]  # One for each color of each player. Renamings keep them.
 
 
 def _mixed(labels: Labels, salt: int = 0) -> Labels:
-    mixed = (labels + np.uint64(salt + 1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (labels + np.uint64(2 * salt + 1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-    return mixed ^ mixed >> np.uint64(32)
+    mixed ^= mixed >> np.uint64(32)
+    return np.asarray(mixed)
 
 
 def renamed_rows(rows: Ints, colors: Sequence[int]) -> Ints:
@@ -79,22 +80,27 @@ class Hats:
     def singled_out(self, labels: Labels, hat: int) -> Labels:
         return self.refined(labels + (np.arange(len(labels)) == hat))
 
-
-def first_alike(labels: Labels) -> Ints:
-    """The hats that share the first label that is shared."""
-    _, kinds, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    return np.flatnonzero((kinds == kinds[(counts[kinds] > 1).argmax()]) & (counts[kinds] > 1))
+    def most_alike(self, labels: Labels) -> Ints:
+        """Hats that share a label, of the player who is least settled. Any other order finds faults late."""
+        _, kinds, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        _, own, own_counts = np.unique(
+            kinds * len(labels) + self.wearer, return_inverse=True, return_counts=True
+        )
+        chosen = (own_counts[own] * len(labels) + counts[kinds]).argmax()
+        return np.flatnonzero((kinds == kinds[chosen]) & (counts[kinds] > 1))
 
 
 class Renamer:
-    def __init__(self, source: Hats, image: Hats, deadline: Deadline) -> None:
-        self.source, self.image, self.deadline, self.guesses = source, image, deadline, RENAMING_GUESSES
+    def __init__(
+        self, source: Hats, image: Hats, deadline: Deadline, guesses: int = RENAMING_GUESSES
+    ) -> None:
+        self.source, self.image, self.deadline, self.guesses = source, image, deadline, guesses
 
     def find(self, before: Labels, after: Labels) -> Symmetry | None:
         """A renaming that takes each hat to one with its label."""
         if not np.array_equal(np.sort(before), np.sort(after)):
             return None
-        if (found := self._in_order(before, after)) or not len(alike := first_alike(before)):
+        if (found := self._in_order(before, after)) or not len(alike := self.source.most_alike(before)):
             return found
         chosen = self.source.singled_out(before, alike[0])
         for hat in np.flatnonzero(after == before[alike[0]]).tolist():

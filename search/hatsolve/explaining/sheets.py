@@ -36,7 +36,8 @@ class Sheet:
     def influences(self) -> list[int]:
         """For each source, how many entries differ from those where that source is 0."""
         return [
-            np.count_nonzero((by := self.along(at))[:, 1:] != by[:, :1]) for at in range(len(self.sources))
+            int(np.count_nonzero((by := self.along(at))[:, 1:] != by[:, :1]))
+            for at in range(len(self.sources))
         ]
 
     @cached_property

@@ -3,11 +3,12 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.explaining.renaming import Hats, Renamer, first_alike, origins, renamed_rows
+from hatsolve.explaining.renaming import Hats, Renamer, origins, renamed_rows
 from hatsolve.explaining.sheets import Description, Sheet
 from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints, digits
@@ -18,13 +19,13 @@ from hatsolve.symmetry.orbits import orbit_leaders
 
 def _symmetries(hats: Hats, deadline: Deadline) -> Iterator[Symmetry]:
     """For one hat after another, those that move it while the hats before it stay."""
-    labels = hats.start
-    while len(alike := first_alike(labels)) and not deadline.passed:
+    labels, renamer = hats.start, Renamer(hats, hats, deadline)
+    while len(alike := hats.most_alike(labels)):
         chosen = hats.singled_out(labels, alike[0])
         for hat in alike[1:].tolist():
-            if deadline.passed:
+            if deadline.passed or renamer.guesses < 0:
                 return
-            if found := Renamer(hats, hats, deadline).find(chosen, hats.singled_out(labels, hat)):
+            if found := renamer.find(chosen, hats.singled_out(labels, hat)):
                 yield found
         labels = chosen
 
@@ -52,11 +53,11 @@ def as_symmetric(game: Game, whole: Sequence[Sheet], deadline: Deadline) -> Desc
             continue
         kept, moves = [*kept, symmetry], [*moves, move]
         leaders = orbit_leaders(first[-1], moves)
-        if len(entries := np.unique(leaders)) <= min(max(np.diff(first)), first[-1] // 2):
+        if len(entries := np.unique(leaders)) <= min(int(np.diff(first).max()), first[-1] // 2):
             given = [entries[(a <= entries) & (entries < b)] - a for a, b in itertools.pairwise(first)]
             rows = dict(zip(members, _unfolded(sheets, given, kept), strict=True))
             return Description(
-                lambda style, given=given, kept=kept: _words(whole, members, sheets, given, kept, style),  # type: ignore[misc]
+                partial(_words, whole, members, sheets, given, kept),
                 [sheet.spread(rows.get(player, sheet.trimmed.rows)) for player, sheet in enumerate(whole)],
             )
     return None
@@ -85,7 +86,7 @@ def _words(
     style: Style,
 ) -> Iterator[str]:
     own = style.within(members)
-    yield "Renaming a player, their view and their guess in any of these ways gives another entry of the tables:"
+    yield "Each of these renamings turns every entry of the tables into another:"
     for symmetry in symmetries:
         steps, wearers = [], defaultdict(list)
         for player, colors in enumerate(symmetry.colors):
@@ -95,9 +96,8 @@ def _words(
                 before, after = (", ".join(map(style.color, row)) for row in (sorted(colors), colors))
                 steps.append(f"the colors {before} of {own.who(players)} become {after}")
         if moved := [player for player, target in enumerate(symmetry.players) if player != target]:
-            steps.append(
-                f"{'then ' * bool(steps)}{own.who(moved)} become {own.names(symmetry.players[p] for p in moved)}"
-            )
+            targets = own.names(symmetry.players[player] for player in moved)
+            steps.append(f"{'then ' * bool(steps)}{own.who(moved)} become {targets}")
         text = "; ".join(steps)
         yield f"  {text[0].upper()}{text[1:]}."
     yield f"All entries follow from these {sum(map(len, given)):,}:"

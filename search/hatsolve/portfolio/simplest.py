@@ -63,23 +63,19 @@ def simplest(result: Result, settle: Settle, deadline: Deadline, seed: int) -> R
         return result
     claim = ladder.claim(0 if result.reached is None else ladder.level(result.reached))
     told = None
+
+    def best() -> int:
+        return _rank(told)[0]
+
     with suppress(Overdue):
         told = _told(result, deadline)
-        for found in _rivals(claim, settle, deadline, seed, lambda: _rank(told)[0]):
-            rival = replace(
-                result,
-                strategy=found.strategy,
-                win=found.win,
-                status=Status.WIN if decided else result.status,
-            )
+        for found in _rivals(claim, settle, deadline, seed, best):
+            rival = replace(result, strategy=found.strategy, win=found.win, engine=found.engine)
+            rival = replace(rival, status=Status.WIN, reason=None) if decided else rival
             if _rank(words := _told(rival, deadline)) < _rank(told):
                 soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
                 if checked := certified(rival, soon):
-                    notes, reason = remarks(checked, deadline), None if decided else result.reason
-                    result, told = (
-                        replace(finished(checked), engine=found.engine, notes=notes, reason=reason),
-                        words,
-                    )
+                    result, told = replace(finished(checked), notes=remarks(checked, deadline)), words
     if not told:
         return result
     notes = {topic: note for topic, note in result.notes.items() if topic != "rule"}
