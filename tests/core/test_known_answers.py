@@ -60,6 +60,8 @@ def test_winklers_loss(players, colors, loss):
         ("K500 --colors 500", "win"),
         ("C30 --proper --colors 4", "win"),
         ("P30 --guesses 2 --colors 5", "win"),
+        ("K7-e --proper --colors 11", "win"),
+        ("B2,50 --colors 7", "loss"),
     ],
 )
 def test_games_on_graphs(cli, game, status):
@@ -82,6 +84,9 @@ def test_games_on_graphs(cli, game, status):
         ("C5", 2),
         ("&BP_", 2),
         ("P200", 2),
+        ("K2,30", 3),
+        ("Wd4,6", 6),
+        ("P20 --proper", 4),
         ("K2 --guesses 2", 4),
         ("K1,2 --guesses 2", 5),
         ("K1,3 --guesses 2", 6),
@@ -95,13 +100,14 @@ def test_hat_guessing_numbers(cli, graph, number):
 
 def test_large_graphs_get_the_bounds_that_need_no_table():
     cycle = hatsolve.hat_number(nx.cycle_graph(1000))
-    assert (cycle.status, cycle.lower, cycle.upper, cycle.certified) == ("unknown", 2, 3, True)
+    assert (cycle.status, cycle.value, cycle.certified) == ("optimal", 2, True)
     assert hatsolve.hat_number(nx.random_labeled_tree(1000, seed=1)).value == 2
     assert hatsolve.hat_number(nx.cycle_graph(300, nx.DiGraph)).value == 2
 
 
 def test_a_win_among_a_few_players_lifts_to_a_large_graph():
-    result = hatsolve.solve(hatsolve.graph_game(nx.ladder_graph(30), colors=3), time_limit=100)
+    game = hatsolve.graph_game(nx.ladder_graph(30), colors=3)
+    result = hatsolve.solve(game, engine="subgraph", time_limit=100)
     assert (result.status, result.engine, result.certified) == ("win", "subgraph", True)
 
 
