@@ -7,6 +7,7 @@ from pathlib import Path
 TOPICS = [
     "main_games",
     "graphs",
+    "large_graphs",
     "variants",
     "puzzles",
     "constructions",

@@ -162,12 +162,16 @@ COMPLETION_CHAINS = 24  # Orders of the axes that are tried.
 COMPLETION_CHAIN_LITERALS = 4_000_000  # The largest formula for a chain.
 
 # symmetry/
+SPARSE_ARCS = 4000  # The bounds run with no worker on a graph of so many arcs,
+SPARSE_DEGREE = 8  # and so many for each player.
 AUTOMORPHISMS_LISTED = 720  # A larger group is cut short.
 AUTOMORPHISMS_BROKEN = 60  # Those that get lex-leader clauses.
 GROUP_ELEMENTS = 10  # Random ones. If they miss part of the group, a proof is only longer.
 EMBEDDING_STEPS = 5000  # A subgraph that is missed only costs a search.
 
 # analysis/
+FRONTIER_FIRST_SECONDS = 10.0  # For each game in the first round. A stopped worker is slow to replace.
+FRONTIER_GROWTH = 4  # Each round is so many times longer.
 LISTED_LATIN_PLAYERS = 4  # Up to here all classes of Latin strategies are listed.
 SOLUTION_REPEATS = 50  # Seeds in a row that may bring nothing new.
 SOLUTION_PATIENCE_SECONDS = 30  # The least time for one more solution.
