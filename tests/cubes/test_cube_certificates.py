@@ -148,7 +148,10 @@ def test_sorted_counts_and_symmetry_breaking_lose_no_winnable_game(seed):
 
 @pytest.mark.parametrize(("cycle", "wins"), [(4, True), (5, False)])
 def test_cubes_that_run_long_are_split_again(cycle, wins, monkeypatch):
-    monkeypatch.setattr(tuning, "CUBE_SECONDS", 0.03)
+    def impatient(problem, cube, seed, _):
+        return attempt_cube(problem, cube, seed, 1e-3 if len(cube) < 2 else 100)
+
+    monkeypatch.setattr("hatsolve.engines.sat.conquest.attempt_cube", impatient)
     monkeypatch.setattr(tuning, "CUBE_DEPTH", 1)
     claim = Claim(hatsolve.graph_game(nx.cycle_graph(cycle), colors=3))
     evidence = run(CUBES, claim)
@@ -175,7 +178,8 @@ def test_proper_colorings_are_split_on_counts(monkeypatch):
     monkeypatch.undo()
     claim = Claim(hatsolve.graph_game(nx.path_graph(3), colors=5, proper=True))
     assert not check(claim, run(CUBES, claim))
-    assert check(fewer := Claim(claim.game.replace(colors=4)), run(CUBES, fewer))
+    fewer = Claim(claim.game.replace(colors=4))
+    assert check(fewer, run(CUBES, fewer))
 
 
 def test_thousands_of_blobs_share_a_few_files():

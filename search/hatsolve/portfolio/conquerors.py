@@ -163,6 +163,11 @@ class Conquerors:
                 self._unchecked.append(piece)
                 self._count_failure(piece, f"a cube could not be checked: {failure}")
 
+    def free_the_verifier(self, deadline: Deadline) -> None:
+        """While it is busy, a result would go to another verifier, which has seen none of the cubes."""
+        if self._check and wait_for_any(self._check[:1], deadline):
+            self.collect()
+
     def _take(self, piece: _Piece, outcome: Attempt | str, seconds: float) -> None:
         conquest, cube = piece.conquest, piece.cube
         conquest.seconds += seconds

@@ -24,6 +24,7 @@ class LongRun:
         return self.checkpoint.restore(bounds, certifier, deadline) if self.checkpoint else bounds
 
     def accept(self, certifier: Certifier, bounds: Bounds, deadline: Deadline) -> Bounds | None:
+        self.conquerors.free_the_verifier(deadline)
         accepted = certifier.accept(bounds, deadline)
         if accepted and self.checkpoint and certifier.result.certified:
             self.checkpoint.keep_bounds(certifier.result)

@@ -3,7 +3,6 @@
 from hatsolve.check.certificates.cubes import Cubes, OneCube
 from hatsolve.check.claim import Claim
 from hatsolve.report.arguments.wording import sentence, who
-from hatsolve.report.wording import counted
 
 
 @sentence.register
@@ -15,8 +14,9 @@ def _(loss: Cubes, claim: Claim) -> str:
         extras += [f"the colors of {who(claim.game, base.ordered)} sorted by how often they are named"]
     added = f", with {' and '.join(extras)}," if extras else ""
     size = f"{sum(proof.packed_size for proof in proofs):,} bytes, packed"
+    cases = f"is split into {len(loss.cubes):,} cubes, each with" if len(loss.cubes) > 1 else "has"
     return (
-        f"The CNF formula{added} is split into {counted(len(loss.cubes), 'cube')}, each with an LRAT "
+        f"The CNF formula{added} {cases} an LRAT "
         f"refutation ({size if len(proofs) == len(loss.cubes) else 'left out of this outline'})."
     )
 
