@@ -18,6 +18,7 @@ _HOMES = {
     "latin.classifying": "classify winners_of",
     "analysis.counts": "count",
     "analysis.frontier": "frontier",
+    "explaining.explanation": "explain",
     "solving": "hat_number solve",
     "report.exporting": "export",
     "model.restrictions": "Fixed Irreducible Latin Linear Lopsided Symmetric Using",
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from hatsolve.check.reading.results import load as load
     from hatsolve.check.result import Result as Result
     from hatsolve.check.statement import Status as Status
+    from hatsolve.explaining.explanation import explain as explain
     from hatsolve.formats.models import read_model as read_model
     from hatsolve.formats.results import save as save
     from hatsolve.latin.classifying import classify as classify

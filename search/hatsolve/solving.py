@@ -49,6 +49,7 @@ def solve(
     tables: bool = False,
     checkpoint: PathLike | None = None,
     scheduler: str | None = None,
+    simple: bool = False,
 ) -> Result:
     """Find the best strategy, or prove that none wins.
 
@@ -56,6 +57,7 @@ def solve(
     `engine` may be your own `function(game, seed=..., time_limit=...)`, which returns a strategy or None.
     `tables` asks for tables in Winkler's game past 2²⁰ deals, where the strategy is otherwise a rule.
     Finished work is kept in the folder `checkpoint`, and `scheduler` is the address of a Dask scheduler.
+    `simple` looks for the simplest strategy that does as well, and sets the result's `form` and `rule`.
     """
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
@@ -70,6 +72,7 @@ def solve(
         tables=tables,
         checkpoint=checkpoint,
         scheduler=scheduler,
+        simple=simple,
     )
 
 
@@ -130,9 +133,27 @@ def settle(
     tables: bool = False,
     checkpoint: PathLike | None = None,
     scheduler: str | None = None,
+    simple: bool = False,
 ) -> Result:
     """Answer any question. With `levels`, only those are searched."""
     start = time.perf_counter()
+    if simple:
+        if tables:
+            raise InputError("--simple and --tables exclude each other: choose one")
+        from hatsolve.portfolio.simplest import SIMPLE_FIRST_SHARE, simplest
+
+        again = partial(settle, workers=workers, progress=progress)
+        sooner = deadline.within(deadline.remaining * SIMPLE_FIRST_SHARE)
+        first = again(
+            ladder,
+            deadline=sooner,
+            engine=engine,
+            seed=seed,
+            levels=levels,
+            checkpoint=checkpoint,
+            scheduler=scheduler,
+        )
+        return replace(simplest(first, again, deadline, seed), seconds=round(time.perf_counter() - start, 3))
     VERIFIERS.prepare(VERIFIER_MODULE)
     seed, workers = whole_number(seed, "the seed"), worker_count(workers)
     if not callable(engine) and not isinstance(engine, str):

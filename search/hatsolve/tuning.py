@@ -193,3 +193,22 @@ CENSUS_SMALL_BYTES = 100_000  # A subgraph often has a far shorter proof, so it 
 CENSUS_BYTES_PER_SECOND = 200_000  # only after searching about as long as that takes to write.
 CENSUS_TABULATED_DEALS = 2**17  # Up to here a file also holds plain tables.
 CENSUS_TABLE_SHARE = 0.05  # Of the time, for rewriting census.csv.
+
+# engines/rules/ and engines/linear/
+TEXTBOOK_QUICK_ARCS = 20_000  # So many lines of sight are split into teams in milliseconds.
+TEAM_STEPS_PER_PLAYER = 200  # Of the search for a clique or a square that holds one player.
+UNRESTRICTED_QUICK_DEALS = 2**12  # Every bound is quick for so few.
+CHAIN_QUICK_PLAYERS = 8  # Their chain of counts takes milliseconds.
+LINEAR_PART_DEALS = 2**14  # The largest part that is searched.
+LINEAR_PART_CENTERS = 200  # Players around whom a part is grown.
+LINEAR_PART_SEARCHES = 8  # Parts that race.
+
+# explaining/ and portfolio/simplest.py
+RENAMING_GUESSES = 300  # A renaming that is missed only leaves a longer description.
+AFFINE_TRIALS = 2**20  # Where some views never occur, all formulas are tried up to so many entries.
+OCCURRING_DEALS = 2**20  # Beyond, a description must also fit the views that never occur.
+SPELLED_ENTRIES = 2**22  # A certificate is spelled out, to be described by its tables, up to this work.
+SIMPLE_FIRST_SHARE = 0.75  # Of the time limit, for finding how well any strategy does.
+SIMPLE_SEARCH_SECONDS = 5.0  # For each search, where there is no time limit.
+SIMPLE_EXPLAIN_SECONDS = 3.0  # For describing one strategy.
+SIMPLE_SEEDS = 3  # Of the search under a random symmetry.

@@ -31,6 +31,15 @@ class Result(Statement):
     reused: int | None = field(default=None, repr=False, compare=False)
     score: Score | None = field(default=None, repr=False, compare=False)
 
+    @property
+    def form(self) -> str | None:
+        """After `simple`, the kind of description that `rule` is. Like all notes, it is not verified."""
+        return self.notes.get("form")
+
+    @property
+    def rule(self) -> str | None:
+        return self.notes.get("rule")
+
     def _repr_html_(self) -> str:
         from hatsolve.report.notebook import result_html
 

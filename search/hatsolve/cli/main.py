@@ -27,6 +27,7 @@ COMMANDS = {
     "verify": "Check a result, a strategy or a folder of results, with no solver.",
     "replay": "Find the proofs that an outline leaves out, and check them.",
     "show": "Describe a game or a result.",
+    "explain": "Give the shortest description that fits a strategy.",
     "play": "Show each player's guess on one deal.",
     "export": "Write a result as tables, code, a page or a proof.",
     "build": "Write an explicit strategy.",

@@ -47,7 +47,9 @@ class SearchOptions:
         function: Callable[..., Any] = users_function(self.engine)
         return users_code(f"the engine {self.engine}")(function)
 
-    def settle(self, ladder: "Ladder", deadline: Deadline, *, tables: bool = False) -> "Result":
+    def settle(
+        self, ladder: "Ladder", deadline: Deadline, *, tables: bool = False, simple: bool = False
+    ) -> "Result":
         from hatsolve.solving import settle
 
         with progress_line("starting") as progress:
@@ -61,6 +63,7 @@ class SearchOptions:
                 tables=tables,
                 checkpoint=self.checkpoint,
                 scheduler=self.scheduler,
+                simple=simple,
             )
 
 
@@ -83,6 +86,7 @@ def result_fields(result: "Result") -> dict[str, Any]:
     if (rule_loss := rule_loss_of(result)) is not None:
         fields["rule_loss"] = rule_loss
     fields |= {} if result.cubes is None else {"cubes": result.cubes, "reused": result.reused}
+    fields |= {key: result.notes[key] for key in ("form", "rule") if key in result.notes}
     fields |= {"reason": result.reason} if result.reason else {}
     return fields | ({"notes": dict(result.notes)} if result.notes else {})
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
+from hatsolve.cli.explain import shown_rule
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Plot
 from hatsolve.cli.output import Exit, print_json, progress_line
@@ -83,10 +84,11 @@ def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None)
     if plot:
         draw_result(assessment, plot)
     remarks = [f"Found by the engine {result.engine}."] if result.engine else []
-    remarks += [f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()]
-    lines = assessment.lines()
+    told, rule = shown_rule(result, deadline)
+    remarks += [f"{topic.capitalize()}: {note}" for topic, note in result.notes.items() if topic not in rule]
+    lines = assessment.lines() + told
     if remarks:
         lines += ["Remarks in the file, which nothing checks:", *(f"  {one_line(line)}" for line in remarks)]
     claimed = {key: getattr(result, key) for key in ("question", "status", "value", "lower", "upper")}
     fields = {"checked": assessment.verdict is not None, "certified": assessment.proved, "claimed": claimed}
-    return lines, fields | {"restriction": result.restriction} | (claimed if assessment.proved else {})
+    return lines, fields | rule | {"restriction": result.restriction} | (claimed if assessment.proved else {})

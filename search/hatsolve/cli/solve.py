@@ -26,6 +26,9 @@ def command(
     tables: Annotated[
         bool, Parameter(help="Write optimal tables for Winkler's game past 20 players, in place of a rule.")
     ] = False,
+    simple: Annotated[
+        bool, Parameter(help="Look for the simplest strategy that does as well as any, and give its rule.")
+    ] = False,
     output: Output = None,
     json: Json = False,
 ) -> Exit:
@@ -37,13 +40,17 @@ def command(
     if solutions is not None:
         if tables:
             raise InputError("--tables does not apply with --solutions, which always finds tables")
+        if simple:
+            raise InputError("--simple finds one strategy, so it does not apply with --solutions")
         from hatsolve.cli.several import answer_several
 
         ladder = restricting.ladder(named_game(game, options))
         return answer_several(ladder, solutions, search, deadline, folder=output, json=json)
     if output:
         require_writable(output)
-    result = search.settle(restricting.ladder(named_game(game, options)), deadline, tables=tables)
+    result = search.settle(
+        restricting.ladder(named_game(game, options)), deadline, tables=tables, simple=simple
+    )
     code = answer(result, output, json)
     from hatsolve.model.strategy import Tables
 

@@ -120,7 +120,11 @@ def describe_result(result: Result) -> str:
             f"Game: {game_in_words(result.game)}.",
             *([f"Reason: {result.reason}."] if result.reason else []),
             *reasons(result, result.score),
-            *(f"{topic.capitalize()}: {note}" for topic, note in result.notes.items()),
+            *(
+                line
+                for topic, note in result.notes.items()
+                for line in f"{topic.capitalize()}: {note}".split("\n")
+            ),
             *_cross_checks(result.cross_checks),
             f"Engine {result.engine}, {result.seconds or 0:.2f} s, {proof}.",
         ]
