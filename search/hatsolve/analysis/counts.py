@@ -10,7 +10,7 @@ from hatsolve import tuning
 from hatsolve.analysis.counting.model_count import table_bits
 from hatsolve.analysis.counting.permanent import estimate_matchings
 from hatsolve.analysis.counting.tally import StrategyTally
-from hatsolve.base.deadline import Deadline, OutOfTime
+from hatsolve.base.deadline import Deadline, OutOfTime, Overdue
 from hatsolve.base.errors import InputError, LimitError, unknown_name
 from hatsolve.base.limits import Limit, show_size
 from hatsolve.base.numbers import whole_number
@@ -126,7 +126,7 @@ def _count_all(game: Game, up_to: str | None, deadline: Deadline) -> Count:
     try:
         found = tally.count()
         return Count.of(len(np.unique(tally.classes(move_players=up_to == "all")[1])) if up_to else found)
-    except OutOfTime:
+    except (OutOfTime, Overdue):
         # No class is larger than the group of all relabelings.
         largest = math.prod(map(math.factorial, game.colors)) if up_to else 1
         largest *= math.factorial(game.players) if up_to == "all" else 1

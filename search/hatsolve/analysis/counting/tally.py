@@ -47,7 +47,7 @@ class StrategyTally:
         return self.lower
 
     def _turn(self, seconds: float) -> Deadline:
-        return Deadline(min(self.deadline.at, Deadline.after(seconds).at))
+        return self.deadline.within(seconds)
 
     @cached_property
     def _by_sat(self) -> Iterator[Bools | None]:
