@@ -13,6 +13,7 @@ import pytest
 
 import hatsolve
 from hatsolve import tuning
+from hatsolve.analysis.counting import model_list
 from hatsolve.check.certificates.split import Split
 from hatsolve.check.ladder import Decide
 from hatsolve.portfolio import conquerors
@@ -151,6 +152,23 @@ def test_ctrl_c_saves_the_bounds_so_far(tmp_path):
     assert (answer["lower"], answer["upper"], answer["reason"]) == (saved.lower, saved.upper, "interrupted")
     assert saved.upper < 11 or saved.lower > 1
     assert hatsolve.verify(saved).valid
+
+
+def test_a_count_that_is_cut_short_keeps_its_lower_bound(cli, monkeypatch):
+    """The signal comes from inside the listing, after the solver has had its chance to take over Ctrl-C."""
+    before, listing = signal.signal(signal.SIGINT, signal.default_int_handler), model_list.sat_strategies
+
+    def interrupted(*arguments):
+        for made in listing(*arguments):
+            if made is not None:
+                signal.raise_signal(signal.SIGINT)
+            yield made
+
+    monkeypatch.setattr(tuning, "TALLY_SECONDS_PER_TURN", 0.01)
+    monkeypatch.setattr(model_list, "sat_strategies", interrupted)
+    ran = cli("count", "C4", "--colors", 3, "--json")
+    signal.signal(signal.SIGINT, before)
+    assert ran.code == 130 and ran.json["lower"] >= 1
 
 
 def test_ctrl_c_ends_a_census_with_its_table(cli, tmp_path):

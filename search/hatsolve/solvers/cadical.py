@@ -64,13 +64,20 @@ def branches(formula: Formula, candidates: Sequence[int], depth: int) -> list[Cl
         return leaves(())
 
 
+def _solve(solver: Cadical195, conflicts: int) -> bool | None:
+    """As `solve_limited`, which would take over Ctrl-C and turn it into an error of its own."""
+    solver.conf_budget(conflicts)
+    status: bool | None = {1: True, -1: False}.get(pysolvers.cadical195_solve_lim(solver.cadical, [], 0))
+    solver.status = status
+    return status
+
+
 def _search(solver: Cadical195, clauses: int, budget: float) -> Steps[bool | None]:
     conflicts, spent = 500, 0.0
     yield clauses * 5e-6
     while spent < budget:
-        solver.conf_budget(conflicts)
-        if (satisfiable := solver.solve_limited()) is not None:
-            return bool(satisfiable)
+        if (satisfiable := _solve(solver, conflicts)) is not None:
+            return satisfiable
         if shutil.disk_usage(tempfile.gettempdir()).free < tuning.RESERVED_DISK_BYTES:
             raise OSError(errno.ENOSPC, "the disk is too full for the proof")
         counts = solver.accum_stats()
@@ -86,8 +93,7 @@ def all_models(formula: Formula, used: Bools) -> Iterator[Bools | None]:
     """Each set of true variables among the first ones that are `used`, and None at each pause."""
     with Cadical195(bootstrap_with=formula.clauses) as solver:
         while True:
-            solver.conf_budget(tuning.LISTING_CONFLICTS_PER_PAUSE)
-            if (satisfiable := solver.solve_limited()) is False:
+            if (satisfiable := _solve(solver, tuning.LISTING_CONFLICTS_PER_PAUSE)) is False:
                 return
             made = used & (np.array(solver.get_model()[: len(used)]) > 0) if satisfiable else None
             if made is not None:
