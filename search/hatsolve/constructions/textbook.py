@@ -1,20 +1,50 @@
 """What players say under the certificates that are rules."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from hatsolve.check.certificates.affine import Affine
+from hatsolve.check.certificates.affine import Affine, Team
 from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.tallies import tallies
 from hatsolve.constructions.codes import Hamming
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
-from hatsolve.model.strategy import NO_COLOR
+from hatsolve.model.strategy import NO_COLOR, Tables
 
 RuleWin = Affine | Counts | HammingTeam
+Formula = tuple[tuple[tuple[int, int], ...], int]  # Pairs of a source and a coefficient, and a constant.
+
+
+def solved_bets(team: Team) -> dict[int, Formula]:
+    """Each bet, solved for the player's own hat."""
+    arithmetic, formulas = team.arithmetic, {}
+    for form in team.forms:
+        for player, value in form.bets:
+            others = form.terms
+            scale = arithmetic.inverse(others.pop(player))
+            coefficients = arithmetic.minus(0, arithmetic.times(scale, list(others.values()))).tolist()
+            formulas[player] = (
+                tuple(zip(others, coefficients, strict=True)),
+                int(arithmetic.times(scale, value)),
+            )
+    return formulas
+
+
+def affine_tables(win: Affine, game: Game) -> Tables | None:
+    """Far quicker than playing every view, but only for one guess each and equal colors."""
+    if max(game.guesses) > 1 or {*game.colors, *(team.colors for team in win.teams)} != {game.colors[0]}:
+        return None
+    tables: dict[int, Ints] = {}
+    for team in win.teams:
+        for player, (terms, constant) in solved_bets(team).items():
+            coefficients = map(dict(terms).get, game.sees[player], itertools.repeat(0))
+            tables[player] = team.arithmetic.affine_table(coefficients, constant)
+    idle = (np.zeros(game.view_count(player), dtype=np.int8) for player in range(game.players))
+    return Tables(game, (tables.get(player, zeros) for player, zeros in enumerate(idle)))
 
 
 def said_by_rule(win: RuleWin, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:

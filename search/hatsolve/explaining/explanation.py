@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.check.certificate import Win, walk
@@ -32,7 +33,6 @@ from hatsolve.verifying import statement_of
 
 FORMS = ("construction", "affine", "counts", "symmetric", "tree", "table")
 OTHER_GAME = "the strategy is for a game with other players, colors or sight"
-SPELLED_ENTRIES = 2**22  # A certificate is spelled out, to be described by its tables, up to this work.
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadl
 
 
 def _spelled(game: Game, win: Win, tables: Tables | None) -> Tables | None:
-    if tables is not None or game.cell_count * max(game.players, *game.colors) <= SPELLED_ENTRIES:
+    if tables is not None or game.cell_count * max(game.players, *game.colors) <= tuning.SPELLED_ENTRIES:
         return tables_in_turn(game, win) if isinstance(win, InTurn) else spell_out(game, win)
     if not isinstance(win, InTurn):  # One guess shows whether the certificate says what to guess.
         colors_named(win, game, 0, np.zeros((game.players, 1), dtype=np.int64))

@@ -7,16 +7,14 @@ from functools import partial
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.check.certificates.affine import Affine, Form, Team
+from hatsolve.constructions.textbook import Formula, solved_bets
 from hatsolve.explaining.sheets import Description, Sheet
 from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints, digits
 from hatsolve.model.field import Arithmetic, linear_arithmetic
 from hatsolve.model.game import Game
-
-AFFINE_TRIALS = 2**20  # Where some views never occur, all formulas are tried up to so many entries.
-
-Formula = tuple[tuple[tuple[int, int], ...], int]  # Pairs of a source and a coefficient, and a constant.
 
 
 def affine_formula(sheet: Sheet, arithmetic: Arithmetic) -> Formula | None:
@@ -28,7 +26,7 @@ def affine_formula(sheet: Sheet, arithmetic: Arithmetic) -> Formula | None:
     if (
         not fit
         and not used.all()
-        and order**count * len(table) <= AFFINE_TRIALS
+        and order**count * len(table) <= tuning.AFFINE_TRIALS
         and table[used].min(initial=0) >= 0
     ):
         for coefficients in itertools.product(range(order), repeat=count):
@@ -99,26 +97,11 @@ def team_of(sheets: dict[int, Sheet]) -> Team | None:
 
 
 def team_rows(team: Team, player: int, sheet: Sheet) -> Ints:
-    terms, constant = _formulas(team)[player]
+    terms, constant = solved_bets(team)[player]
     hats = digits(np.arange(len(sheet.rows)), sheet.radices)[[sheet.sources.index(s) for s, _ in terms]]
     return np.asarray(team.arithmetic.plus(team.arithmetic.dot([c for _, c in terms], hats), constant))[
         :, None
     ]
-
-
-def _formulas(team: Team) -> dict[int, Formula]:
-    """Each bet, solved for the player's own hat."""
-    arithmetic, formulas = team.arithmetic, {}
-    for form in team.forms:
-        for player, value in form.bets:
-            others = form.terms
-            scale = arithmetic.inverse(others.pop(player))
-            coefficients = arithmetic.minus(0, arithmetic.times(scale, list(others.values()))).tolist()
-            formulas[player] = (
-                tuple(zip(others, coefficients, strict=True)),
-                int(arithmetic.times(scale, value)),
-            )
-    return formulas
 
 
 def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
@@ -140,7 +123,7 @@ def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
 def _team_words(team: Team, style: Style) -> Iterator[str]:
     arithmetic = team.arithmetic
     if len(team.forms) > 1 and all(len(dict(form.bets)) == len(form.bets) for form in team.forms):
-        heading, *formulas = formula_words(_formulas(team), arithmetic, style)
+        heading, *formulas = formula_words(solved_bets(team), arithmetic, style)
         ring = f"A ring, in which each follows the next hat, {style.arithmetic(arithmetic)}:"
         yield from [ring if team_name(team) == "ring" else heading, *formulas]
         return

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.explaining.sheets import Sheet
 from hatsolve.model.deals import Ints
 from hatsolve.model.strategy import NO_COLOR
 from hatsolve.model.symmetry import Symmetry
-
-RENAMING_GUESSES = 300  # A renaming that is missed only leaves a longer description.
 
 Labels = NDArray[np.uint64]  # One for each color of each player. Renamings keep them.
 
@@ -92,7 +91,7 @@ class Hats:
 
 class Renamer:
     def __init__(
-        self, source: Hats, image: Hats, deadline: Deadline, guesses: int = RENAMING_GUESSES
+        self, source: Hats, image: Hats, deadline: Deadline, guesses: int = tuning.RENAMING_GUESSES
     ) -> None:
         self.source, self.image, self.deadline, self.guesses = source, image, deadline, guesses
 

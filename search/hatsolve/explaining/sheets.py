@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.explaining.style import Words
 from hatsolve.model.deals import Bools, Ints, deal_blocks, view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
-
-OCCURRING_DEALS = 2**20  # Beyond, a description must also fit the views that never occur.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,7 @@ class Description:
 
 def sheets_of(game: Game, tables: Tables) -> list[Sheet]:
     occurring: list[Bools | None] = [None] * game.players
-    if not game.has_all_deals and not game.hears and game.deal_space <= OCCURRING_DEALS:
+    if not game.has_all_deals and not game.hears and game.deal_space <= tuning.OCCURRING_DEALS:
         occurring = list(used := [np.zeros(len(table), dtype=bool) for table in tables.arrays])
         for block in deal_blocks(game):
             for marks, views in zip(used, block.views, strict=True):

@@ -41,6 +41,8 @@ class Arithmetic:
         return self.modulus ** np.arange(self.degree, dtype=np.int64)
 
     def plus(self, a: Any, b: Any) -> Ints:
+        if self.degree == 1:
+            return np.asarray(np.add(a, b, dtype=np.int64) % self.modulus)
         return self.colors(self.digits(a) + self.digits(b))
 
     def minus(self, a: Any, b: Any) -> Ints:

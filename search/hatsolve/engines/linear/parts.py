@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hatsolve import tuning
 from hatsolve.check.certificates.affine import Affine, Form, Team
 from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import Players
@@ -11,10 +12,6 @@ from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps, first_of
-
-LINEAR_PART_DEALS = 2**14  # The largest part that is searched.
-LINEAR_PART_CENTERS = 200  # Players around whom a part is grown.
-LINEAR_PART_SEARCHES = 8  # Parts that race.
 
 
 def _team(part: Game, tables: Tables) -> Team:
@@ -30,7 +27,7 @@ def _team(part: Game, tables: Tables) -> Team:
 def _grown(game: Game, center: int) -> Iterator[Players]:
     """Ever larger parts, each time with the player who has the most neighbors in it."""
     part = {center}
-    while game.colors[0] ** (len(part) + 1) <= LINEAR_PART_DEALS and len(part) + 1 < game.players:
+    while game.colors[0] ** (len(part) + 1) <= tuning.LINEAR_PART_DEALS and len(part) + 1 < game.players:
         if not (near := frozenset().union(*(game.neighbors[player] for player in part)) - part):
             return
         part.add(
@@ -41,7 +38,9 @@ def _grown(game: Game, center: int) -> Iterator[Players]:
 
 def _search(claim: Claim, context: Context) -> Search:
     game = claim.game
-    centers = sorted(range(game.players), key=lambda player: -len(game.sees[player]))[:LINEAR_PART_CENTERS]
+    centers = sorted(range(game.players), key=lambda player: -len(game.sees[player]))[
+        : tuning.LINEAR_PART_CENTERS
+    ]
     parts: dict[object, Players] = {}
     for players in (part for center in centers for part in _grown(game, center)):
         degrees = sorted(map(len, game.induced(players).sees))
@@ -58,7 +57,7 @@ def _search(claim: Claim, context: Context) -> Search:
                 return Affine(tuple(team.renumbered(players) for team in found.teams))
         return None
 
-    return (yield from first_of((search_in_turn(), 1) for _ in range(LINEAR_PART_SEARCHES)))
+    return (yield from first_of((search_in_turn(), 1) for _ in range(tuning.LINEAR_PART_SEARCHES)))
 
 
 LINEAR_PARTS = Engine(

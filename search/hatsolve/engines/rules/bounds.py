@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from hatsolve import tuning
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
 from hatsolve.check.certificates.barrier import Barrier
@@ -19,8 +20,6 @@ from hatsolve.model.features import NONE, SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE, SOMEONE
 from hatsolve.model.restrictions import RULE_RESTRICTIONS
-
-UNRESTRICTED_QUICK_DEALS = 2**12  # Every bound is quick for so few.
 
 
 def _matching(game: Game) -> Matching:
@@ -112,5 +111,5 @@ UNRESTRICTED = Engine(
     allows=Unrestricted.allows,
     search=at_once(_without_restrictions),
     require=lambda claim: needs(claim.features & RULE_RESTRICTIONS != NONE, "--linear or --using"),
-    quick=lambda claim: claim.game.deal_space <= UNRESTRICTED_QUICK_DEALS,
+    quick=lambda claim: claim.game.deal_space <= tuning.UNRESTRICTED_QUICK_DEALS,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from hatsolve import tuning
 from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.counts import Counts
@@ -13,8 +14,6 @@ from hatsolve.check.certificates.counts_lrat import CountsLrat, require_tally_fo
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.counted import tally_count
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
-
-CHAIN_QUICK_PLAYERS = 8  # Their chain takes milliseconds.
 
 
 def _best(chain: Chain) -> tuple[int, Counts]:
@@ -97,7 +96,7 @@ COUNTS_CHAIN = Engine(
     allows=CountsChain.allows,
     search=_by_chain,
     require=_as_objection(require_chain),
-    quick=lambda claim: claim.game.players <= CHAIN_QUICK_PLAYERS,
+    quick=lambda claim: claim.game.players <= tuning.CHAIN_QUICK_PLAYERS,
 )
 COUNTS_FORMULA = Engine(
     name="counts",

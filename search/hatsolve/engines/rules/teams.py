@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from hatsolve import tuning
 from hatsolve.check.certificates.affine import Affine, Form, Team
 from hatsolve.check.subgames import Players
 from hatsolve.engines.rules.matching import Matching
 from hatsolve.model.game import Game
-
-STEPS_PER_PLAYER = 200  # Of the search for a clique or a square that holds one player.
 
 
 class Bench:
@@ -38,7 +37,7 @@ class Bench:
             ((player,), sorted(self.mutual[player] & self.free, key=lambda p: -len(self.mutual[p])))
         ]
         yield stack[0][0]
-        for _ in range(STEPS_PER_PLAYER + len(self.mutual[player])):
+        for _ in range(tuning.TEAM_STEPS_PER_PLAYER + len(self.mutual[player])):
             while stack and not stack[-1][1]:
                 stack.pop()
             if not stack:
@@ -50,7 +49,7 @@ class Bench:
 
     def square_with(self, player: int) -> Players | None:
         sides = itertools.combinations(sorted(self.mutual[player] & self.free), 2)
-        for left, right in itertools.islice(sides, STEPS_PER_PLAYER):
+        for left, right in itertools.islice(sides, tuning.TEAM_STEPS_PER_PLAYER):
             if opposite := (self.mutual[left] & self.mutual[right] & self.free) - {player}:
                 return player, left, min(opposite), right
         return None

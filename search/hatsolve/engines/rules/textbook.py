@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from hatsolve import tuning
 from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.claim import Claim
@@ -11,14 +12,12 @@ from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import SOMEONE
 
-TEXTBOOK_QUICK_ARCS = 20_000  # So many lines of sight are split into teams in milliseconds.
-
 
 def is_small(claim: Claim) -> bool:
     game = claim.game
     return (
         game.players if game.complete_sight else game.players + sum(map(len, game.sees))
-    ) <= TEXTBOOK_QUICK_ARCS
+    ) <= tuning.TEXTBOOK_QUICK_ARCS
 
 
 @lru_cache(maxsize=4)
