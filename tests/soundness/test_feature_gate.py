@@ -17,7 +17,8 @@ from hatsolve.crosschecks.running import FAMILIES, cross_checks
 from hatsolve.model import features
 from hatsolve.model import game as games
 from hatsolve.model.features import Feature
-from hatsolve.model.restrictions import Restriction
+from hatsolve.model.goals import FROM_PARTS, GOALS, Parts
+from hatsolve.model.restrictions import RESTRICTIONS, RULE_RESTRICTIONS, Restriction
 from hatsolve.model.symmetry import Symmetry, flaw
 from hatsolve.portfolio.schedule import SCHEDULE
 from helpers import check
@@ -119,6 +120,12 @@ def test_a_new_part_of_a_game_is_never_dropped(game, tmp_path):
             refused()
 
 
+@pytest.mark.parametrize("goal", [Parts(right=[0, 2]), Parts(wrong=0)])
+def test_counting_declines_the_goals_that_it_would_read_as_a_demand(goal):
+    with pytest.raises(InputError, match="does not allow"):
+        hatsolve.count(K2.replace(goal=goal))
+
+
 def test_a_new_restriction_is_never_dropped():
     with pytest.raises(InputError):
         hatsolve.solve(K2, restriction=Polite())
@@ -129,6 +136,28 @@ def test_a_new_restriction_is_never_dropped():
 @pytest.mark.parametrize(("subject", "module"), [(Game, games), (Claim, claims)])
 def test_every_field_maps_to_features(subject, module):
     assert {part.name for part in fields(subject)} == set(module.FEATURES_BY_FIELD)
+
+
+def test_no_goal_or_restriction_has_a_field_that_its_features_do_not_account_for():
+    """Before a field is added here, its values must show in `features`, or be covered by one that does."""
+    known = {
+        "at-least": "correct",
+        "majority": "loss",
+        "table": "demands",
+        "probability": "rule",
+        "parts": "demand right wrong best",
+        "few-latin-lines": "most",
+        "fixed": "cells",
+        "symmetric": "symmetries",
+        "using": "feature anonymous",
+    }
+    found = {
+        name: " ".join(part.name for part in fields(kind)) for name, kind in (GOALS | RESTRICTIONS).items()
+    }
+    assert {name: parts for name, parts in found.items() if parts} == known
+    assert all(kind.features for kind in RESTRICTIONS.values())
+    alone = [{"demand": 2}, {"right": [0]}, {"wrong": 1}, {"best": "chance"}]
+    assert len({K2.features, *(K2.replace(goal=Parts(**part)).features for part in alone)}) == 5
 
 
 def test_the_shorthands_are_frozen():
@@ -146,9 +175,15 @@ def test_the_shorthands_are_frozen():
         "GUARANTEES": f"{sight} {deals} {demands}",
         "WINNER_RESTRICTIONS": winners,
         "TABLE_RESTRICTIONS": f"FIXED_CELLS IMPOSED_SYMMETRY {winners}",
+        "FROM_PARTS": "OTHER_CHANCE_GOAL LIMIT_ON_WRONG_GUESSES RIGHT_GUESSES_THAT_HURT",
+        "RULE_RESTRICTIONS": "LINEAR_RESTRICTION USING_RESTRICTION",
         "MONOTONE": f"{sight} PROPER_DEALS",
     }
-    found = vars(features) | {"MONOTONE": MONOTONE}
+    found = vars(features) | {
+        "MONOTONE": MONOTONE,
+        "FROM_PARTS": FROM_PARTS,
+        "RULE_RESTRICTIONS": RULE_RESTRICTIONS,
+    }
     for name, members in frozen.items():
         assert {feature.name for feature in found[name]} == set(members.split()), name
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hatsolve.check.claim import Claim, Rejected
 from soundness.documents import (
     at_least,
     at_most,
@@ -11,6 +12,7 @@ from soundness.documents import (
     lost,
     majority,
     shape,
+    statement_in,
     verdict_on,
     won,
 )
@@ -467,3 +469,9 @@ def test_a_sound_file_is_valid(data):
 def test_a_broken_condition_is_named(reason, data):
     verdict = verdict_on(data)
     assert verdict.rejected and reason in verdict.reason
+
+
+def test_a_running_sum_wins_no_more_than_every_deal():
+    statement = statement_in(summed("1", queue(2, 2, goal=chance_of(demand=1)), 1))
+    with pytest.raises(Rejected, match="more than every deal"):
+        statement.win.check(Claim(statement.game, wins=5))

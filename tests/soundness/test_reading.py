@@ -10,6 +10,7 @@ import pytest
 
 from hatsolve import InputError, LimitError
 from hatsolve.check import blob, layers
+from hatsolve.check.certificates import affine
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.check.cnf.latin import completion_formula
 from hatsolve.check.reading.results import load
@@ -33,6 +34,7 @@ K2, EBERT = game([2, 2]), game([2, 2], goal="ebert")
 WON = document(K2, strategy=tables([0, 1], [1, 0]))
 DUAL = ["dual", [], 1]
 TEAM = {"forms": [{"players": [0], "bets": [[0, 0]]}]}
+TWO_FORMS = {"colors": 2, "forms": [{"players": [p], "bets": [[p, 0]]} for p in (0, 1)]}
 COUNTS = {"restriction": kind("using", feature="counts", anonymous=True)}
 PIECE = {"game": shape([2, 2]), "win": kind("clique", players=[0, 1])}
 TAKE = {"step": "take", "players": [0, 1], "piece": 0}
@@ -98,7 +100,8 @@ def test_malformed_data_is_refused(cause, data):
         ({"LITERALS": 53}, "of this game needs 54", by_lrat(K2 | {"hears": "earlier"})),
         ({"LITERALS": 1500}, "an irreducible", by_lrat(game([3] * 3)) | {"restriction": "irreducible"}),
         ({"COLORS": 2}, "this team", won(K2, "affine", teams=[TEAM | {"colors": 3}])),
-        ({"CELLS": 4}, "linear forms", won(K2, "affine", teams=[TEAM | {"colors": 5}])),
+        ({"CELLS": 3}, "linear forms needs 4", won(K2, "affine", teams=[TWO_FORMS])),
+        ({"CELLS": 7}, "linear forms needs 8", won(K2, "affine", teams=[TWO_FORMS])),
         ({"LAYERS": 1}, "each color needs 2", won(K2, "counts", tables=[])),
         ({"LAYERS": 2}, "each color needs 3", won(K2, "counts", tables=[])),
         ({"LITERALS": 11}, "each color needs 12", won(K2, "counts", tables=[])),
@@ -135,7 +138,8 @@ def test_malformed_data_is_refused(cause, data):
     ],
 )
 def test_work_past_a_limit_is_refused(monkeypatch, limits, subject, data):
-    getattr(layers.layers, "cache_clear", bool)()
+    for cached in (layers.layers, affine.fewest_right):
+        getattr(cached, "cache_clear", bool)()  # Mutation testing takes the caches away.
     for name, value in limits.items():
         monkeypatch.setenv(f"HATSOLVE_MAX_{name}", str(value))
     with pytest.raises(LimitError, match=f"{subject}.*HATSOLVE_MAX_{name}"):
@@ -179,7 +183,7 @@ def streamed(*lines):
         ("UNPACKED_BYTES", "unpacked bytes", streamed(f'"{"A" * 300}"', "]", "}", "}")),
         ("TEXT_BYTES", "damaged in its blobs", streamed(f'"{"A" * 300}"')),
     ],
-    ids=lambda value: str(value)[:14],
+    ids=["empty", "list", "broken", "long head", "long blob", "cut off"],
 )
 def test_a_malformed_file_is_refused(tmp_path, monkeypatch, limit, cause, text):
     if limit:
