@@ -151,6 +151,12 @@ def test_a_rule_of_any_size_is_explained_with_no_tables(cli):
     assert cli("show", "r.json", "--json").json["rule"] == told["rule"]
 
 
+def test_a_glued_win_is_told_step_by_step():
+    bowtie = graph_game(nx.windmill_graph(2, 3), colors=4)
+    told = explain(hatsolve.solve(bowtie, workers=1, engine="glue"))
+    assert (told.form, told.rule.count("The sum rule")) == ("construction", 2)
+
+
 def test_there_must_be_a_strategy_for_this_game(cli):
     cli("solve", "K2", "--colors", 3, "-o", "lost.json")
     ran = cli("explain", "lost.json")

@@ -6,17 +6,22 @@ from collections.abc import Iterator
 
 from hatsolve.check.certificate import Win
 from hatsolve.check.certificates.affine import Affine
+from hatsolve.check.certificates.built import Built
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.counts import Counts
+from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.certificates.last_wearer import LastWearer
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.product import Product, factor_game
 from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.running_sum import RunningSum
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.certificates.tally_table import TallyTable
+from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Take, build
 from hatsolve.check.tallies import tallies
 from hatsolve.constructions.codes import Hamming
+from hatsolve.constructions.enacting import Move, involved, moves_of
 from hatsolve.constructions.turns import InTurn, step_in_words
 from hatsolve.explaining.counting import count_words
 from hatsolve.explaining.formulas import affine_words, team_name
@@ -25,7 +30,7 @@ from hatsolve.explaining.style import Style
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR
 
-TOLD_IN_FULL = Affine | Clique | Ring | HammingTeam | Lift | Product | Counts | TallyTable | InTurn
+TOLD_IN_FULL = Built | Affine | Clique | Ring | HammingTeam | Lift | Product | Counts | TallyTable | InTurn
 
 
 def certificate_form(win: Win) -> tuple[str, str | None]:
@@ -67,6 +72,10 @@ def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
             yield from certificate_words(win.win, win.game.game(game), style.within(win.players))
         case Product():
             yield from _product_words(win, game, style)
+        case Built():
+            yield from _built_words(win, game, style)
+        case Lookup() | Elimination():
+            yield f"{style.says(range(game.players))} what tables in the certificate give."
         case RunningSum() | LastWearer():
             steps = defaultdict(list)
             for player in range(game.players):
@@ -106,3 +115,64 @@ def _product_words(product: Product, game: Game, style: Style) -> Iterator[str]:
         yield f"With {style.math(part)} as that hat:"
         side = factor_game(game, factor.players, factor.colors, factor.guesses)
         yield from (f"  {line}" for line in certificate_words(factor.win, side, style.within(factor.players)))
+
+
+def _built_words(win: Built, game: Game, style: Style) -> Iterator[str]:
+    games = win.games(game)
+    players = build(games, win.steps).teams
+    stand_ins = dict.fromkeys(
+        player for step in win.steps for player in involved(step) if player not in players
+    )
+    style = style.with_stand_ins(players, stand_ins)
+    yield "Small games are glued together. Each step says how to read the hats for the steps before it:"
+    for move in moves_of(win, games):
+        if isinstance(step := move.step, Take):
+            lines = certificate_words(
+                win.pieces[step.piece].win, games[step.piece], style.within(step.players)
+            )
+            yield from (f"  {line}" for line in lines)
+        else:
+            yield f"  {_step_words(move, style)}"
+
+
+def _step_words(move: Move, style: Style) -> str:
+    step, who, (a, b) = move.step, style.who(move.step.players), map(style.math, "ab")
+    match step:
+        case Join():
+            base, stand_in = move.colors[step.stand_in], style.name(step.stand_in)
+            hat = f"the sum of their {b} modulo {base}"
+            hat = b if len(step.players) == 1 else f"the {b} of the first who is right" if move.whole else hat
+            return (
+                f"Read the hat of {who} as {style.math(f'{base}a + b')}, with {a} as the hat so far. "
+                f"The hat of {stand_in} is {hat}, and the guess of {stand_in} says which {b} to name."
+            )
+        case Cone():
+            return (
+                f"The hats of {who} are pairs: the hat so far, and that of {style.names(step.stand_ins)}. "
+                f"Of the games of {style.names(step.apexes)}, {style.name(step.apexes[0])} plays the one "
+                "that belongs to the first who is right about their hat so far."
+            )
+        case NewPlayer():
+            return (
+                f"One more color for {who}, which they name if {style.name(step.new)} wears 0. "
+                "That player says 1 on seeing it, and else 0. Otherwise it counts as 0."
+            )
+        case NewPath():
+            start, two, three, end = map(style.name, step.players)
+            return (
+                f"Player {end} gets a new color, and says it unless {three} wears 2. Player {three} says "
+                f"2 on seeing it, and else the hat of {two}. The hat of {start} gets a last bit, which {two} "
+                f"says if {three} wears 2, and else the other color than {three}. Player {start} takes "
+                f"that bit to differ from the hat of {two}."
+            )
+        case Hint():
+            return (
+                f"The guesses of {who} are dealt into {step.colors} heaps, and the hat of "
+                f"{style.name(step.new)} picks one. That player names all but the first right guess's heap."
+            )
+    assert isinstance(step, Sieve)
+    maps = "; ".join(", ".join(map(str, image)) for image in step.maps)
+    return (
+        f"In the games of {who}, the first one's colors count as {maps}. "
+        "They name the colors that all of those games allow."
+    )

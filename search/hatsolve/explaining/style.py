@@ -1,7 +1,7 @@
 """A description is written once, in a style that makes either plain text or LaTeX of it."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from hatsolve.formats.exports.text import latex_text, one_line
@@ -12,14 +12,21 @@ from hatsolve.model.strategy import NO_COLOR
 
 @dataclass(frozen=True)
 class Style:
-    """All that comes from a user goes through `text`. Inside a subgame, player i is `members[i]`."""
+    """All that comes from a user goes through `text`. Inside a subgame, player i is `members[i]`.
+
+    A member below 0 is a stand-in, whom a construction uses on the way.
+    """
 
     game: Game
     latex: bool = False
-    members: Sequence[int] | None = None
+    members: Sequence[int] | Mapping[int, int] | None = None
 
     def within(self, players: Sequence[int]) -> "Style":
         return replace(self, members=list(map(self._real, players)))
+
+    def with_stand_ins(self, players: Iterable[int], stand_ins: Iterable[int]) -> "Style":
+        members = {player: self._real(player) for player in players}
+        return replace(self, members=members | {player: ~place for place, player in enumerate(stand_ins)})
 
     def _real(self, player: int) -> int:
         return player if self.members is None else self.members[player]
@@ -31,11 +38,13 @@ class Style:
         return f"${latex or plain}$" if self.latex else plain
 
     def name(self, player: int) -> str:
-        return self.text(self.game.player_name(self._real(player)))
+        real = self._real(player)
+        return self.text(self.game.player_name(real)) if real >= 0 else f"s{-real}"
 
     def names(self, players: Iterable[int]) -> str:
         """Long runs of numbers are shortened, so that the list is always whole."""
-        if self.game.player_names:
+        players = list(players)
+        if self.game.player_names or min(map(self._real, players), default=0) < 0:
             return ", ".join(map(self.name, players))
         runs = itertools.groupby(enumerate(map(self._real, players)), key=lambda pair: pair[1] - pair[0])
         numbers = ([number for _, number in run] for _, run in runs)
@@ -63,7 +72,7 @@ class Style:
                 if self.game.player_names
                 else f"{letter}_{{{name}}}"
             )
-        return f"{letter}[{name}]" if self.game.player_names else letter + name
+        return letter + name if name.isdecimal() else f"{letter}[{name}]"
 
     def sum(self, terms: Iterable[tuple[int, int]], constant: int, arithmetic: Arithmetic) -> str:
         """Terms are pairs of a source and a coefficient."""
