@@ -9,6 +9,7 @@ TOPICS = [
     "graphs",
     "large_graphs",
     "variants",
+    "rules",
     "puzzles",
     "constructions",
     "winkler",

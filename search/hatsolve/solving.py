@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from hatsolve import tuning
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
@@ -140,10 +141,10 @@ def settle(
     if simple:
         if tables:
             raise InputError("--simple and --tables exclude each other: choose one")
-        from hatsolve.portfolio.simplest import SIMPLE_FIRST_SHARE, simplest
+        from hatsolve.portfolio.simplest import simplest
 
         again = partial(settle, workers=workers, progress=progress)
-        sooner = deadline.within(deadline.remaining * SIMPLE_FIRST_SHARE)
+        sooner = deadline.within(deadline.remaining * tuning.SIMPLE_FIRST_SHARE)
         first = again(
             ladder,
             deadline=sooner,

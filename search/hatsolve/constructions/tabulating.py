@@ -10,6 +10,7 @@ import numpy as np
 from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.check.certificate import Win
+from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.built import Built
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.elimination import Elimination
@@ -24,7 +25,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.constructions.brackets import unmatched_colors
 from hatsolve.constructions.chances import said_for_chance
 from hatsolve.constructions.enacting import as_guesses, as_marks, enact, trimmed
-from hatsolve.constructions.textbook import RuleWin, said_by_rule
+from hatsolve.constructions.textbook import RuleWin, affine_tables, said_by_rule
 from hatsolve.constructions.turns import InTurn, tables_in_turn
 from hatsolve.model.deals import Bools, Ints, digits, first_choices, undigits, view_colors
 from hatsolve.model.game import Game
@@ -53,6 +54,8 @@ def spell_out(game: Game, win: Win) -> Tables:
     limits.CELLS.require(game.cell_count * max(game.colors), "tabulating this strategy")
     if isinstance(win, InTurn):
         return tables_in_turn(game, win)
+    if isinstance(win, Affine) and (tables := affine_tables(win, game)):
+        return tables
     marks: dict[int, Bools] = {}
     for group in _apart(game):
         views = max(map(game.view_count, group))

@@ -18,6 +18,7 @@ from hatsolve.constructions.tabulating import tables_of
 from hatsolve.engines.flow.exact import require_deal_flow, tables_by_flow
 from hatsolve.model.goals import AtLeast, Majority, Question
 from hatsolve.model.occurring import has_deals
+from hatsolve.model.restrictions import RULE_RESTRICTIONS
 from hatsolve.model.strategy import Strategy, Tables
 from hatsolve.portfolio.certifying import certified
 from hatsolve.runtime.timed import in_time
@@ -26,6 +27,8 @@ from hatsolve.runtime.timed import in_time
 def require_tables(ladder: Ladder) -> None:
     """Refuse at once to promise tables that cannot be had."""
     game = ladder.game
+    if any(restriction.features & RULE_RESTRICTIONS for restriction in ladder.restrictions):
+        raise InputError("--tables finds any optimal tables, so it does not apply with --linear or --using")
     if not has_layers(game):
         raise InputError(
             "--tables is for games such as Winkler's, whose players are alike and see everyone; "

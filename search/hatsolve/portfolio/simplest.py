@@ -24,8 +24,6 @@ from hatsolve.model.restrictions import Linear, Restriction, Using
 from hatsolve.portfolio.certifying import certified, finished
 from hatsolve.portfolio.remarks import remarks
 
-SIMPLE_FIRST_SHARE = 0.75  # Of the time limit, for finding how well any strategy does.
-
 
 class Settle(Protocol):
     def __call__(
