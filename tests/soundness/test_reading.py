@@ -89,7 +89,7 @@ def test_malformed_data_is_refused(cause, data):
 @pytest.mark.parametrize(
     ("limits", "subject", "data"),
     [
-        ({"PLAYERS": 1}, "this game", WON | {"game": game(2, players=2)}),
+        ({"PLAYERS": 1}, "this game", WON | {"game": game(2, players=10**30)}),
         ({"CELLS": 7}, "this game's cells", lost(K2, "hall")),
         ({"DEALS": 3}, "this game's deals", lost(K2, "hall")),
         ({"CELLS": 3}, "this strategy", packed(bytes(4))),
@@ -181,9 +181,10 @@ def streamed(*lines):
             json.dumps(WON | {"notes": {"a": "b" * 30}})[:-1] + ',\n"blobs": {\n',
         ),
         ("UNPACKED_BYTES", "unpacked bytes", streamed(f'"{"A" * 300}"', "]", "}", "}")),
+        ("TEXT_BYTES", "bytes of text", streamed("x" * 300)),
         ("TEXT_BYTES", "damaged in its blobs", streamed(f'"{"A" * 300}"')),
     ],
-    ids=["empty", "list", "broken", "long head", "long blob", "cut off"],
+    ids=["empty", "list", "broken", "long head", "long blob", "other layout", "cut off"],
 )
 def test_a_malformed_file_is_refused(tmp_path, monkeypatch, limit, cause, text):
     if limit:
