@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import hatsolve
@@ -105,9 +106,12 @@ def test_the_stored_frontiers_are_complete():
                 assert f"--colors {','.join(words)}`" in (STORED / "README.md").read_text(encoding="utf-8")
             for image in nx.vf2pp_all_isomorphisms(graph, graph):
                 (wins if status == "win" else losses).append([vector[image[p]] for p in sorted(graph)])
-        # Only the numbers just above a win can be in a minimal list that no win covers.
-        steps = [{2} | {win[p] + 1 for win in wins if win[p]} for p in sorted(graph)]
-        for colors in itertools.product(*steps):
-            assert any(covers(win, colors) for win in wins) or any(covers(colors, loss) for loss in losses)
+        # By the colors less 2. Past the largest number in any row, more colors change nothing.
+        settled = np.zeros([max(q or 0 for row in wins + losses for q in row)] * len(graph), dtype=bool)
+        for win in wins:
+            settled[tuple(slice(q and q - 1) for q in win)] = True
+        for loss in losses:
+            settled[tuple(slice(q - 2, None) for q in loss)] = True
+        assert settled.all(), table
     small = nx.graph_atlas_g()[1:19]
     assert all(any(nx.is_isomorphic(graph, stored) for stored in graphs) for graph in small)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
+from hatsolve import tuning
 from hatsolve.analysis.antichains import ANY, FEWEST, Border, Vector, changed
 from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline, Overdue
@@ -35,8 +36,6 @@ if TYPE_CHECKING:
 
 FRONTIER_PLAYERS = Limit("FRONTIER_PLAYERS", 12, "players")
 AUTOMORPHISMS = Limit("AUTOMORPHISMS", 5040, "automorphisms")
-FRONTIER_FIRST_SECONDS = 10.0
-FRONTIER_GROWTH = 4
 
 Colors = list[int | None]
 
@@ -139,7 +138,7 @@ class _Search:
         self.results: dict[Vector, Result] = {}
         self.tried: set[Vector] = set()  # In this round.
         self.cut_short = False  # Whether more time might have helped one of those.
-        self.seconds = FRONTIER_FIRST_SECONDS
+        self.seconds = tuning.FRONTIER_FIRST_SECONDS
 
     def resume(self, folder: PathLike) -> None:
         stored = []
@@ -167,7 +166,7 @@ class _Search:
                     if vector in border.beyond and not self.deadline.passed:
                         self._examine(vector)
             elif waiting and self.cut_short:
-                self.tried, self.cut_short, self.seconds = set(), False, self.seconds * FRONTIER_GROWTH
+                self.tried, self.cut_short, self.seconds = set(), False, self.seconds * tuning.FRONTIER_GROWTH
             else:
                 return
 

@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from hatsolve import tuning
 from hatsolve.model.game import Game
 
 if TYPE_CHECKING:
     import networkx as nx
 
-SPARSE_ARCS = 4000
-SPARSE_DEGREE = 8
-
 
 def is_sparse(game: Game) -> bool:
     """Whether the bounds on this graph take less time than starting a worker for them."""
-    most = min(SPARSE_ARCS, SPARSE_DEGREE * game.players)
+    most = min(tuning.SPARSE_ARCS, tuning.SPARSE_DEGREE * game.players)
     return not game.complete_sight and sum(map(len, game.sees)) <= most
 
 
