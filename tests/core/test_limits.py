@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import unicodedata
 import zlib
 from pathlib import Path
 
@@ -73,9 +74,19 @@ def test_a_chunk_cannot_unpack_without_bound(cli, tmp_path):
     assert "unpacks to more than" in ran.err
 
 
-def test_every_limit_is_in_the_docs():
-    source = "".join(path.read_text() for path in (ROOT / "search").rglob("*.py"))
-    docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    names = re.findall(r'Limit\(\s*"(?:PENNEY_)?([A-Z_]+)"', source)
-    assert len(names) > 20
-    assert [name for name in names if not re.search(rf"(`|MAX_){name}`", docs)] == []
+def number(text):
+    """A number as the manual writes it: 5,040 or 2²⁶."""
+    base, power = re.fullmatch(r"([0-9,]+)(.*)", text.strip()).groups()
+    return int(base.replace(",", "")) ** int(unicodedata.normalize("NFKC", power) or 1)
+
+
+def test_the_table_of_limits_has_every_limit_with_its_default():
+    defaults = {}
+    for path in (ROOT / "search").rglob("*.py"):
+        for name, default in re.findall(r'Limit\(\s*"([A-Z_]+)",\s*([^,]+),', path.read_text()):
+            defaults[name] = eval(default)
+    listed = {}
+    for names, values in re.findall(r"^\| (`.*?) \| (.*?) \|", (ROOT / "docs/limits.md").read_text(), re.M):
+        listed |= zip(re.findall(r"\w+", names), map(number, values.split(";")), strict=True)
+    assert len(defaults) > 20
+    assert listed == defaults
