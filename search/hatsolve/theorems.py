@@ -1,4 +1,4 @@
-"""Rebuilds a stored rule, and certifies it by its theorem. docs/constructions.md states and proves each.
+"""Rebuilds a stored rule, and certifies it by its theorem. docs/certificates.md links to the proofs.
 
 Seeded deals test that the code does what the theorem says. They can refute a claim, but never prove one.
 """

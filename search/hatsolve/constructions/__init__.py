@@ -1,4 +1,4 @@
-"""Explicit strategies: rules (docs/constructions.md), and games built by steps (docs/constructors.md)."""
+"""Explicit strategies: rules (docs/commands.md), and games built by steps (docs/constructors.md)."""
 
 from hatsolve.constructions.blocks import doerr, partial
 from hatsolve.constructions.codes import hamming

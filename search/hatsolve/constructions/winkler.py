@@ -15,7 +15,7 @@ COLOR_WORDS = ("blue", "red")
 
 
 class WinklerRule(Construction):
-    """A rule with a theorem on its right guesses. docs/constructions.md proves each."""
+    """A rule with a theorem on its right guesses. docs/winkler.md proves each."""
 
     def __init__(self, players: int) -> None:
         super().__init__(players, 2)

@@ -1,6 +1,6 @@
 """Cross-checks of a verified statement against the constructions and the known bounds.
 
-docs/cross-checks.md says when each applies. They run on every answer, so each is a formula, never a search.
+docs/certificates.md says when each applies. They run on every answer, so each is a formula, never a search.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Hypercubes of numbers in files. docs/latin.md lists the forms."""
+"""Hypercubes of numbers in files. docs/input.md lists the forms."""
 
 import io
 import json

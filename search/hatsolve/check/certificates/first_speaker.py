@@ -9,7 +9,7 @@ from hatsolve.model.goals import EBERT, parts_of
 
 
 def most_deals_won(game: Game) -> int:
-    """docs/in-turn.md has the proofs."""
+    """docs/certificates.md has the proofs."""
     if game.goal == EBERT:
         for player, seen in enumerate(game.sees):
             require(all(other > player for other in seen), "a player sees an earlier one")

@@ -1,4 +1,4 @@
-"""Clauses about the winner array of the N-suit game. docs/latin.md proves that they lose no strategy.
+"""Clauses about the winner array of the N-suit game. docs/suits.md proves that they lose no strategy.
 
 They are part of the frozen encoding. `wins[p][deal]` is the variable that makes player p right on the deal.
 """
