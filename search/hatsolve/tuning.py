@@ -29,6 +29,7 @@ WORKER_GRACE_SECONDS = 2.5  # A search that is no longer wanted has so long to p
 # engines/bounds/
 COUNTING_DEALS = 2**22  # With no formula, counting goes through so many deals at most.
 POLYNOMIAL_STEPS = 200_000  # A polynomial that costs more is not tried.
+POLYNOMIAL_TREE_STEPS = 8  # For each player. Enough for a path or a cycle.
 POLYNOMIAL_WAITING = 8  # A step counts once more for every so many neighbors who are not yet placed.
 POLYNOMIAL_QUICK_PLAYERS = 16  # Above, the local lemma is tried first.
 POLYNOMIAL_CLIQUE_PLAYERS = 300  # On a larger clique, counting says the same.
@@ -37,6 +38,8 @@ CLIQUES_GREEDY = 100  # Where there are more, so many are also grown from the be
 CLIQUE_QUICK_PLAYERS = 24  # Their cliques are listed in milliseconds.
 ACYCLIC_EXACT_PLAYERS = 12  # Up to here every acyclic set is tried.
 CHANCE_QUICK_DEALS = 2**16  # Also the size up to which a Hamming rule becomes tables.
+TURNS_QUICK_PLAYERS = 200  # Such a queue takes milliseconds.
+TURNS_CALLERS = 50  # Players who are tried as the caller of a sum.
 
 # engines/flow/
 FLOW_TABLE_DEALS = 2**20  # Beyond, the flow runs on layers where it can.

@@ -15,8 +15,6 @@ from hatsolve.check.shearer import scaled_chain
 from hatsolve.engines.base import Engine, Finds, at_once, if_it_holds, needs
 from hatsolve.symmetry.sight import is_sparse
 
-POLYNOMIAL_TREE_STEPS = 8  # For each player. Enough for a path or a cycle.
-
 
 @lru_cache(maxsize=4)
 def narrow_order(neighbors: Sequence[frozenset[int]]) -> tuple[int, ...]:
@@ -67,7 +65,7 @@ def by_chances(claim: Claim, steps: int = tuning.POLYNOMIAL_STEPS) -> Polynomial
     large = claim.game.players > tuning.POLYNOMIAL_QUICK_PLAYERS
     if large and sum(map(len, claim.game.neighbors)) <= 2 * claim.game.players:
         # With hardly a cycle, the losing lemmas do as well in linear time.
-        steps = min(steps, POLYNOMIAL_TREE_STEPS * claim.game.players)
+        steps = min(steps, tuning.POLYNOMIAL_TREE_STEPS * claim.game.players)
     return (if_it_holds(claim, LocalLemma()) if large else None) or by_polynomial(claim, steps)
 
 

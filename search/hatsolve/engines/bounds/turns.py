@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from hatsolve import tuning
 from hatsolve.check.certificates.first_speaker import FirstSpeaker, most_deals_won
 from hatsolve.check.certificates.last_wearer import LastWearer, deals_with_first_color
 from hatsolve.check.certificates.running_sum import RunningSum
@@ -11,15 +12,12 @@ from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, n
 from hatsolve.model.deals import total_weight
 from hatsolve.model.game import Game
 
-QUICK_PLAYERS = 200
-CALLERS_TRIED = 50
-
 
 def _longest_sum(game: Game) -> RunningSum:
     """Each caller takes on followers greedily, in their order."""
     knows = [{*seen, *game.heard_by(player)} for player, seen in enumerate(game.sees)]
     best = RunningSum(0, ())
-    for caller in range(min(game.players, CALLERS_TRIED)):
+    for caller in range(min(game.players, tuning.TURNS_CALLERS)):
         followers: list[int] = []
         for player in sorted(game.sees[caller]) if len(game.sees[caller]) > len(best.followers) else ():
             able = caller in game.heard_by(player) and game.colors[player] <= game.colors[caller]
@@ -63,5 +61,5 @@ TURNS = Engine(
     allows=RunningSum.allows | LastWearer.allows,
     search=_search,
     require=lambda claim: needs(claim.game.hears, "players who hear each other"),
-    quick=lambda claim: claim.game.players <= QUICK_PLAYERS and claim.game.deals == "all",
+    quick=lambda claim: claim.game.players <= tuning.TURNS_QUICK_PLAYERS and claim.game.deals == "all",
 )
