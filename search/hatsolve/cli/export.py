@@ -8,7 +8,8 @@ from cyclopts import Parameter
 from hatsolve.base.deadline import Deadline
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
-from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.cli.output import Exit, print_json
+from hatsolve.cli.progress_bar import progress_bar
 from hatsolve.cli.subjects import subject_named
 
 
@@ -33,23 +34,24 @@ def command(
     time_limit: TimeLimit = None,
     json: Json = False,
 ) -> Exit:
-    """Write a result as tables, code, a page or a proof.
+    """Write a result as tables, code, a page or a proof. LaTeX and HTML also take a loss or bounds.
 
     Example: hatsolve export f12.json --to csv -o f12.csv
     """
-    from hatsolve.report.exporting import export, export_format
+    from hatsolve.formats.exports.text import one_line
+    from hatsolve.report.exporting import export, export_format, require_request
     from hatsolve.verifying import statement_of
 
-    Deadline.after(time_limit)
+    deadline = Deadline.after(time_limit)
     if game is None:
         options.allow_only(set(), "export without --game")
     to = export_format(output, to)
-    with progress_line(f"writing {output}"):
-        export(
-            statement_of(subject_named(file), None if game is None else named_game(game, options)),
-            output,
-            to=to,
-            part=part,
-        )
+    require_request(output, to, part)
+    with progress_bar(f"reading {one_line(file)}"):
+        subject, named = subject_named(file), None if game is None else named_game(game, options)
+        if named is None:
+            subject = statement_of(subject, None)
+        left = None if time_limit is None else max(deadline.remaining, 0.01)
+        export(subject, output, to=to, part=part, game=named, time_limit=left)
     print_json({"format": to, "file": str(output)}) if json else print(f"Saved to {output}.")
     return Exit.ANSWERED

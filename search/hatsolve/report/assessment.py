@@ -14,6 +14,7 @@ from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
 from hatsolve.formats.exports.text import one_line
 from hatsolve.report.answer import describe_verdict, headline
+from hatsolve.report.claim_text import claim_details
 from hatsolve.report.wording import game_in_words
 from hatsolve.verifying import verify_in_time
 
@@ -49,10 +50,21 @@ class Assessment:
             lines = describe_verdict(statement, self.verdict).split("\n")
         if not self.proved and (statement.status is not Status.UNKNOWN or statement.question != "decide"):
             lines.append(f'It only claims: "{headline(statement)}"')
-            if outline := list(_outline((statement.win, statement.loss), 1)):
-                lines += ["The evidence that it offers:", *outline[:MOST_OUTLINED]]
-                lines += [f"  ... ({len(outline):,} in all)"] * (len(outline) > MOST_OUTLINED)
+            lines += self.outline()
         return list(map(one_line, lines))
+
+    def outline(self) -> list[str]:
+        """The kinds of certificate in the evidence."""
+        kinds = list(_outline((self.statement.win, self.statement.loss), 1))
+        rest = [f"  ... ({len(kinds):,} in all)"] * (len(kinds) > MOST_OUTLINED)
+        return ["The evidence that it offers:", *kinds[:MOST_OUTLINED], *rest] if kinds else []
+
+    def faults(self) -> list[str]:
+        """A deal that a rejected strategy loses, and what is said on it."""
+        if self.verdict is None or self.proved:
+            return []
+        lines = describe_verdict(self.statement, self.verdict).split("\n")
+        return lines[2 + len(claim_details(self.statement)) :]
 
     def summary(self) -> list[str]:
         """The verdict and the game."""
@@ -61,7 +73,7 @@ class Assessment:
 
 def assess(statement: Statement, deadline: Deadline | None = None) -> Assessment:
     """With no deadline, only a quick check is made."""
-    parts = list(_parts((statement.win, statement.loss)))
+    parts = list(parts_within((statement.win, statement.loss)))
     if deadline is None and sum(p.packed_size for p in parts if isinstance(p, Blob)) > LARGEST_PROOF_BYTES:
         return Assessment(statement, None, "the proof is too long for a quick check")
     small = statement.game.players * statement.game.deal_space <= SMALL_PLAYS and not statement.restrictions
@@ -85,11 +97,11 @@ def _children(node: Any) -> Iterator[Any]:
     return (value for value in values if isinstance(value, msgspec.Struct | Blob | tuple))
 
 
-def _parts(node: Any) -> Iterator[Any]:
+def parts_within(node: Any) -> Iterator[Any]:
     for child in _children(node):
         yield child
         if not isinstance(child, Blob):
-            yield from _parts(child)
+            yield from parts_within(child)
 
 
 def _outline(node: Any, depth: int) -> Iterator[str]:

@@ -1,16 +1,20 @@
 """`export`: a result as tables, code, a page or a proof."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
+from hatsolve.base import limits
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import PathLike, require_path, require_writable
+from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import whole_number
+from hatsolve.base.progress import begin
 from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.result import Result
 from hatsolve.check.rules import rule_loss_of
 from hatsolve.check.statement import Status
@@ -20,13 +24,14 @@ from hatsolve.formats.exports.latex import write_latex
 from hatsolve.formats.exports.module import write_python
 from hatsolve.formats.exports.page import write_html
 from hatsolve.formats.exports.rule_module import has_source, write_rule
+from hatsolve.formats.exports.writeup import WriteUp
 from hatsolve.formats.outlines import outline_of
 from hatsolve.formats.results import save
-from hatsolve.model.features import NONE, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
-from hatsolve.report.assessment import assess
+from hatsolve.report.assessment import Assessment, assess
 from hatsolve.report.proof_folder import export_proofs
+from hatsolve.report.writing_up import in_color_words, is_formula, rule_of, write_up
 from hatsolve.verifying import statement_of
 
 SUFFIXES = {
@@ -42,56 +47,138 @@ SUFFIXES = {
     "proofs": (),
 }
 DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
-# These say whether the result is proved, so it is checked first.
-DOCUMENTS = {"python": write_python, "latex": write_latex, "html": write_html}
+# The rest of a time limit is kept for the rule and the writing.
+SHARE_FOR_THE_CHECK = 0.8
+NO_PROOF = "this result holds no LRAT proof: solve a game that is lost with --engine sat"
+
+
+class NoTables(InputError):
+    """The result proves that there is a strategy, but not which."""
 
 
 def export(
-    result: Any, path: PathLike, *, to: str | None = None, part: int | None = None, game: Game | None = None
+    result: Any,
+    path: PathLike,
+    *,
+    to: str | None = None,
+    part: int | None = None,
+    game: Game | None = None,
+    time_limit: float | None = None,
 ) -> None:
     """Write a result as json, csv, npz, python, latex, html, dimacs or lrat; by default, as the suffix says.
 
     `to="outline"` leaves out the LRAT proofs, and `to="proofs"` writes them all into the folder `path`.
     Where a loss rests on several LRAT proofs, `part` picks one, counting from 0. With a `game`, the subject
-    may be any strategy for it, such as `function(player, view)`.
+    may be any strategy for it, such as `function(player, view)`. The formats python, latex and html say
+    whether the result is proved; the check gets most of `time_limit`, or else 10 seconds.
     """
+    deadline, to = Deadline.after(time_limit), export_format(path, to)
+    check_by = None if time_limit is None else deadline.within(SHARE_FOR_THE_CHECK * time_limit)
+    require_request(path, to, part)
     if game is not None:
+        if isinstance(game, Game) and callable(result):  # A function is tabulated as it is taken in.
+            _require_room(game, to)
         result = statement_of(result, game)
     if not isinstance(result, Result):
         raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
-    to = export_format(path, to)
+    if to == "proofs":
+        begin("writing the proofs")
+        export_proofs(result, Path(path))
+    elif to == "outline":
+        save(outline_of(result), path)
+    elif to in ("dimacs", "lrat"):
+        _export_refutation(result, path, to, part)
+    elif to == "latex":
+        write_latex(_for_print(result, check_by, deadline), path)
+    elif to == "html":
+        write_html(_for_a_page(result, check_by, deadline), path)
+    else:
+        _export_strategy(result, path, to, check_by)
+
+
+def require_request(path: PathLike, to: str, part: int | None) -> None:
+    """What can be refused before the result is even read."""
     if part is not None and to not in ("dimacs", "lrat"):
         raise InputError("--part applies only to dimacs and lrat")
-    if to == "proofs":
-        export_proofs(result, Path(path))
-        return
-    require_writable(path)
-    if to == "outline":
-        save(outline_of(result), path)
-        return
-    if to in ("dimacs", "lrat"):
-        claim, proof = _refutation(result, part)
-        try:
-            (proofs.write_dimacs if to == "dimacs" else proofs.write_lrat)(claim, proof, path)
-        except Rejected as rejection:
-            raise InputError(f"the evidence does not fit the game: {rejection}") from None
-        return
-    if to in ("latex", "html") and (undrawn := result.game.features & NEEDS_PLAYS):
-        raise InputError(f"a {to} file {refusal(undrawn, NONE)}; export csv, json, npz or python")
-    if to in ("latex", "html") and (result.strategy or result.win):
-        PRINTED_CELLS.require(result.game.cell_count, f"a {to} file of this strategy")
+    if to != "proofs":
+        require_writable(path)
+
+
+def _require_room(game: Game, to: str) -> None:
+    """Refuse tables that the format cannot take, before they are made."""
+    if to == "csv":
+        columns = game.players * (2 if game.hears else 1) + 2
+        data.CSV_FIELDS.require(game.cell_count * columns, "this table")
+    elif to == "html":
+        PRINTED_CELLS.require(game.cell_count, "a page of this strategy (latex takes any size)")
+    elif to in ("dimacs", "lrat", "proofs"):
+        raise InputError(NO_PROOF)
+
+
+def _export_strategy(result: Result, path: PathLike, to: str, check_by: Deadline | None) -> None:
+    as_rule = to == "python" and has_source(result.game, result.strategy)
+    if result.strategy or result.win:
+        _require_room(result.game, to)
     if (loss := rule_loss_of(result)) not in (None, result.upper):
-        logging.getLogger("hatsolve").warning(
-            f"note: this rule is sure only of a loss of {loss}, one more than the optimum"
-        )
-    if to == "python" and has_source(result.game, result.strategy):
-        write_rule(result.game, result.strategy, path, assess(result).summary())
-        return
-    tables = tables_in(result)
-    if to in DATA:
-        DATA[to](result.game, tables, path)
+        _note(f"this rule is sure only of a loss of {loss}, one more than the optimum")
+    if as_rule:
+        write_rule(result.game, result.strategy, path, _checked(result, check_by).summary())
+    elif to == "python":
+        write_python(result.game, tables_in(result), path, _checked(result, check_by).summary())
     else:
-        DOCUMENTS[to](result.game, tables, path, assess(result).summary())
+        tables = tables_in(result)
+        begin("writing the tables")
+        DATA[to](result.game, tables, path)
+
+
+def _checked(result: Result, check_by: Deadline | None) -> Assessment:
+    begin("checking the result")
+    assessment = assess(result, check_by)
+    if assessment.verdict is None:
+        _note(f"the file calls the result unchecked: {assessment.obstacle}; a longer --time-limit may help")
+    elif not assessment.proved:
+        _note(f"the file says that the result is not proved: {assessment.verdict.reason}")
+    return assessment
+
+
+def _for_print(result: Result, check_by: Deadline | None, deadline: Deadline) -> WriteUp:
+    """A formula stands in for tables, unless bare tables are all that the result holds."""
+    assessment, cells = _checked(result, check_by), result.game.cell_count
+    begin("putting the rule into words")
+    rule = rule_of(result, deadline)
+    is_bare = isinstance(result.strategy, Tables) and not result.win and not result.restrictions
+    if isinstance(rule, str) or (is_formula(rule, result) and not is_bare):
+        return write_up(assessment, rule, None)
+    if PRINTED_CELLS.allows(cells):
+        return write_up(assessment, rule, tables_in(result))
+    remark = f"The tables have {show_size(cells)} entries, too many to print. Export them as csv or npz."
+    return write_up(assessment, rule, None, remark * (not is_formula(rule, result)))
+
+
+def _for_a_page(result: Result, check_by: Deadline | None, deadline: Deadline) -> WriteUp:
+    tables = None
+    if result.strategy or result.win:
+        _require_room(result.game, "html")
+        with suppress(NoTables):
+            tables = tables_in(result)
+    assessment = in_color_words(_checked(result, check_by))
+    begin("putting the rule into words")
+    return write_up(assessment, rule_of(assessment.statement, deadline), tables)
+
+
+def _export_refutation(result: Result, path: PathLike, to: str, part: int | None) -> None:
+    claim, leaf = _refutation(result, part)
+    if to == "lrat" and leaf.proof is None:
+        raise InputError("this is an outline, which holds no proofs: run `hatsolve replay` on it first")
+    begin("building the formula")
+    try:
+        (proofs.write_dimacs if to == "dimacs" else proofs.write_lrat)(claim, leaf, path)
+    except Rejected as rejection:
+        raise InputError(f"the evidence does not fit the game: {rejection}") from None
+
+
+def _note(text: str) -> None:
+    logging.getLogger("hatsolve").warning(f"note: {text}")
 
 
 def export_format(path: PathLike, to: str | None) -> str:
@@ -109,9 +196,14 @@ def export_format(path: PathLike, to: str | None) -> str:
 def tables_in(result: Result) -> Tables:
     """The strategy of a result as tables, whether it is stored as tables, a rule or a certificate."""
     if result.strategy is not None:
-        return tabulate(result.game, result.strategy)
+        tables = tabulate(result.game, result.strategy)
+        if tables.layout != result.game.layout:
+            raise InputError("the tables are for a game with other players, colors, sight or hearing")
+        return tables
     if result.win is None:
-        hint = "; a loss can be exported as dimacs and lrat" if result.status is Status.LOSS else ""
+        hint = (
+            "; a loss can be exported as latex, html, dimacs and lrat" if result.status is Status.LOSS else ""
+        )
         raise InputError(f"this result holds no strategy{hint}")
     return _spelled_out(result.game, result.win)
 
@@ -120,13 +212,15 @@ def _spelled_out(game: Game, win: Win) -> Tables:
     """Unlike the tables that `solve` stores, these may be for a game with too many deals to play."""
     from hatsolve.constructions.tabulating import NoTable, spell_out
 
+    limits.CELLS.require(game.cell_count * max(game.colors), "tabulating this strategy")
+    begin("checking the certificate")
     try:
         check_certificate(Claim(game), win)
         return spell_out(game, win)
     except Rejected as rejection:
         raise InputError(f"the certificate describes no winning strategy: {rejection}") from None
     except NoTable:
-        raise InputError(
+        raise NoTables(
             "this result proves a win, but holds no tables: solve a smaller game, or use build"
         ) from None
 
@@ -137,13 +231,11 @@ def _refutation(result: Result, part: int | None) -> proofs.Proof:
     except Rejected as rejection:
         raise InputError(f"the evidence does not fit the game: {rejection}") from None
     if not found:
-        raise InputError("this result holds no LRAT proof: solve a game that is lost with --engine sat")
+        raise InputError(NO_PROOF)
     if (part is None and len(found) > 1) or whole_number(part or 0, "the part") >= len(found):
         raise InputError(
             f"this result holds {len(found)} LRAT proofs: choose --part 0..{len(found) - 1}, or --to proofs"
         )
     if found[part or 0][1] is not result.loss:
-        logging.getLogger("hatsolve").warning(
-            "note: this proof is about a derived game; only `hatsolve verify` checks the steps to it"
-        )
+        _note("this proof is about a derived game; only `hatsolve verify` checks the steps to it")
     return found[part or 0]

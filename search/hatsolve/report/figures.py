@@ -1,10 +1,11 @@
 """The one way that pictures are made and saved."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write, require_writable
@@ -32,7 +33,9 @@ def figure(path: PathLike, width: float, height: float) -> Iterator["Figure"]:
     from matplotlib.figure import Figure
 
     # Users' names stay text, and the same picture gives the same file.
-    with matplotlib.rc_context({"text.parse_math": False, "svg.hashsalt": "hatsolve"}):
+    settings: dict[Any, Any] = {"text.parse_math": False, "svg.hashsalt": "hatsolve"}
+    with warnings.catch_warnings(), matplotlib.rc_context(settings):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # Such a sign in a name is drawn as a box.
         drawing = Figure(figsize=(width, height), dpi=110, layout="constrained")
         yield drawing
         kind = Path(path).suffix.lower().lstrip(".")

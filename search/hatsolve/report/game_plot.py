@@ -1,7 +1,6 @@
 """A picture of any game: who sees whom and, if given, the tables of a strategy."""
 
 import textwrap
-import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,11 +9,11 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.base.files import PathLike
 from hatsolve.formats.exports.drawing import MOST_DRAWN, positions, sight_lines
-from hatsolve.formats.exports.palette import PAINTS, color_paints, color_words
-from hatsolve.formats.exports.text import one_line
+from hatsolve.formats.exports.text import label
 from hatsolve.model.game import Game
-from hatsolve.model.strategy import NO_COLOR, Tables, tabulate
+from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.figures import figure
+from hatsolve.report.table_plot import draw_tables
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 
 MATRIX_PIXELS = 300
 MOST_DRAWN_VIEWS = 512
+LONGEST_INSIDE = 3
+MOST_NAMED_TICKS = 40
 
 
 def draw_result(assessment: "Assessment", path: PathLike) -> None:
@@ -39,7 +40,6 @@ def draw_result(assessment: "Assessment", path: PathLike) -> None:
         draw_winners(game, strategy, path)
         return
     fits = game.players <= MOST_DRAWN and max(map(game.view_count, range(game.players))) <= MOST_DRAWN_VIEWS
-    fits = fits and not (game.hears or game.answers)
     rejected = assessment.verdict is not None and assessment.verdict.rejected and not assessment.verdict.score
     tables = tabulate(game, strategy) if strategy is not None and fits and not rejected else None
     draw_game(game, path, assessment.summary(), tables)
@@ -47,18 +47,13 @@ def draw_result(assessment: "Assessment", path: PathLike) -> None:
 
 def draw_game(game: Game, path: PathLike, title: Sequence[str], tables: Tables | None = None) -> None:
     width = 12 if tables else 6.5
-    with warnings.catch_warnings(), figure(path, width, 6.5) as drawing:
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # Such a sign in a name is drawn as a box.
+    with figure(path, width, 6.5) as drawing:
         lines = (textwrap.fill(line, int(12 * width), max_lines=3) for line in title)
         drawing.suptitle("\n".join(lines), fontsize=10)
         panels = drawing.subplots(1, 2 if tables else 1, squeeze=False)[0]
         (_draw_graph if game.players <= MOST_DRAWN else _draw_matrix)(panels[0], game)
         if tables:
-            _draw_tables(panels[1], game, tables)
-
-
-def _short(name: str) -> str:
-    return one_line(name if len(name) <= 16 else f"{name[:15]}…")
+            draw_tables(panels[1], game, tables)
 
 
 def _draw_graph(axes: "Axes", game: Game) -> None:
@@ -76,8 +71,10 @@ def _draw_graph(axes: "Axes", game: Game) -> None:
             )
     axes.scatter(points[:, 0], points[:, 1], s=diameter**2, c="#dbe9f9", edgecolors="0.2", zorder=2)
     for player, point in enumerate(points):
-        axes.annotate(str(player), tuple(point), ha="center", va="center", size=min(11, diameter / 2))
-        facts = [_short(game.player_name(player))] if game.player_names else []
+        name = label(game.player_name(player))
+        is_short = len(name) <= LONGEST_INSIDE
+        axes.annotate(name * is_short, tuple(point), ha="center", va="center", size=min(11, diameter / 2))
+        facts = [] if is_short else [name]
         facts += [f"colors: {game.colors[player]}"] * (len(set(game.colors)) > 1)
         facts += [f"guesses: {game.guesses[player]}"] * (len(set(game.guesses)) > 1)
         if facts:
@@ -89,7 +86,7 @@ def _draw_graph(axes: "Axes", game: Game) -> None:
                 textcoords="offset points",
                 ha="center",
                 va="bottom" if side > 0 else "top",
-                size=min(9, diameter / 2.5),
+                size=min(10, diameter / 2.5),
                 bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
             )
     axes.set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), aspect="equal", frame_on=False, xticks=[], yticks=[])
@@ -108,35 +105,8 @@ def _draw_matrix(axes: "Axes", game: Game) -> None:
     edge = game.players - 0.5
     axes.imshow(sight, cmap="Blues", vmin=0, vmax=1.2, interpolation="none", extent=(-0.5, edge, edge, -0.5))
     axes.set(xlabel="sees the hat of (dark where so)", ylabel="player")
-
-
-def _draw_tables(axes: "Axes", game: Game, tables: Tables) -> None:
-    from matplotlib import colormaps
-    from matplotlib.colors import ListedColormap
-    from matplotlib.patches import Patch, Rectangle
-
-    most = max(game.colors)
-    shades = ListedColormap(color_paints(game)) if most <= len(PAINTS) else colormaps["turbo"]
-    for player, table in enumerate(tables.arrays):
-        axes.add_patch(Rectangle((0, player - 0.4), 1, 0.8, fill=False, hatch="//", color="0.8", zorder=-1))
-        strip = axes.imshow(
-            np.ma.masked_equal(table.T, NO_COLOR),
-            cmap=shades,
-            vmin=-0.5,
-            vmax=most - 0.5,
-            aspect="auto",
-            interpolation="none",
-            extent=(0, 1, player + 0.4, player - 0.4),
-        )
-        if len(table) <= 64:
-            axes.vlines(np.linspace(0, 1, len(table) + 1), player - 0.4, player + 0.4, "white", linewidth=0.8)
-    axes.set_yticks(range(game.players), [_short(game.player_name(p)) for p in range(game.players)], size=8)
-    axes.set(ylim=(game.players - 0.5, -0.5), xticks=[], ylabel="player", frame_on=False)
-    passes = any(table[:, -1].min() == NO_COLOR for table in tables.arrays)
-    axes.set_xlabel("the guess on each view, in lexicographic order" + "; hatched is a pass" * passes)
-    if most > len(PAINTS):
-        axes.figure.colorbar(strip, ax=axes, label="color")
-    else:
-        words = [_short(word) for word in color_words(game)]
-        patches = [Patch(color=paint) for paint in color_paints(game)]
-        axes.legend(patches, words, title="color", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    if game.player_names:
+        ticks = range(0, game.players, -(-game.players // MOST_NAMED_TICKS))
+        names = [label(game.player_name(player)) for player in ticks]
+        axes.set_xticks(ticks, names, size=6, rotation=90)
+        axes.set_yticks(ticks, names, size=6)

@@ -1,21 +1,23 @@
 """A result in a Jupyter notebook."""
 
+from collections.abc import Iterator
 from html import escape
 
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.check.result import Result
-from hatsolve.formats.exports.cards import cards
-from hatsolve.formats.exports.page import card_html, graph_svg
-from hatsolve.formats.exports.palette import color_words
+from hatsolve.formats.exports.page import answers_html, cards_html, graph_html, lines_html
 from hatsolve.model.strategy import tabulate
-from hatsolve.report.assessment import assess
+from hatsolve.report.assessment import Assessment, assess
+from hatsolve.report.writing_up import in_color_words, rule_of
 
 MOST_SHOWN_CELLS = 1024
+MOST_RULE_LINES = 60
+RULE_SECONDS = 1.0
 
 
 def result_html(result: Result) -> str:
     """A result in memory may have been loaded or changed, so it is checked as a file would be."""
-    game = result.game
     try:
         assessment = assess(result)
     except InputError as error:
@@ -25,15 +27,21 @@ def result_html(result: Result) -> str:
     parts = [
         f'<p style="border-left: 4px solid {shade}; padding-left: .6em"><strong>{verdict}</strong></p>',
         '<pre style="white-space: pre-wrap">' + "\n".join(details) + "</pre>",
-        "" if game.complete_sight else graph_svg(game),
+        "" if result.game.complete_sight else f"<figure>{graph_html(result.game)}</figure>",
+        *(_strategy(in_color_words(assessment)) if assessment.proved else ()),
     ]
-    fits = game.cell_count <= MOST_SHOWN_CELLS and not (game.hears or game.answers)
-    if assessment.proved and result.strategy is not None and fits:
-        tables, colors = tabulate(game, result.strategy), color_words(game)
-        parts.append(
-            '<details><summary>The tables</summary><div style="display: flex; flex-wrap: wrap; gap: 2em">'
-        )
-        parts += [line for card in cards(game, tables) for line in card_html(game, card, colors)]
-        parts.append("</div></details>")
     # The classes keep MathJax away from dollar signs in names.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _strategy(assessment: Assessment) -> Iterator[str]:
+    game, strategy = assessment.statement.game, assessment.statement.strategy
+    rule = rule_of(assessment.statement, Deadline.after(RULE_SECONDS))
+    if not isinstance(rule, str) and rule.form != "table":
+        lines = rule.rule.splitlines()
+        state = " open" * (len(lines) <= MOST_RULE_LINES)
+        yield f"<details{state}><summary>The rule</summary>{lines_html(lines)}</details>"
+    if strategy is not None and game.cell_count <= MOST_SHOWN_CELLS:
+        yield f"<details><summary>The tables</summary>{answers_html(game)}"
+        yield '<div style="display: flex; flex-wrap: wrap; gap: 2em">'
+        yield f"{cards_html(game, tabulate(game, strategy))}</div></details>"

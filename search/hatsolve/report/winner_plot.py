@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hatsolve.base.files import PathLike
+from hatsolve.formats.exports.text import label
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
 from hatsolve.model.lines import latin_line_count, latin_lines
@@ -31,10 +32,13 @@ def draw_winners(game: Game, tables: Strategy, path: PathLike) -> None:
     players, hidden = game.players, max(0, game.players - MOST_AXES)
     broken = winners.size - latin_line_count(winners)
     title = f"{broken:,} of {winners.size:,} lines are not Latin" if broken else "Every line is Latin"
+    names = [label(name) for name in game.player_names or (f"player {p}" for p in range(players))]
+    suits = [label(game.color_name(suit), 10) for suit in range(players)]
+    hats = [f"hat of {name}" for name in names] if game.player_names else [f"hat {p}" for p in range(players)]
     if hidden:
-        title += f"\nshown: the deals with {', '.join(f'hat {p} = 0' for p in range(hidden))}"
+        title += f"\nshown: the deals with {', '.join(f'{hat} = {suits[0]}' for hat in hats[:hidden])}"
     rows, columns = (players if players > 3 else 1), (players if players > 2 else 1)
-    side = max(1.7, 0.3 * players)
+    side = max(1.7, 0.3 * players) + 0.6 * bool(game.player_names or game.color_names)
     with figure(path, max(6.4, columns * side + 0.8), rows * side + 1.5) as drawing:
         grid = drawing.subplots(rows, columns, squeeze=False)
         flawed = [np.expand_dims(~latin_lines(winners, axis), axis) for axis in range(players)]
@@ -42,22 +46,23 @@ def draw_winners(game: Game, tables: Strategy, path: PathLike) -> None:
         for (row, column), axes in np.ndenumerate(grid):
             index = (0,) * hidden + (row, column)[2 - max(0, players - hidden - 2) :]
             _draw_slice(axes, np.atleast_2d(winners[index]), [np.atleast_2d(mark[index]) for mark in marks])
-            axes.set_title(
-                ", ".join(f"hat {p} = {s}" for p, s in enumerate(index) if p >= hidden), fontsize=8
-            )
+            fixed = (f"{hats[p]} = {suits[suit]}" for p, suit in enumerate(index) if p >= hidden)
+            axes.set_title(("\n" if game.player_names or game.color_names else ", ").join(fixed), fontsize=8)
+            axes.set_xticklabels(suits, rotation=45 if game.color_names else 0)
+            axes.set_yticklabels(suits)
             if row == rows - 1:
-                axes.set_xlabel(f"hat {players - 1}", fontsize=8)
+                axes.set_xlabel(hats[-1], fontsize=8)
             if column == 0 and players > 1:
-                axes.set_ylabel(f"hat {players - 2}", fontsize=8)
-        names = game.player_names or [f"player {player}" for player in range(players)]
-        keys: list[Patch | Line2D] = [Patch(color=_color(p), label=f"{n} wins") for p, n in enumerate(names)]
+                axes.set_ylabel(hats[-2], fontsize=8)
+        wins = [f"{p}: {n} wins" if game.player_names else f"{n} wins" for p, n in enumerate(names)]
+        keys: list[Patch | Line2D] = [Patch(color=_color(p), label=text) for p, text in enumerate(wins)]
         if broken:
             keys.append(
                 Line2D([], [], color=FLAW, linestyle="", marker="x", ms=5, label="row or column not Latin")
             )
             for axis in range(players - 2):
-                marker, label = _corner(axis)[2], f"not Latin along hat {axis}"
-                keys.append(Line2D([], [], color="black", linestyle="", marker=marker, ms=4, label=label))
+                marker, text = _corner(axis)[2], f"not Latin along {hats[axis]}"
+                keys.append(Line2D([], [], color="black", linestyle="", marker=marker, ms=4, label=text))
         drawing.legend(handles=keys, loc="outside lower center", ncols=3, fontsize=8, frameon=False)
         drawing.suptitle(title, fontsize=11)
 

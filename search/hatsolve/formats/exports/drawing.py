@@ -1,5 +1,7 @@
 """Where a picture puts the players, and which lines it draws between them."""
 
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,50 @@ from numpy.typing import NDArray
 from hatsolve.model.game import Game
 
 MOST_DRAWN = 60
+MOST_AS_DOTS = 200
+MOST_LINES = 1000
+MOST_JOINED_IN_FULL = 24
+DRAWN_OF_DENSE = 10
 
 Points = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A picture of a game of any size. A line is a watcher, whom they see, and whether that is mutual."""
+
+    places: dict[int, tuple[float, float]]
+    lines: list[tuple[int, int, bool]]
+    caption: str
+
+
+def sketch(game: Game) -> Sketch:
+    """Of a game too large for a picture, the part around its first player."""
+    if game.complete_sight:
+        shown = list(range(game.players if game.players <= MOST_JOINED_IN_FULL else DRAWN_OF_DENSE))
+        part = Game(colors=[2] * len(shown), sees="everyone")
+    else:
+        is_small = game.players <= MOST_AS_DOTS and sum(map(len, game.sees)) <= 2 * MOST_LINES
+        shown = list(range(game.players)) if is_small or game.players <= MOST_DRAWN else _nearest(game)
+        place = {player: index for index, player in enumerate(shown)}
+        part = Game(colors=2, sees=[[place[seen] for seen in game.sees[p] if seen in place] for p in shown])
+    lines = [(shown[watcher], shown[seen], mutual) for watcher, seen, mutual in sight_lines(part)]
+    notes = ["A line joins two who see each other."] * any(mutual for *_, mutual in lines)
+    notes += ["An arrow points at a hat that is seen."] * (not all(mutual for *_, mutual in lines))
+    notes += [f"Only {len(shown)} of the {game.players:,} players are drawn."] * (len(shown) < game.players)
+    places = {player: (x, y) for player, (x, y) in zip(shown, positions(part).tolist(), strict=True)}
+    return Sketch(places, lines, " ".join(notes))
+
+
+def _nearest(game: Game) -> list[int]:
+    """The first players that a search by breadth meets. Where sight is dense, they are fewer."""
+    most = MOST_DRAWN if sum(map(len, game.sees)) <= 20 * game.players else DRAWN_OF_DENSE
+    found: list[int] = []
+    for visited in range(most):
+        if visited == len(found):
+            found.append(next(player for player in range(game.players) if player not in found))
+        found += list(islice((seen for seen in game.sees[found[visited]] if seen not in found), most))
+    return sorted(found[:most])
 
 
 def sight_lines(game: Game) -> list[tuple[int, int, bool]]:
@@ -28,11 +72,21 @@ def positions(game: Game) -> Points:
     if game.complete_sight or not len(edges):
         return circle
     distances = _distances(game.players, edges)
+    if game.players > MOST_DRAWN:  # No circle is clear here, and one good start is all there is time for.
+        return _spread(_principal_axes(distances) + circle / 100, distances)
     jitter = np.random.default_rng(0).normal(size=(8, *circle.shape))
     spreads = (_spread(start, distances) for start in (circle + jitter[0] / 100, *jitter))
     # A spread shows more of the graph's shape, so it may be a little more crowded than the circle.
     clear = [points for points in spreads if 2 * _clearance(points, edges) > _clearance(circle, edges)]
     return min(clear, key=lambda points: round(_stress(points, distances), 3), default=circle)
+
+
+def _principal_axes(distances: Points) -> Points:
+    """Classical scaling."""
+    centering = np.eye(len(distances)) - 1 / len(distances)
+    values, vectors = np.linalg.eigh(centering @ distances**2 @ centering / -2)
+    axes: Points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:]))
+    return axes
 
 
 def _stress(points: Points, distances: Points) -> float:

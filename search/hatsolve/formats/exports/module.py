@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from hatsolve.base.files import PathLike, write_text
+from hatsolve.base.progress import tracked
 from hatsolve.formats.exports.text import one_line
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
@@ -60,7 +61,8 @@ def heading(summary: Sequence[str]) -> list[str]:
 
 
 def write_python(game: Game, tables: Tables, path: PathLike, summary: Sequence[str]) -> None:
-    rows = [json.dumps(table, separators=(",", ":")) for table in tables.to_lists()]
+    lists = tracked(tables.to_lists(), "writing the tables", game.players)
+    rows = [json.dumps(table, separators=(",", ":")) for table in lists]
     large = game.cell_count > LONGEST_LITERAL
     lines = [
         *heading(summary),

@@ -28,6 +28,11 @@ def color_words(game: Game) -> Sequence[str]:
     return game.color_names or (("blue", "red") if most == 2 else [str(color) for color in range(most)])
 
 
+def guess_words(game: Game) -> Sequence[str]:
+    """A word for each thing that can be said."""
+    return [f"answer {number}" for number in range(len(game.answers))] if game.answers else color_words(game)
+
+
 def color_paints(game: Game) -> list[str]:
     """A color that is named like a paint gets it. The others take the rest in turn."""
     words = [word.lower() for word in color_words(game)]

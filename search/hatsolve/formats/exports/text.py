@@ -22,6 +22,7 @@ GREEK = (
     "sigma tau upsilon phi chi psi omega"
 )
 LATEX_SYMBOLS = {chr(code): name for code, name in enumerate(GREEK.split(), start=ord("α"))} | {
+    "…": "ldots",
     "♠": "spadesuit",
     "♣": "clubsuit",
     "♥": "heartsuit",
@@ -32,6 +33,11 @@ LATEX_SYMBOLS = {chr(code): name for code, name in enumerate(GREEK.split(), star
 def one_line(text: str) -> str:
     """Spell out line breaks and other control characters."""
     return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+
+
+def label(name: str, most: int = 16) -> str:
+    """A name that is short enough for a picture."""
+    return one_line(name if len(name) <= most else f"{name[: most - 1]}…")
 
 
 def spreadsheet_text(text: str) -> str:
