@@ -9,6 +9,7 @@ import numpy as np
 
 from hatsolve import tuning
 from hatsolve.base import limits
+from hatsolve.base.progress import tracked
 from hatsolve.check.certificate import Win
 from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.built import Built
@@ -57,7 +58,8 @@ def spell_out(game: Game, win: Win) -> Tables:
     if isinstance(win, Affine) and (tables := affine_tables(win, game)):
         return tables
     marks: dict[int, Bools] = {}
-    for group in _apart(game):
+    groups = _apart(game)
+    for group in tracked(groups, "tabulating", len(groups)):
         views = max(map(game.view_count, group))
         step, parts = max(1, BATCH_ENTRIES // game.players), {p: list[Ints]() for p in group}
         for start in range(0, views, step):

@@ -8,6 +8,7 @@ import numpy as np
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
+from hatsolve.base.progress import tracked
 from hatsolve.model.arguments import in_order, number_of, one_each
 from hatsolve.model.deals import (
     Bools,
@@ -158,7 +159,8 @@ def tabulate(game: Game, strategy: Strategy) -> Tables:
     limits.CELLS.require(game.cell_count, "a table of this strategy")
     if not game.complete_sight or strategy.colors != game.colors or game.hears or game.answers:
         raise InputError("this rule is for a game with other players, colors or sight")
-    return Tables(game, (_rule_table(game, strategy, player) for player in range(game.players)))
+    players = tracked(range(game.players), "tabulating", game.players)
+    return Tables(game, (_rule_table(game, strategy, player) for player in players))
 
 
 def tables_from_choices(game: Game, made: Bools) -> Tables:

@@ -46,6 +46,10 @@ def _game_details(game: Game) -> Iterator[tuple[str, Iterable[str]]]:
         arcs = ((player, other) for player, seen in enumerate(game.sees) for other in seen)
         if game.mutual_sight:
             yield "Edges", (f"{name(a)}-{name(b)}" for a, b in arcs if a < b)
+        elif game.players > MOST_LISTED and all(
+            seen == tuple(range(player + 1, game.players)) for player, seen in enumerate(game.sees)
+        ):
+            yield "Sight", ["each sees all later players"]
         else:
             yield "Sight", (f"{name(a)} sees {name(b)}" for a, b in arcs)
     for topic, numbers in (("Colors", game.colors), ("Guesses", game.guesses)):

@@ -9,6 +9,7 @@ import numpy as np
 
 from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.base.limits import Limit
+from hatsolve.base.progress import tracked
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.reading.results import FORMAT
 from hatsolve.formats.exports.text import spreadsheet_text
@@ -31,13 +32,12 @@ def write_csv(game: Game, tables: Tables, path: PathLike) -> None:
     header += [f"heard_{player}" for player in range(game.players if game.hears else 0)]
     # The number of a set must not pass for a color.
     header.append("answer" if game.answers else "guess")
-    CSV_FIELDS.require(game.cell_count * len(header), "this table")
     header += ["player_name"] * bool(game.player_names) + ["guess_name"] * bool(
         game.color_names or game.answers
     )
     with atomic_write(path) as file:
         file.write(f"{','.join(header)}\n".encode())
-        for player, table in enumerate(tables.arrays):
+        for player, table in enumerate(tracked(tables.arrays, "writing the rows", game.players)):
             # Rows follow the columns, whatever the order of `sees`.
             rising = np.argsort([*game.sees[player], *(game.players + p for p in game.heard_by(player))])
             order = np.arange(len(table))
