@@ -54,11 +54,10 @@ class Plan:
     def bounding(self, bounds: Bounds, finished: Collection[Task]) -> Shares:
         """One bound at a time, since each narrows the levels for the next."""
         claim = bounds.ladder.claim(bounds.open_levels[0])
-        # A textbook win is passed over where a flow can find a strategy of its own.
+        # A seed asks for another strategy than the textbook's, which a flow can find.
         fits = claim.game.complete_sight and claim.game.deal_space <= tuning.FLOW_TABLE_DEALS
-        wants_fresh_table = (
-            fits and not claim.restrictions and not self.named and bounds.ladder.question is Question.DECIDE
-        )
+        plain = not claim.restrictions and not self.named and bounds.ladder.question is Question.DECIDE
+        wants_fresh_table = fits and plain and bool(self.seed)
         for slot in self.slots:
             if slot.stage is not Stage.BOUND or (task := self._task(bounds, slot, None)) in finished:
                 continue
