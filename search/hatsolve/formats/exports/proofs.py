@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write, write_text
+from hatsolve.base.progress import tracked
 from hatsolve.check.certificate import Node, Refutation, walk
 from hatsolve.check.certificates.cubes import OneCube
 from hatsolve.check.certificates.lrat import Lrat
@@ -58,10 +59,11 @@ def _write(path: PathLike, pieces: Iterable[bytes]) -> str:
 
 
 def _dimacs(claim: Claim, leaf: Leaf, formula: Formula, added: dict[str, range]) -> Iterator[bytes]:
+    clauses = tracked(formula.clauses, "writing the clauses", len(formula.clauses))
     lines = itertools.chain(
         (f"c {comment}\n" for comment in _comments(claim, leaf, added)),
         [f"p cnf {formula.variables} {len(formula.clauses)}\n"],
-        (f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses),
+        (f"{' '.join(map(str, clause))} 0\n" for clause in clauses),
     )
     return map(str.encode, lines)
 
@@ -105,7 +107,8 @@ def _renumbered(leaf: Leaf, inputs: int) -> Iterator[bytes]:
         raise InputError("this is an outline, which holds no proofs: run `hatsolve replay` on it first")
     numbers = {b"%d" % number: b"%d" % number for number in range(inputs + 1)}
     last = inputs
-    for piece in leaf.proof.whole_lines():
+    pieces = sum(1 for _ in leaf.proof.packed_chunks())
+    for piece in tracked(leaf.proof.whole_lines(), "writing the proof", pieces):
         lines = []
         for number, *words in filter(None, map(bytes.split, piece.splitlines())):
             if words[:1] == [b"d"]:
@@ -131,7 +134,8 @@ def write_proofs(statement: Statement, folder: Path, argument: Iterable[str]) ->
     steps: list[dict[str, Any]] = []
     parents: dict[int, int] = {}
     files: list[dict[str, Any]] = []
-    for node in nodes_of_loss(statement):
+    nodes = list(nodes_of_loss(statement))
+    for node in tracked(nodes, "writing the proofs", len(nodes)):
         parents[node.depth] = len(steps)
         step: dict[str, Any] = {
             "step": len(steps),
