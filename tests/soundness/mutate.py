@@ -18,7 +18,10 @@ ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "build" / "mutation"
 # Each calls the verifier in its own process. `solve` would send the check to a process with no mutant.
 TESTS = [
-    *(f"tests/soundness/test_{name}.py" for name in ("conditions", "lemma_conditions", "reading", "frozen")),
+    *(
+        f"tests/soundness/test_{name}.py"
+        for name in ("conditions", "lemma_conditions", "reading", "frozen", "exact_values")
+    ),
     "tests/soundness/test_stored_evidence.py",
     "tests/soundness/test_feature_gate.py::test_a_kind_needs_a_check_and_a_list_of_features",
 ]

@@ -104,6 +104,7 @@ VALID = [
     lost(game([4, 4]), "local-lemma"),
     lost(game([4, 4], deals="proper"), "counting"),
     lost(K2, "hall") | fixed([0, [0], []]),
+    lost(K2, "hall") | fixed([0, [0], []]) | {"question": "most-lopsided"},
     at_most("1/2", ALL_RIGHT, "acyclic", players=[0]),
     at_most("2/3", game([3, 3], goal="ebert", deals="proper"), "sphere"),
     by_cases("1/2", ALL_RIGHT, COVER),

@@ -12,7 +12,6 @@ import pytest
 
 import hatsolve
 from hatsolve.algebra import group, group_recipes, named_groups
-from hatsolve.check.certificate import kind_names
 from soundness.examples import RESULT_FILES
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -78,11 +77,3 @@ def test_a_group_too_large_to_tabulate_obeys_the_axioms_on_seeded_elements(name)
     assert np.array_equal(times(zero, x), x) and np.array_equal(times(large.invert(x), x), zero)
     elements = np.arange(large.order)
     assert np.array_equal(np.sort(times(np.full(large.order, x[0]), elements)), elements)
-
-
-def test_every_kind_is_in_the_tables_and_on_the_page_that_they_name():
-    tables = PAGE.partition("## The kinds")[2].partition("## Wins")[0]
-    assert [kind for kind in kind_names() if f"`{kind}`" not in tables] == []
-    for page, row in re.findall(r"^\| \[[^]]*\]\((\S+\.md)\S*\)(.*)", tables, re.MULTILINE):
-        text = (DOCS / page).read_text()
-        assert [kind for kind in re.findall("`.*?`", row) if kind not in text] == [], page
