@@ -87,7 +87,7 @@ def test_what_a_certificate_accepts_is_true_if_its_premises_are(kind, seed):
     starts = nodes[:1] + [node for node in nodes[1:6] if node[0].game.deal_space <= MOST_DEALS]
     starts += [node for node in written_nodes() if node[1].kind == kind]
     outcomes = wander(kind_named(kind), starts, random.Random(f"{kind} {seed}"), steps=80)
-    assert 0 < outcomes["rejected"] < 80
+    assert 0 < outcomes["rejected"] + outcomes[False] < 80
 
 
 @cache
