@@ -80,7 +80,7 @@ def test_a_time_limit_gives_the_check_its_time(written, monkeypatch):
 
 def test_bounds_are_stated_as_bounds(written):
     bounds = replace(stored("model-biased"), status=Status.UNKNOWN, value=None, upper=Fraction(1), loss=None)
-    assert "is at least 91/100 (0.9100) and at most 1. Its exact value is not settled" in written(bounds)
+    assert "is at least 91/100 and at most 1. Its exact value is not settled" in written(bounds)
 
 
 def test_an_undecided_result_states_nothing(written):
@@ -131,7 +131,7 @@ def test_a_plot_names_players_and_colors(cli, name):
     assert all(name in "".join(labels) for name in game.player_names + game.color_names)
 
 
-@pytest.mark.parametrize(("players", "drawn"), [(100, 100), (5000, 60)])
+@pytest.mark.parametrize(("players", "drawn"), [(100, 100), (5000, 24)])
 def test_a_large_graph_is_drawn_whole_or_in_part(players, drawn):
     picture = sketch(Game(colors=2, sees=[[(p - 1) % players, (p + 1) % players] for p in range(players)]))
     assert (len(set(picture.places.values())), "Only" in picture.caption) == (drawn, drawn < players)

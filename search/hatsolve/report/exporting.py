@@ -1,6 +1,7 @@
 """`export`: a result as tables, code, a page or a proof."""
 
 import logging
+import os
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
@@ -49,6 +50,7 @@ SUFFIXES = {
 DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
 # The rest of a time limit is kept for the rule and the writing.
 SHARE_FOR_THE_CHECK = 0.8
+CELLS_BESIDE_A_FORMULA = 256
 NO_PROOF = "this result holds no LRAT proof: solve a game that is lost with --engine sat"
 
 
@@ -76,7 +78,8 @@ def export(
     check_by = None if time_limit is None else deadline.within(SHARE_FOR_THE_CHECK * time_limit)
     require_request(path, to, part)
     if game is not None:
-        if isinstance(game, Game) and callable(result):  # A function is tabulated as it is taken in.
+        if isinstance(game, Game) and not isinstance(result, Result | str | os.PathLike):
+            # A function is tabulated as it is taken in.
             _require_room(game, to)
         result = statement_of(result, game)
     if not isinstance(result, Result):
@@ -142,12 +145,14 @@ def _checked(result: Result, check_by: Deadline | None) -> Assessment:
 
 
 def _for_print(result: Result, check_by: Deadline | None, deadline: Deadline) -> WriteUp:
-    """A formula stands in for tables, unless bare tables are all that the result holds."""
+    """A formula stands in for tables, unless small tables are all that the result holds."""
     assessment, cells = _checked(result, check_by), result.game.cell_count
     begin("putting the rule into words")
     rule = rule_of(result, deadline)
     is_bare = isinstance(result.strategy, Tables) and not result.win and not result.restrictions
-    if isinstance(rule, str) or (is_formula(rule, result) and not is_bare):
+    if isinstance(rule, str) or (
+        is_formula(rule, result) and not (is_bare and cells <= CELLS_BESIDE_A_FORMULA)
+    ):
         return write_up(assessment, rule, None)
     if PRINTED_CELLS.allows(cells):
         return write_up(assessment, rule, tables_in(result))

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
+from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Win
 from hatsolve.check.statement import Statement, Status
 from hatsolve.explaining.certified import TOLD_IN_FULL
 from hatsolve.explaining.explanation import Explanation, explanation
+from hatsolve.explaining.style import Style
 from hatsolve.formats.exports.palette import color_words
 from hatsolve.formats.exports.text import one_line
 from hatsolve.formats.exports.writeup import WriteUp
@@ -17,7 +19,7 @@ from hatsolve.model.strategy import Tables
 from hatsolve.report.answer import QUANTITY, reasons
 from hatsolve.report.assessment import Assessment, parts_within
 from hatsolve.report.claim_text import claim_details
-from hatsolve.report.wording import game_in_words, number
+from hatsolve.report.wording import game_in_words
 
 RULE_SECONDS = 3.0
 FORMULAS = ("construction", "affine", "counts")
@@ -66,6 +68,7 @@ def write_up(
         remark = remark or rule
         rule = Explanation("table", "")
     told = rule.form != "table"
+    numbering = Style(statement.game).numbering() if rule.form == "construction" else []
     setting = [f"Game: {game_in_words(statement.game)}.", *claim_details(statement)]
     score = assessment.verdict.score if assessment.verdict and assessment.proved else None
     by_red = score.fewest_right_by_red if score and score.worst_loss is not None else None
@@ -83,7 +86,7 @@ def write_up(
         statement=one_line(_statement(assessment)),
         argument=list(map(one_line, argument)),
         fewest_right=by_red or {},
-        rule=rule.rule.splitlines() if told else (),
+        rule=[*rule.rule.splitlines(), *numbering] if told else (),
         rule_latex=rule.latex if told else "",
         tables=tables,
         remark=remark,
@@ -121,7 +124,7 @@ def _statement(assessment: Assessment) -> str:
     elif statement.game.is_guarantee:
         text = "the players have a strategy that meets the goal on every deal."
     elif assessment.verdict and assessment.proved and assessment.verdict.value is not None:
-        text = f"the strategy below wins with a chance of {number(assessment.verdict.value)}."
+        text = f"the strategy below wins with a chance of {exact_text(assessment.verdict.value)}."
     else:
         text = "the players have a strategy, whose chance is not stated."
     if not within:
@@ -130,11 +133,12 @@ def _statement(assessment: Assessment) -> str:
 
 
 def _value(statement: Statement) -> str:
-    if statement.status is Status.OPTIMAL:
-        return f"{number(statement.value)}."
+    """With no decimals, since a rounded bound may be false."""
+    if statement.status is Status.OPTIMAL and statement.value is not None:
+        return f"{exact_text(statement.value)}."
     ends = {"at least": statement.lower, "at most": statement.upper}
-    bounds = " and ".join(f"{side} {number(end)}" for side, end in ends.items() if end is not None)
-    return f"{bounds}. Its exact value is not settled here."
+    bounds = " and ".join(f"{side} {exact_text(end)}" for side, end in ends.items() if end is not None)
+    return f"{bounds or 'unknown'}. Its exact value is not settled here."
 
 
 def _proof(assessment: Assessment) -> Iterator[str]:
@@ -143,6 +147,7 @@ def _proof(assessment: Assessment) -> Iterator[str]:
     lines = list(reasons(statement, score or None))
     yield from (line.removeprefix("  ") for line in lines[1:]) if lines[:1] == ["Why:"] else lines
     if statement.reached is not None and statement.strategy is None and statement.win is None:
-        yield f"To reach {number(statement.reached)} takes no particular strategy."
+        yield f"To reach {exact_text(statement.reached)} takes no particular strategy."
     if statement.limit is not None and not statement.refuted:
-        yield f"By its definition, {QUANTITY[statement.question]} cannot go past {number(statement.limit)}."
+        limit = exact_text(statement.limit)
+        yield f"By its definition, {QUANTITY[statement.question]} cannot go past {limit}."

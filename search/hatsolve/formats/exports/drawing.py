@@ -14,6 +14,7 @@ MOST_AS_DOTS = 200
 MOST_LINES = 1000
 MOST_JOINED_IN_FULL = 24
 DRAWN_OF_DENSE = 10
+DRAWN_OF_SPARSE = 24
 
 Points = NDArray[np.floating[Any]]
 
@@ -47,7 +48,7 @@ def sketch(game: Game) -> Sketch:
 
 def _nearest(game: Game) -> list[int]:
     """The first players that a search by breadth meets. Where sight is dense, they are fewer."""
-    most = MOST_DRAWN if sum(map(len, game.sees)) <= 20 * game.players else DRAWN_OF_DENSE
+    most = DRAWN_OF_SPARSE if sum(map(len, game.sees)) <= 20 * game.players else DRAWN_OF_DENSE
     found: list[int] = []
     for visited in range(most):
         if visited == len(found):
@@ -69,7 +70,7 @@ def positions(game: Game) -> Points:
     if game.players < 3:
         return np.array([[0.0, 0.0]] if game.players == 1 else [[-0.6, 0.0], [0.6, 0.0]])
     edges = np.array([line[:2] for line in sight_lines(game)], dtype=int).reshape(-1, 2)
-    if game.complete_sight or not len(edges):
+    if len(edges) in (0, game.players * (game.players - 1) // 2):
         return circle
     distances = _distances(game.players, edges)
     if game.players > MOST_DRAWN:  # No circle is clear here, and one good start is all there is time for.

@@ -58,8 +58,10 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _prose(text: str) -> str:
-    """What stands between backticks is set as code."""
-    return re.sub(r"\{`\}([\w ,{}-]+?)\{`\}", r"\\texttt{\1}", _text(text))
+    """A restriction or a command between backticks is set as code."""
+    return re.sub(
+        r"(?:(?<=restriction\s)|(?=\{`\}hatsolve\s))\{`\}([\w\s,{}-]+?)\{`\}", r"\\texttt{\1}", _text(text)
+    )
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
