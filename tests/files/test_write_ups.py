@@ -95,6 +95,12 @@ def test_a_rule_is_its_formula_and_no_table(written, name):
     assert r"\textbf{Player" not in text
 
 
+def test_a_formula_in_print_has_all_its_numbers(written):
+    rule = Quota(100_000)
+    text = written(Result(game=rule.game, strategy=rule))
+    assert f"..., {rule.quotas[-2]}." in text
+
+
 def test_a_construction_that_is_only_named_comes_with_its_tables(written):
     game = Game(colors=[5] * 3, sees="everyone", deals="proper")
     assert r"\textbf{Player 0}" in written(Result(game=game, win=ProperClique((0, 1, 2))))

@@ -19,6 +19,8 @@ from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints
 
 MOST_NUMBERS_SHOWN = 200
+MOST_NUMBERS_PRINTED = 10_000
+SHORTEST_RUN = 12
 PAIRS = "in the pairs (0, 1), (2, 3), ..., the first names the partner's color and the second the other color"
 
 
@@ -38,9 +40,14 @@ def rules_of_two_colors(players: int, block: int) -> Iterator[Construction]:
             yield Interval(players, shares=shares.tolist())
 
 
-def _listed(numbers: Ints) -> str:
-    shown = ", ".join(map(str, numbers[:MOST_NUMBERS_SHOWN].tolist()))
-    return shown + ", ..." * (len(numbers) > MOST_NUMBERS_SHOWN)
+def _listed(numbers: Ints, style: Style) -> str:
+    """A long run that counts up is shortened. In print, a formula needs all its numbers."""
+    most = MOST_NUMBERS_PRINTED if style.latex else MOST_NUMBERS_SHOWN
+    starts = np.flatnonzero(np.diff(numbers) != 1)[: most + 1] + 1
+    pieces: list[object] = []
+    for run in np.split(numbers, starts):
+        pieces += [f"{run[0]}, {run[1]}, ..., {run[-1]}"] if len(run) > SHORTEST_RUN else run.tolist()
+    return ", ".join(map(str, pieces[:most])) + ", and more" * (len(pieces) > most)
 
 
 def rule_words(rule: Construction, style: Style) -> Iterator[str]:
@@ -50,9 +57,9 @@ def rule_words(rule: Construction, style: Style) -> Iterator[str]:
         yield f"The formula {style.text(rule.formula.text)}, on the hats of the players in turn."
         yield f"  Player {i} names the color that would give it the value {i}."
         for name, table in tables.items():
-            yield f"  The table {style.text(name)}, in lexicographic order: {_listed(table.ravel())}."
+            yield f"  The table {style.text(name)}, in lexicographic order: {_listed(table.ravel(), style)}."
         return
-    for index, line in enumerate(_two_color_words(rule)):
+    for index, line in enumerate(_two_color_words(rule, style)):
         yield "  " * bool(index) + (
             line.replace(" mod ", r" \bmod ") if style.latex else line.replace("$", "")
         )
@@ -60,7 +67,7 @@ def rule_words(rule: Construction, style: Style) -> Iterator[str]:
         yield f"  Blue stands for color {style.color(0)}, and red for color {style.color(1)}."
 
 
-def _two_color_words(rule: Construction) -> Iterator[str]:
+def _two_color_words(rule: Construction, style: Style) -> Iterator[str]:
     """Mathematics stands between dollar signs."""
     pairs = f"{PAIRS}." + " The last player has no partner, and says red." * (rule.players % 2)
     match rule:
@@ -69,11 +76,12 @@ def _two_color_words(rule: Construction) -> Iterator[str]:
         case MajorityVote():
             yield "The majority strategy: each names the color that they see more of, and red on a tie."
         case Partial():
-            yield f"Doerr's partial strategy, for the block ({_listed(np.flatnonzero(rule.inside))})."
+            yield f"Doerr's partial strategy, for the block ({_listed(np.flatnonzero(rule.inside), style)})."
             yield f"Its players say red on seeing {rule.b} or more red hats in it, blue on {rule.a} or fewer."
             yield f"Otherwise, and outside the block, {pairs}"
         case Doerr():
-            yield f"Doerr's strategy, with blocks 1 to {rule.k} of the sizes {_listed(2 * rule.halves)}."
+            sizes = _listed(2 * rule.halves, style)
+            yield f"Doerr's strategy, with blocks 1 to {rule.k} of the sizes {sizes}."
             yield (
                 "In block $j$, let $b$ be the least number, from half the block's size on, that adds up "
                 f"with the red hats of the other blocks to $j$ modulo {rule.k}."
@@ -86,12 +94,12 @@ def _two_color_words(rule: Construction) -> Iterator[str]:
             yield "Walk along the players, a step down for that color and a step up for the other."
             yield "Your rank is the number of its wearers who start higher than you, or as high and later."
             yield "With $m$ wearers, name that color if your rank is below $u(m)$, and else the other."
-            yield f"From $m = {least}$ on, $u$ is {_listed(rule.quotas[least:-1])}."
+            yield f"From $m = {least}$ on, $u$ is {_listed(rule.quotas[least:-1], style)}."
         case Interval():
             yield "The interval strategy: count the $r$ red hats in view."
             yield "Your label $L$ is the sum of their wearers' numbers, plus the number of earlier blue hats."
             yield "Say red if $(L + 1) s(r) mod (r + 1) < s(r)$, and else blue."
-            yield f"From $r = 0$ on, $s$ is {_listed(rule.shares)}."
+            yield f"From $r = 0$ on, $s$ is {_listed(rule.shares, style)}."
         case Hamming():
             yield f"The Hamming code on {rule.length}: player $i$ has the label $i + 1$, and any others pass."
             yield "XOR the labels of the red hats in view. Say red on 0, blue on your label, and else pass."
