@@ -1,13 +1,15 @@
-"""Run every benchmark in turn. This takes about two hours."""
+"""Run every benchmark in turn. This takes hours."""
 
 import subprocess
 import sys
 from pathlib import Path
 
 TOPICS = [
+    "commands",
     "main_games",
     "graphs",
     "large_graphs",
+    "wins",
     "variants",
     "rules",
     "puzzles",

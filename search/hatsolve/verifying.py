@@ -67,7 +67,7 @@ def verdict_on(statement: Statement, deadline: Deadline, *, plain: bool = False)
         widths = [table.shape[1] for table in strategy.arrays]
         tables = game_to_data(strategy.layout) | {"guesses": widths}, strategy.arrays
     return in_worker(
-        deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, plain, stock=VERIFIERS
+        deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, bool(plain), stock=VERIFIERS
     )
 
 

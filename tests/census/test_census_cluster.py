@@ -64,9 +64,11 @@ def test_a_census_survives_a_killed_worker_and_reports_a_killed_scheduler(dask, 
                 killed.append(observer.scheduler_info()["workers"][busy[0]]["name"])
                 workers[killed[0]].kill()
 
-        done = census(atlas(range(1, 5)), "out", scheduler=dask.address, progress=kill_a_busy_worker)
-    assert killed and [row.upper for row in done.rows] == [1, 2, 2, 3, 2, 2, 3, 3, 3, 4]
-    assert done.closed == 10 and cli("verify", "out").code == 0
+        done = census(
+            [*atlas(range(1, 5)), "D]w"], "out", scheduler=dask.address, progress=kill_a_busy_worker
+        )
+    assert killed and [row.upper for row in done.rows] == [1, 2, 2, 3, 2, 2, 3, 3, 3, 4, 3]
+    assert done.closed == 11 and cli("verify", "out").code == 0
 
     with pytest.raises(InputError, match="lost the Dask scheduler"):
         census(["IheA@GUAo"], "out", scheduler=dask.address, progress=lambda *_: dask.scheduler.kill())

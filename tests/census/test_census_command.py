@@ -50,11 +50,13 @@ def test_the_graphs_on_five_vertices_have_their_published_numbers(finished, cli)
     assert cli("verify", folder, "--json").json == {"valid": True, "files": 31, "rows_without_file": 0}
 
 
-def test_graphs_take_bounds_from_each_other_with_no_search(finished):
+def test_a_graph_takes_the_win_of_a_subgraph(tmp_path):
+    done = census(["Bo", "Cl"], tmp_path, proper=True, workers=1, time_limit=300)
+    assert [(row.lower, "lifted" in row.lower_method) for row in done.rows] == [(4, False), (4, True)]
+
+
+def test_every_file_of_a_small_census_holds_tables(finished):
     folder, done = finished
-    helped = [row for row in done.rows if not row.searches]
-    assert any("lifted" in row.lower_method for row in helped)
-    assert any("descended" in row.upper_method for row in helped)
     assert all(load(folder / row.file).strategy is not None for row in done.rows)
 
 

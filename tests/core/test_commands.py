@@ -19,7 +19,7 @@ def test_the_answer_for_a_person_starts_with_the_verdict(cli):
 
 def test_a_certificate_tree_is_told_as_an_argument(cli):
     assert "Drop players" in cli("solve", "P4", "--colors", 3).out
-    assert "glued at player 0" in cli("solve", "bowtie", "--colors", 4, "--engine", "product").out
+    assert "Product: replace" in cli("solve", "bowtie", "--colors", 4, "--engine", "product").out
     assert "wins on at most" in cli("solve", "K2,3", "--colors", 4, "--engine", "split").out
 
 

@@ -36,11 +36,15 @@ def proof(*chunks):
     return {"status": "loss", "certificates": {"loss": lrat}, "blobs": {"p": packed}}
 
 
+# Small tables, on a graph that is too wide for elimination.
+TOO_WIDE = [sorted({(k * player + k) % 199 for k in (2, 3, 5)} - {player}) for player in range(199)]
 FILES = {
     "PLAYERS": lambda: result([2] * 2_000_001, status="loss"),
     "COLORS": lambda: result([10**12], status="loss"),
     "ARCS": lambda: result([1] * 5000, strategy=tables(*[[0]] * 5000)),
-    "DEALS": lambda: result([2] * 60, [[]] * 60, strategy=tables(*[[0]] * 60)),
+    "DEALS": lambda: result(
+        [2] * 199, TOO_WIDE, strategy=tables(*([0] * 2 ** len(seen) for seen in TOO_WIDE))
+    ),
     "CELLS": lambda: result(
         [2] * 40, strategy={"kind": "packed-tables", "widths": [1] * 40, "blob": "p"}, blobs={"p": []}
     ),

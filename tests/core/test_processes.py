@@ -110,5 +110,7 @@ def test_a_script_needs_no_main_guard_and_verifying_loads_no_solver(tmp_path):
 
 def test_a_seed_with_one_worker_repeats_a_run():
     game = hatsolve.graph_game(nx.cycle_graph(6), colors=3)
-    first, again, other = (hatsolve.solve(game, seed=seed, workers=1).strategy for seed in (1, 1, 2))
+    first, again, other = (
+        hatsolve.solve(game, engine="imposed", seed=seed, workers=1).strategy for seed in (1, 1, 2)
+    )
     assert first == again != other

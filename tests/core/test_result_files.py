@@ -2,6 +2,7 @@ import gzip
 import json
 import random
 from functools import cache
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -26,7 +27,7 @@ def solved(name):
     return {
         "winkler": lambda: hatsolve.solve(hatsolve.winkler(7)),
         "sat": lambda: hatsolve.solve(hatsolve.winkler(4), engine="sat"),
-        "layers": lambda: hatsolve.solve(hatsolve.winkler(30)),
+        "layers": lambda: hatsolve.load(Path(__file__).parents[1] / "stored/format-1/layers.json"),
         "number": lambda: hatsolve.hat_number(nx.house_graph()),
     }[name]()
 

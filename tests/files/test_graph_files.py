@@ -246,7 +246,7 @@ def test_named_graphs_keep_networkx_numbering(name, graph):
 
 
 @pytest.mark.parametrize(
-    "name", ["Q18", "Q" + "9" * 99, "grid999,999", "B4000,1", "Wd999,99", "theta2,999999", "K9999999999-e"]
+    "name", ["Q20", "Q" + "9" * 99, "grid1999,1999", "B4000,1", "Wd999,99", "theta2,9999999", "K9999999999-e"]
 )
 def test_an_oversized_name_is_refused(name):
     with pytest.raises(LimitError):

@@ -1,7 +1,6 @@
 """Reading users' text files and writing files atomically."""
 
 import os
-import secrets
 import stat
 import sys
 from collections.abc import Iterator
@@ -121,7 +120,7 @@ def _draft_of(path: PathLike) -> Iterator[tuple[BinaryIO, Path]]:
     if mode is not None and not os.access(target, os.W_OK):
         raise InputError(f"cannot write {path}: permission denied")
     draft = target.with_name(
-        f".{target.name[: 100 if target.name.isascii() else 50]}.{secrets.token_hex(4)}.partial"
+        f".{target.name[: 100 if target.name.isascii() else 50]}.{os.urandom(4).hex()}.partial"
     )
     try:
         with open(

@@ -48,7 +48,7 @@ def command(
         if claim:
             objections = [slot.engine.objection(claim) for slot in slots]
             applies = None in objections
-            rows[-1] |= {"applies": applies, "reason": None if applies else str(objections[0])}
+            rows[-1] |= {"applies": applies, "reason": None if applies else str(objections[-1])}
     if json:
         print_json({"engines": rows})
     else:

@@ -4,7 +4,6 @@ import gzip
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from functools import partial
-from importlib import metadata
 from typing import Any
 
 import msgspec
@@ -65,6 +64,8 @@ def _name_blob(blobs: dict[str, Blob], blob: Blob) -> str:
 
 
 def _versions() -> dict[str, str]:
+    from importlib import metadata  # Slow to load, and only saving needs it.
+
     versions = {"hatsolve": __version__}
     for solver in ("ortools", "python-sat"):
         with suppress(metadata.PackageNotFoundError):

@@ -34,7 +34,10 @@ class Plan:
             if (objection := engine.objection(claim)) is None:
                 return
             objections.append(objection)
-        reason = next((found for found in objections if isinstance(found, LimitError)), objections[0])
+        reason = next(
+            (found for found in objections if isinstance(found, LimitError)),
+            objections[-1 if self.named else 0],
+        )
         who = f"the engine {self.slots[0].engine.name} cannot" if self.named else "no engine can"
         raise type(reason)(f"{who} take this game: {reason}")
 
