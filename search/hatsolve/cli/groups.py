@@ -4,13 +4,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.cli.options import Json
+from hatsolve.base.deadline import Deadline
+from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 
 
 def command(
     *,
     order: Annotated[int, Parameter(help="How many elements, and so how many players.")],
+    time_limit: TimeLimit = None,
     json: Json = False,
 ) -> Exit:
     """List the groups that build knows. Up to order 32, that is every group.
@@ -20,6 +22,7 @@ def command(
     from hatsolve.algebra.group_catalog import COMPLETE_UP_TO, abelian_names, group_names, other_names
     from hatsolve.report.construction_text import describe_groups
 
+    Deadline.after(time_limit)
     names = group_names(order)
     if json:
         print_json(
