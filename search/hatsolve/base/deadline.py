@@ -30,6 +30,10 @@ class Deadline:
         """This deadline, or so many seconds from now if that is sooner."""
         return Deadline(min(self.at, time.time() + seconds), self.is_users)
 
+    def with_at_least(self, seconds: float) -> "Deadline":
+        """This deadline, or so many seconds from now if that is later. Ctrl-C does not cut it short."""
+        return Deadline(max(self.at, time.time() + seconds))
+
     @property
     def remaining(self) -> float:
         return 0.0 if self.is_users and Deadline.cut_short else max(0.0, self.at - time.time())

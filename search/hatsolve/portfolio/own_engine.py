@@ -1,7 +1,6 @@
 """A user's own search: `function(game, seed=..., time_limit=...)` returns a strategy or None."""
 
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -37,7 +36,7 @@ def run_own_engine(
         with located(f"the engine {name}"):
             found = Finding(level, as_strategy(claim.game, given), name)
             # It may have used all of its time, as it was told that it could.
-            soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
+            soon = deadline.with_at_least(tuning.LAST_CHECK_SECONDS)
             verdict = verdict_on(Bounds(ladder, bounds.levels, win=found).statement(), soon)
             if verdict is not None and not verdict.valid:
                 raise InputError(verdict.reason)

@@ -1,6 +1,5 @@
 """Puts a strategy that can be played beside a certificate which only shows that there is one."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -54,7 +53,7 @@ def playable(result: Result, deadline: Deadline, seed: int, *, tables: bool = Fa
 
 
 def _with(result: Result, strategy: Strategy, deadline: Deadline) -> Result | None:
-    soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
+    soon = deadline.with_at_least(tuning.LAST_CHECK_SECONDS)
     return certified(replace(result, strategy=strategy), soon)
 
 

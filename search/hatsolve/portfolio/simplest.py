@@ -68,7 +68,7 @@ def simplest(result: Result, settle: Settle, deadline: Deadline, seed: int) -> R
             rival = replace(result, strategy=found.strategy, win=found.win, engine=found.engine)
             rival = replace(rival, status=Status.WIN, reason=None) if decided else rival
             if _rank(words := _told(rival, deadline)) < _rank(told):
-                soon = Deadline(max(deadline.at, time.time() + tuning.LAST_CHECK_SECONDS))
+                soon = deadline.with_at_least(tuning.LAST_CHECK_SECONDS)
                 if checked := certified(rival, soon):
                     result, told = replace(finished(checked), notes=remarks(checked, deadline)), words
     if not told:
