@@ -13,6 +13,12 @@ from hatsolve.base.errors import InputError
 
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
+# What editors and spreadsheets save. Among all encodings, the graph6 code G~{AB~} would pass for Chinese.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman", "iso8859-2"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
 
 
 def require_path(path: object) -> None:
@@ -64,13 +70,14 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode_text(data: bytes, source: str) -> str:
     """Decode text as editors and spreadsheets save it, with every line ending as a newline."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # Graph6, digits and names all look like noise to the detector. With next to nothing to sample, it goes
-    # by the byte order mark and by what decodes, and never takes valid UTF-8 for Windows text.
-    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings)
-    if (best := match.best()) is None or "\0" in (text := str(best)):
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeError:
+        raise InputError(f"{source} is not a text file, or is damaged: save it as UTF-8") from None
+    if "\0" in text:
         raise InputError(f"{source} is not a text file: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
