@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hatsolve import tuning
+from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
@@ -20,8 +21,8 @@ from hatsolve.check.statement import Status
 from hatsolve.check.subgames import MONOTONE
 from hatsolve.model.arguments import flag
 from hatsolve.model.families import graph_game
-from hatsolve.model.game import Game, PerPlayer
-from hatsolve.model.restrictions import Restriction, fitted, require_applicable
+from hatsolve.model.game import Game, PerPlayer, Supply
+from hatsolve.model.restrictions import Cell, Fixed, Restriction, Using, fitted, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
@@ -112,7 +113,52 @@ def hat_number(
 
 def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
     """The question that a game's goal asks."""
-    return LADDERS[game.goal.question](game, fitted(game, restrictions))
+    return LADDERS[game.goal.question](*game_as_meant(game, restrictions))
+
+
+def game_as_meant(game: Game, restrictions: tuple[Restriction, ...]) -> tuple[Game, tuple[Restriction, ...]]:
+    """Settle what the caller left unsaid, so that a result states one exact question."""
+    box = game.deals
+    if isinstance(box, Supply) and not (
+        game.is_guarantee or game.states_weights or box.draws_evenly(game.players)
+    ):
+        raise InputError(
+            'in a game of chance, a Supply needs weights="draw" for a random draw from the box, '
+            'or weights="equal" to count each deal once'
+        )
+    if not game.lists_sight and any(map(_shares_ordered_views, restrictions)):
+        game, restrictions = _around_the_table(game, restrictions)
+    return game, fitted(game, restrictions)
+
+
+def _shares_ordered_views(restriction: Restriction) -> bool:
+    """Whether all players follow one rule, which may depend on the order of the hats in a view."""
+    if not isinstance(restriction, Using) or not restriction.anonymous:
+        return False
+    return restriction.feature == "view" or callable(restriction.feature)
+
+
+def _around_the_table(
+    game: Game, restrictions: tuple[Restriction, ...]
+) -> tuple[Game, tuple[Restriction, ...]]:
+    """Let each player read the view from the next player on. Fixed cells keep the hats that they name."""
+    limits.CELLS.require(game.cell_count, "listing this game's views")
+    sees = [
+        [other for other in seen if other > player] + [other for other in seen if other < player]
+        for player, seen in enumerate(game.sees)
+    ]
+
+    def rewritten(restriction: Restriction) -> Restriction:
+        if not isinstance(restriction, Fixed):
+            return restriction
+        require_applicable(game, [restriction])
+        cells: dict[Cell, tuple[int, ...]] = {}
+        for (player, view), guess in restriction.cells:
+            hats = dict(zip(game.sees[player], view, strict=True))
+            cells[player, tuple(hats[other] for other in sees[player])] = guess
+        return Fixed(cells)
+
+    return game.replace(sees=sees), tuple(map(rewritten, restrictions))
 
 
 def colors_ladder(game: Game) -> Ladder:

@@ -1,6 +1,8 @@
 """The known answers of the games with weights, hearing, sets as answers and goals from parts."""
 
+import itertools
 import json
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from hatsolve.engines.base import if_it_holds
 
 MODELS = Path(__file__).parents[2] / "models"
 QUEUE = 'players = 3\nsees = "later"\n'
+BOX = 'players = 3\ncolors = ["b", "r"]\nhats = { b = 3, r = 2 }\ngoal = "ebert"\n'
 FOUR_HATS = QUEUE + 'colors = 4\nhats = [1, 1, 1, 1]\ngoal = "everyone"\n'
 
 
@@ -47,6 +50,8 @@ def test_known_values(cli, game, value):
         (FOUR_HATS + 'hears = "earlier"', "1/2"),
         (QUEUE + 'hats = [3, 2]\nchances = "draw"\ngoal = "ebert"\nhears = "earlier"', 1),
         ('players = 3\nhats = [3, 3]\nchances = "draw"\ngoal = "ebert"', "9/10"),
+        (BOX + 'chances = "draw"', "9/10"),
+        (BOX + 'chances = "equal"', "6/7"),
     ],
 )
 def test_known_values_of_models(cli, text, value):
@@ -150,35 +155,60 @@ def test_bad_options_name_their_cause(cli, command, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "code", "message"),
+    ("text", "message"),
     [
-        ('deals = "sum"\nrounds = 2', 2, "I do not know"),
-        ("hears = {0 = [2]}", 2, "line 2: hears: player 0 cannot hear 2, who speaks later"),
-        ("chances = [1, -0.5]", 2, "line 2: chances: a weight cannot be negative"),
-        ("chances = [1, nan]", 2, "a weight is a number"),
-        ("weights = [9, 1]", 2, "write chances"),
-        ('demand = 2\nbest = "demand"', 2, "line 3: best:"),
-        ("wrong = 0\n[[except]]\ndeal = [0, 0, 0]\ndemand = 0", 2, "do not go with the key `wrong`"),
-        ("colors = [0, 1]", 2, "put each in quotes"),
-        ("colors = {black = 3, white = 2}", 2, "count them in `hats`"),
-        ('colors = [{name = "red", hats = 2}]', 2, "has its own key"),
-        ("colors = [1, 2, 3]", 0, "put each in quotes"),
-        ('colors = [{name = "b"}, {name = "B"}]', 0, "differ only in case"),
-        ('hats = [3, 3]\ngoal = "everyone"', 0, 'chances = "draw"'),
-        ('deals = [[0, 0, 0], [0, 0, 0]]\ngoal = "ebert"', 0, "listed twice"),
-        ("hats = [2, 2]\n[[except]]\ndeal = [0, 0, 0]\ndemand = 0", 0, "does not occur"),
+        ('deals = "sum"\nrounds = 2', "I do not know"),
+        ("hears = {0 = [2]}", "line 2: hears: player 0 cannot hear 2, who speaks later"),
+        ("chances = [1, -0.5]", "line 2: chances: a weight cannot be negative"),
+        ("chances = [1, nan]", "a weight is a number"),
+        ("weights = [9, 1]", "write chances"),
+        ('demand = 2\nbest = "demand"', "line 3: best:"),
+        ("wrong = 0\n[[except]]\ndeal = [0, 0, 0]\ndemand = 0", "do not go with the key `wrong`"),
+        ("colors = [0, 1]", "put each in quotes"),
+        ("colors = {black = 3, white = 2}", "count them in `hats`"),
+        ('colors = [{name = "red", hats = 2}]', "has its own key"),
+        ("colors = [1, 2, 3]", "put each in quotes"),
+        ('colors = [{name = "b"}, {name = "B"}]', "differ only in case"),
+        ('hats = [3, 3]\ngoal = "everyone"', 'chances = "draw"'),
+        ('deals = [[0, 0, 0], [0, 0, 0]]\ngoal = "ebert"', "listed twice"),
+        ("hats = [2, 2]\n[[except]]\ndeal = [0, 0, 0]\ndemand = 0", "does not occur"),
     ],
 )
-def test_a_model_that_may_mean_another_game_is_refused_or_noted(cli, text, code, message):
+def test_a_model_that_may_mean_another_game_is_refused(cli, text, message):
     Path("puzzle.toml").write_text(f"players = 3\n{text}")
     ran = cli("show", "puzzle.toml")
-    assert (ran.code, message in ran.err) == (code, True), ran.err
+    assert (ran.code, message in ran.err) == (2, True), ran.err
 
 
 def test_an_option_draws_from_a_box_that_never_runs_out(cli):
     Path("box.toml").write_text("players = 3\nhats = [3, 3]")
     game = cli("show", "box.toml", "--chances", "draw", "--json").json["game"]
     assert (game["deals"], game["weights"]) == ({"kind": "supply", "hats": [3, 3]}, "draw")
+
+
+def test_a_box_in_a_game_of_chance_needs_its_chances(cli):
+    Path("box.toml").write_text(BOX)
+    ran = cli("solve", "box.toml")
+    assert (ran.code, 'chances = "draw"' in ran.err, 'chances = "equal"' in ran.err) == (2, True, True)
+    Path("sure.toml").write_text(BOX.replace("ebert", "someone"))
+    assert cli("solve", "sure.toml").code == 0
+    assert "--chances equal" in cli("solve", "sure.toml", "--goal", "ebert").err
+
+
+def test_a_supply_in_a_game_of_chance_needs_its_weights():
+    game = hatsolve.ebert(3).replace(deals=Supply([3, 2]))
+    with pytest.raises(InputError, match=r'weights="draw".*weights="equal"'):
+        hatsolve.solve(game)
+    equal = game.replace(weights="equal").replace(player_names="ABC").replace(goal=game.goal)
+    assert str(hatsolve.solve(equal).value) == "6/7"
+
+
+def test_a_box_needs_no_chances_exactly_if_every_deal_is_drawn_equally_often():
+    for counts in itertools.product(range(4), repeat=3):
+        hats = [color for color, count in enumerate(counts) for _ in range(count)]
+        for players in range(1, min(len(hats), 5) + 1):
+            draws = Counter(itertools.permutations(hats, players))
+            assert Supply(counts).draws_evenly(players) == (len(set(draws.values())) == 1), (counts, players)
 
 
 def test_the_game_line_says_what_might_have_been_meant_otherwise(cli):

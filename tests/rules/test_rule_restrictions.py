@@ -18,6 +18,7 @@ from hatsolve.engines.rules.counts import COUNTS_CHAIN, COUNTS_FORMULA
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.goals import EBERT, EVERYONE
+from hatsolve.model.strategy import in_sight_order
 from helpers import check, climb, run
 from oracle import deals_of, deals_won, tiny_game
 
@@ -186,6 +187,56 @@ def test_a_feature_is_stored_as_data_and_binds_the_tables(tmp_path):
     assert hatsolve.verify(file).valid
     unequal = Tables(result.game, [[0, 0, 1, 1]] * 3)
     assert "tells views" in result.restrictions[0].breach(result.game, unequal)
+
+
+AROUND = ((1, 2), (2, 0), (0, 1))
+RISING = ((1, 2), (0, 2), (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("sight", "value", "sees"),
+    [
+        ("", 1, AROUND),
+        ('sees = "everyone"', 1, AROUND),
+        ("edges = [[0, 1], [1, 2], [0, 2]]", 1, AROUND),
+        ("sees = [[1, 2], [0, 2], [0, 1]]", 0, RISING),
+    ],
+)
+def test_anonymous_players_read_around_the_table_unless_sight_is_listed(cli, tmp_path, sight, value, sees):
+    (tmp_path / "m.toml").write_text(f"players = 3\n{sight}")
+    ran = cli("solve", "m.toml", "--anonymous", "--best", "demand", "--json", "-o", "r.json")
+    assert (ran.json["value"], ran.json["restriction"]) == (value, "using view, anonymous")
+    assert tuple(hatsolve.load("r.json").game.sees) == sees
+
+
+@pytest.mark.parametrize("feature", ["view", lambda player, view: view[0]])
+@pytest.mark.parametrize(
+    ("game", "status"),
+    [
+        (Game(colors=[2] * 3, sees="everyone"), "win"),
+        (graph_game(nx.complete_graph(3)).replace(player_names="ABC"), "win"),
+        (Game(colors=2, sees=RISING), "loss"),
+    ],
+)
+def test_anonymous_players_read_around_the_table_in_python(feature, game, status):
+    assert hatsolve.solve(game, restriction=Using(feature, anonymous=True), workers=1).status == status
+
+
+def test_a_fixed_cell_keeps_its_hats_around_the_table():
+    game = Game(colors=[2] * 3, sees="everyone", goal=AtLeast(0))
+    fixed = hatsolve.Fixed({(1, (0, 1)): 1, (1, (1, 0)): 0})
+    result = hatsolve.solve(game, restriction=[fixed, Using("view", anonymous=True)], workers=1)
+    assert result.game.sees[1] == (2, 0)
+    assert [result.strategy.guess(1, view) for view in ((1, 0), (0, 1))] == [1, 0]
+    assert in_sight_order(game, result.strategy).guess(1, (0, 1)) == 1
+
+
+def test_the_least_loss_is_found_under_a_symmetry(cli, tmp_path):
+    (tmp_path / "s.json").write_text('{"players": [1, 2, 0], "colors": [[0, 1], [0, 1], [0, 1]]}')
+    ran = cli("solve", "winkler", "--players", 3, "--symmetry", "s.json", "--json", "-o", "r.json")
+    assert (ran.json["value"], ran.json["certified"], cli("verify", "r.json").code) == (1, True, 0)
+    (tmp_path / "s.json").write_text('{"players": [0, 1, 2], "colors": [[1, 0], [0, 1], [0, 1]]}')
+    assert "changes the demand" in cli("solve", "winkler", "--players", 3, "--symmetry", "s.json").err
 
 
 def test_tables_that_are_not_affine_break_the_restriction():

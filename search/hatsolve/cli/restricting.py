@@ -35,7 +35,9 @@ class StrategyOptions:
         str | None,
         Parameter(help="Each guess depends only on this of the view: counts, sum, or module:function."),
     ] = None
-    anonymous: Annotated[bool, Parameter(help="All players share one table of that, or of the view.")] = False
+    anonymous: Annotated[
+        bool, Parameter(help="All follow one rule on that, or on the view, read from the next player on.")
+    ] = False
 
     def ladder(self, game: "Game") -> "Ladder":
         from hatsolve.check.ladder import MostLopsided
@@ -47,9 +49,8 @@ class StrategyOptions:
             Lopsided,
             Restriction,
             Using,
-            fitted,
         )
-        from hatsolve.solving import natural_ladder
+        from hatsolve.solving import game_as_meant, natural_ladder
 
         kinds: dict[str, list[Restriction]] = {
             "latin": [Latin()],
@@ -78,7 +79,9 @@ class StrategyOptions:
             restrictions.append(Linear())
         if self.using is not None or self.anonymous:
             restrictions.append(Using(_feature(self.using), anonymous=self.anonymous))
-        return (MostLopsided if self.most_lopsided else natural_ladder)(game, fitted(game, restrictions))
+        if self.most_lopsided:
+            return MostLopsided(*game_as_meant(game, tuple(restrictions)))
+        return natural_ladder(game, tuple(restrictions))
 
 
 def _feature(name: str | None) -> "str | ViewFunction":

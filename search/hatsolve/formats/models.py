@@ -1,9 +1,9 @@
 """Model files: a game in TOML, with names and no code. docs/models.md lists the keys."""
 
-import logging
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -16,7 +16,7 @@ from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.base.files import PathLike, read_text, source_name
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.deals import occurs
-from hatsolve.model.game import Deal, Everyone, Game, Supply, checked_deal
+from hatsolve.model.game import Deal, Everyone, Game, Supply, Unordered, checked_deal
 from hatsolve.model.goals import NAMED_GOALS, AtLeast, Demand, Majority, goal_from
 from hatsolve.model.occurring import require_deals
 from hatsolve.model.weights import Chances, has_zero
@@ -39,8 +39,6 @@ SAID_OTHERWISE = {
     **dict.fromkeys(("pass", "passing", "may_pass"), "wrong = 0, which lets players pass"),
     **dict.fromkeys(("order", "turns", "sequential"), 'hears = "earlier", with the players in their order'),
 }
-
-notice = logging.getLogger("hatsolve").warning
 
 
 def read_model(path: PathLike) -> Game:
@@ -110,7 +108,7 @@ class ModelFile:
     def __init__(self, path: PathLike) -> None:
         self.source, self.text = source_name(path), read_text(path)
         self.box: Supply | None = None  # Kept even if it never runs out, since a draw depends on it.
-        self._repeats_a_deal = False
+        self._repeated_deal: Any = None
         try:
             self.data = tomllib.loads(self.text, parse_float=_Written)
         except (ValueError, ArithmeticError, RecursionError) as error:
@@ -129,17 +127,22 @@ class ModelFile:
         lines = (number for number, line in enumerate(self.text.split("\n"), 1) if start.match(line))
         return f"{self.source}, line {line}" if (line := next(lines, None)) else self.source
 
-    def _note(self, key: str, text: str) -> None:
-        notice(f"note: {self._place(key)}: {key}: {text}")
-
     def mind_the_deals(self, game: Game) -> None:
-        """Say so, if the file looks as if it gave weights to the deals of this game, but does not."""
+        """Refuse a game of chance if the file leaves it open how likely its deals are."""
         if game.is_guarantee:
             return
-        if self.box and not game.weights and "chances" not in self.data:
-            self._note("hats", 'each deal counts once; for a random draw from the box, add chances = "draw"')
-        if self._repeats_a_deal:
-            self._note("deals", "a deal is listed twice, which does not make it likelier")
+        with self.key("hats"):
+            if self.box and not game.states_weights and not self.box.draws_evenly(game.players):
+                raise InputError(
+                    'in a game of chance, add chances = "draw" for a random draw from the box, or '
+                    'chances = "equal" to count each deal once (or give --chances draw or --chances equal)'
+                )
+        with self.key("deals"):
+            if self._repeated_deal is not None:
+                raise InputError(
+                    f"the deal {self._repeated_deal!r:.80} is listed twice, which cannot make it likelier: "
+                    "list it once, and weigh the colors in `chances` or the deals with weights= in Python"
+                )
 
     def game(self) -> Game:
         for name in filter(OUT_OF_SCOPE.fullmatch, self.data):
@@ -165,7 +168,7 @@ class ModelFile:
         game = self._with_hearing(self._with_sight(self._with_answers(game)))
         return self._with_goal(self._with_chances(self._with_deals(game)))
 
-    def _names(self, key: str, given: list[Any]) -> list[Any]:
+    def _names(self, given: list[Any]) -> list[Any]:
         """Names, each as text or as a table that holds only a `name`."""
         for table in (entry for entry in given if isinstance(entry, dict) and entry.keys() != {"name"}):
             raise InputError(
@@ -176,8 +179,9 @@ class ModelFile:
         for name in (name for name in names if isinstance(name, str)):
             first = alike.setdefault(unicodedata.normalize("NFKC", name).strip().casefold(), name)
             if first != name:
-                self._note(
-                    key, f"{first!r:.60} and {name!r:.60} differ only in case or spacing, yet count as two"
+                raise InputError(
+                    f"{first!r:.60} and {name!r:.60} differ only in case or spacing: "
+                    "remove one of them if they are the same, and rename one if they are not"
                 )
         return names
 
@@ -185,7 +189,7 @@ class ModelFile:
         with self.key("players") as players:
             if players is None:
                 raise InputError("this key is missing: give the number of players, or a list of their names")
-            names = self._names("players", players) if isinstance(players, list) else None
+            names = self._names(players) if isinstance(players, list) else None
             count = whole_number(players if names is None else len(names), "the number of players", least=1)
             limits.PLAYERS.require(count, "this game")
             return Game(colors=2, sees=Everyone(count), player_names=names)
@@ -193,12 +197,13 @@ class ModelFile:
     def _with_colors(self, game: Game) -> Game:
         with self.key("colors") as colors:
             if isinstance(colors, list) and any(isinstance(color, str | dict) for color in colors):
-                return game.replace(colors=len(colors), color_names=self._names("colors", colors))
+                return game.replace(colors=len(colors), color_names=self._names(colors))
             if isinstance(colors, list) and len(colors) > 1 and _is_a_range(colors):
-                as_names = "for hats that bear these numbers, put each in quotes"
-                if len(colors) != game.players or colors[0] == 0:
-                    raise InputError(f"a list of numbers says how many colors each player has; {as_names}")
-                self._note("colors", f"this says how many colors each player has; {as_names}")
+                raise InputError(
+                    "these numbers may name the colors or count them. For hats that bear these numbers, put "
+                    "each in quotes. For each player's number of colors, write a table such as "
+                    f'{{ "{game.player_name(0):.60}" = 1, ... }}'
+                )
             if isinstance(colors, dict) and colors and not colors.keys() & self.players.numbers:
                 raise InputError(
                     "a table says how many colors each player has, but this one names no player; "
@@ -234,9 +239,8 @@ class ModelFile:
                 for one, other in (edge, edge[::-1]):
                     player = self.players.number(one)
                     added[player].update(self._seen(game, player, [other]))
-        return game.replace(
-            sees=[row + sorted(more - set(row)) for row, more in zip(sight, added, strict=True)]
-        )
+        rows = [(*row, *sorted(more - set(row))) for row, more in zip(sight, added, strict=True)]
+        return game.replace(sees=rows if "sees" in self.data else Unordered(rows))
 
     def _seen(self, game: Game, player: int, given: Any) -> list[int]:
         if given == "everyone" and given not in self.players.numbers:
@@ -271,10 +275,12 @@ class ModelFile:
         with self.key("chances") as chances:
             if chances is None:
                 return game
-            if isinstance(chances, str) and chances != "draw":
-                raise InputError(f'expected "draw", or a weight for each color, not {chances!r:.60}')
             if chances == "draw":
                 return self.drawn(game)
+            if chances == "equal":
+                return game.replace(weights="equal")
+            if isinstance(chances, str):
+                raise InputError(f'expected "draw", "equal" or a weight for each color, not {chances!r:.60}')
             game = game.replace(weights=Chances(self.colors.rows(chances)))
             if has_zero(game.weights):
                 require_deals(game)
@@ -296,7 +302,9 @@ class ModelFile:
                 raise InputError("no deal can occur: the list is empty")
             elif deals is not None:
                 listed = [self._deal(game, deal) for deal in _list(deals, "deals")]
-                game, self._repeats_a_deal = game.replace(deals=listed), len(set(listed)) < len(listed)
+                game, uses = game.replace(deals=listed), Counter(listed)
+                repeated = (written for written, deal in zip(deals, listed, strict=True) if uses[deal] > 1)
+                self._repeated_deal = next(repeated, None)
         with self.key("hats") as hats:
             if hats is None:
                 return game
@@ -351,8 +359,8 @@ class ModelFile:
             if (deal := self._deal(game, entry["deal"])) in demands:
                 raise InputError(f"the deal {entry['deal']!r:.80} is listed twice")
             if not occurs(game, np.array(deal)[:, None])[0]:
-                self._note(
-                    "except", f"the deal {entry['deal']!r:.80} does not occur, so its demand has no effect"
+                raise InputError(
+                    f"the deal {entry['deal']!r:.80} does not occur: correct it, or remove its exception"
                 )
             demands[deal] = whole_number(entry["demand"], "a demand")
         return demands

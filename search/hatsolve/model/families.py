@@ -7,7 +7,7 @@ from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import flag
-from hatsolve.model.game import Everyone, Game, PerPlayer
+from hatsolve.model.game import Everyone, Game, PerPlayer, Unordered
 from hatsolve.model.goals import EBERT, EVERYONE, SOMEONE, Goal, Majority, Parts
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def graph_game(
         names = [repr(node) for node in nodes]
     return Game(
         colors=_by_node(colors, nodes, "colors"),
-        sees=[sorted(player[seen] for seen in graph.adj[node]) for node in nodes],
+        sees=Unordered(tuple(sorted(player[seen] for seen in graph.adj[node])) for node in nodes),
         guesses=_by_node(guesses, nodes, "guesses", default=1),
         deals="proper" if flag(proper, "proper") else "all",
         goal=goal,

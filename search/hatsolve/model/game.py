@@ -40,6 +40,10 @@ class Everyone:
         return (self[player] for player in range(self.players))
 
 
+class Unordered(tuple[tuple[int, ...], ...]):
+    """Whom each player sees, where the order is nobody's choice: the neighbors in a graph, for example."""
+
+
 @dataclass(frozen=True)
 class Earlier:
     """Each player hears all who come before, in order."""
@@ -59,6 +63,14 @@ class Supply:
         names = _names_among(hats)
         counts = one_each(hats, "the supply", len(hats) if isinstance(hats, Mapping) else 0, names, "color")
         self.__dict__.update(hats=tuple(whole_number(h, "a number of hats") for h in counts), names=names)
+
+    def draws_evenly(self, players: int) -> bool:
+        """Whether a random draw for so many players makes all the deals that occur equally likely."""
+        counts = [count for count in self.hats if count]
+        if players == 1:
+            return len(set(counts)) <= 1
+        # The ways to draw a deal depend only on how many hats of one color are left over together.
+        return len(counts) <= 1 or max(counts) == 1 or sum(counts) - players <= 1
 
 
 @dataclass(frozen=True)
@@ -83,10 +95,10 @@ class Game:
     a list of deals, or a function that says whether a deal occurs. Wherever there is one entry for each
     player, a mapping by number or by name does too.
 
-    `weights` says how likely each deal is: `Chances`, "draw" (from the `Supply`), or a function or a mapping
-    by deal. With `hears`, players speak in their order: it is "earlier", or for each player the earlier
-    ones whom they hear. With `answers`, a list of sets of colors, a guess is the number of an answer, and is
-    right if that holds the player's color.
+    `weights` says how likely each deal is: `Chances`, "draw" (from the `Supply`), "equal", or a function or
+    a mapping by deal. With `hears`, players speak in their order: it is "earlier", or for each player the
+    earlier ones whom they hear. With `answers`, a list of sets of colors, a guess is the number of an answer,
+    and is right if that holds the player's color.
     """
 
     colors: tuple[int, ...]
@@ -99,6 +111,11 @@ class Game:
     weights: Weights
     hears: Hearing
     answers: Answers
+
+    # These two say what the caller spelled out. They are no part of the game, so they are neither compared
+    # nor stored. Only `solve` reads them, to decide which question was meant.
+    lists_sight = True
+    states_weights = True
 
     def __init__(
         self,
@@ -140,7 +157,11 @@ class Game:
             hears=_hearing(hears, len(sight), names),
             answers=_answers(answers, max(palette), words),
         )
-        self.__dict__.update(weights=_weights(weights, self))
+        self.__dict__.update(
+            weights=_weights(weights, self),
+            lists_sight=not isinstance(sees, str | Everyone | Unordered),
+            states_weights=weights is not None,
+        )
         if max(self.guesses) > 1 and (self.hears or self.answers):
             cause = "who are heard" if self.hears else "whose answers are sets"
             raise InputError(f"players {cause} have one guess each, not {max(self.guesses)}")
@@ -150,11 +171,16 @@ class Game:
         if changes.keys() == {"goal"} and isinstance(changes["goal"], Goal):
             # A ladder does this at every step, and checking a million players again is slow.
             game = object.__new__(type(self))
-            kept = {part.name for part in fields(self)} | {"deal_space"}
+            kept = {part.name for part in fields(self)} | {"deal_space", "lists_sight", "states_weights"}
             vars(game).update({name: part for name, part in vars(self).items() if name in kept})
             vars(game).update(goal=changes["goal"].fitted(self.colors))
             return game
-        return type(self)(**{part.name: getattr(self, part.name) for part in fields(self)} | changes)
+        game = type(self)(**{part.name: getattr(self, part.name) for part in fields(self)} | changes)
+        if "sees" not in changes:
+            vars(game).update(lists_sight=self.lists_sight)
+        if "weights" not in changes:
+            vars(game).update(states_weights=self.states_weights)
+        return game
 
     @property
     def players(self) -> int:
@@ -364,7 +390,7 @@ def _answers(answers: Any, colors: int, names: Names) -> Answers:
 
 def _weights(weights: Any, game: Game) -> Weights:
     """Weights that are all alike become None."""
-    if weights is None:
+    if weights is None or (isinstance(weights, str) and weights == "equal"):
         return None
     if isinstance(weights, str) and weights == "draw":
         if not isinstance(game.deals, Supply):
@@ -388,7 +414,7 @@ def _weights(weights: Any, game: Game) -> Weights:
         table = whole_weights(weights.table)
     else:
         raise InputError(
-            f'weights is a function or a mapping by deal, or "draw", not {weights!r:.60}; '
+            f'weights is a function or a mapping by deal, "draw" or "equal", not {weights!r:.60}; '
             "for a weight by color, pass Chances(...)"
         )
     if len(table) != game.deal_space:

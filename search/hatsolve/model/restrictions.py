@@ -15,6 +15,7 @@ from hatsolve.model.deals import Bools, Ints, cell_of_choice, first_choices, per
 from hatsolve.model.features import Feature
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.game import Game
+from hatsolve.model.goals import Majority, Question
 from hatsolve.model.lines import first_repeat, latin_line_count
 from hatsolve.model.reducibility import find_split
 from hatsolve.model.strategy import Guess, Strategy, checked_player, choices_made, tabulate, view_number
@@ -213,6 +214,9 @@ class Symmetric(Restriction):
         )
 
     def require_applicable(self, game: Game) -> None:
+        if game.goal.question is Question.LEAST_LOSS:
+            # A symmetry that keeps the demands of the loss 0 keeps those of every loss.
+            game = game.replace(goal=Majority(0))
         for index, symmetry in enumerate(self.symmetries):
             if reason := flaw(game, symmetry):
                 raise InputError(f"imposed symmetry {index} is no symmetry of this game: {reason}")

@@ -163,6 +163,22 @@ def tabulate(game: Game, strategy: Strategy) -> Tables:
     return Tables(game, (_rule_table(game, strategy, player) for player in players))
 
 
+def in_sight_order(game: Game, strategy: Strategy) -> Strategy:
+    """Rewrite tables for a game that lists the same sight in another order. Leave other strategies alone."""
+    if not isinstance(strategy, Tables) or strategy.colors != game.colors or strategy.sees == game.sees:
+        return strategy
+    if list(map(set, strategy.sees)) != list(map(set, game.sees)):
+        return strategy
+    arrays = []
+    for player, array in enumerate(strategy.arrays):
+        seen = strategy.sees[player]
+        # One axis for each hat, and a last one for the guesses heard and the colors named.
+        by_hat = array.reshape(*(game.colors[other] for other in seen), -1)
+        arrays.append(by_hat.transpose(*map(seen.index, game.sees[player]), -1).reshape(array.shape))
+    widths = [array.shape[1] for array in arrays]
+    return Tables(strategy.layout.replace(sees=game.sees, guesses=widths), arrays)
+
+
 def tables_from_choices(game: Game, made: Bools) -> Tables:
     """The strategy that makes exactly the marked choices (see `deals.first_choices`)."""
     arrays = []

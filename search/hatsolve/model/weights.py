@@ -79,7 +79,7 @@ class Weighted:
 
 
 Weights = Chances | Weighted | Literal["draw"] | None
-GivenWeights = Weights | Mapping[Any, Any] | Callable[[tuple[int, ...]], Any]
+GivenWeights = Weights | Literal["equal"] | Mapping[Any, Any] | Callable[[tuple[int, ...]], Any]
 
 
 def has_zero(weights: Weights) -> bool:
