@@ -47,7 +47,11 @@ class GameOptions:
     wrong: Annotated[int | None, Parameter(help="Players may pass; at most so many may be wrong.")] = None
     best: Annotated[str | None, Parameter(help="Maximize the chance, or the demand that is sure.")] = None
     chances: Annotated[
-        str | None, Parameter(allow_leading_hyphen=True, help="Each color's weight (9/10,1/10), or draw.")
+        str | None,
+        Parameter(
+            allow_leading_hyphen=True,
+            help="Each color's weight (9/10,1/10); or, for hats from a box, draw or equal.",
+        ),
     ] = None
     hears: Annotated[str | None, Parameter(help="earlier: players guess in turn, aloud. Or nobody.")] = None
     stack: Annotated[int | None, Parameter(help="The hats on each head in Levine's game.")] = None
@@ -145,4 +149,4 @@ def _weights(text: str) -> object:
     from hatsolve.model.weights import Chances
 
     with located("--chances"):
-        return text if text == "draw" else Chances(_words(text.replace(":", ",")))
+        return text if text in ("draw", "equal") else Chances(_words(text.replace(":", ",")))

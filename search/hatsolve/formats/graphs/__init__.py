@@ -10,7 +10,7 @@ from hatsolve.formats.graphs.building import Graph, new_graph, notice
 from hatsolve.formats.graphs.graph6 import MARKS, SHAPE, parse_graph6
 from hatsolve.formats.graphs.named import EXAMPLES, named_sight, yields_to_a_file
 from hatsolve.model.families import graph_game
-from hatsolve.model.game import Everyone, Game, Sight
+from hatsolve.model.game import Everyone, Game, Sight, Unordered
 
 __all__ = ["parse_graph6", "read_graph", "read_graph_game"]
 
@@ -31,7 +31,9 @@ def read_graph_game(
 ) -> Game:
     """The game with 2 colors on that graph. A named graph skips networkx, which is slow on large ones."""
     found = _find(name, format, directed, also)
-    return Game(colors=2, sees=found) if isinstance(found, Everyone | tuple) else graph_game(found)
+    if isinstance(found, Everyone):
+        return Game(colors=2, sees=found)
+    return Game(colors=2, sees=Unordered(found)) if isinstance(found, tuple) else graph_game(found)
 
 
 def _find(name: str, format: str | None, directed: bool, also: Iterable[str]) -> "Graph | Sight":
