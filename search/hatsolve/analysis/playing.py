@@ -18,7 +18,7 @@ from hatsolve.check.certificates.layers import Layers
 from hatsolve.check.certificates.running_sum import RunningSum
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
@@ -75,9 +75,9 @@ def colors_of(guess: Guess) -> tuple[int, ...]:
 def play(statement: Statement, deal: Deal) -> Play:
     """Play the statement's strategy, which need not win."""
     game, strategy = statement.game, require_playable(statement)
-    if (loss := rule_loss_of(statement)) not in (None, statement.upper):
+    if has_weaker_rule(statement):
         logging.getLogger("hatsolve").warning(
-            f"note: this rule is sure only of a loss of {loss}, one more than the optimum"
+            f"note: this rule is sure only of a loss of {rule_loss_of(statement)}, one more than the optimum"
         )
     if not occurs(game, np.array(deal)[:, None])[0]:
         raise InputError(f"this deal does not occur in the game: {_why_not(game, deal)}")

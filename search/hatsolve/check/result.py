@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement
 
@@ -30,6 +31,8 @@ class Result(Statement):
     cubes: int | None = field(default=None, repr=False, compare=False)
     reused: int | None = field(default=None, repr=False, compare=False)
     score: Score | None = field(default=None, repr=False, compare=False)
+
+    __repr__ = exact_repr
 
     @property
     def form(self) -> str | None:

@@ -8,7 +8,7 @@ from hatsolve.check.score import Score, score_tables
 from hatsolve.check.statement import Statement
 from hatsolve.model.deals import BLOCK_SIZE, Ints, digits
 from hatsolve.model.game import Everyone, Game
-from hatsolve.model.goals import Question
+from hatsolve.model.goals import Majority, Question
 from hatsolve.model.strategy import Rule, Tables, tabulate
 
 RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
@@ -31,13 +31,28 @@ def score_rule(game: Game, rule: Rule) -> Score:
 
 
 def rule_loss_of(statement: Statement) -> int | None:
-    """The loss that a rule answers for, where a certificate proves the least loss: that, or one more."""
-    rule, least = statement.strategy, statement.upper
+    """The loss that a rule answers for, under the goal `majority`.
+
+    That is the loss of the claim. Where a certificate proves the least loss, it may be one more.
+    """
+    rule, goal = statement.strategy, statement.game.goal
+    if rule is None or isinstance(rule, Tables) or not isinstance(goal, Majority):
+        return None
+    return goal.loss + 1 if goal.loss is not None and has_weaker_rule(statement) else goal.loss
+
+
+def rule_loss_field(statement: Statement) -> dict[str, int]:
+    """The key that `--json` adds wherever a rule comes with a loss."""
+    loss = rule_loss_of(statement)
+    return {} if loss is None else {"rule_loss": loss}
+
+
+def has_weaker_rule(statement: Statement) -> bool:
+    """Whether a certificate proves the least loss, and the rule beside it answers only for one more."""
+    least = statement.upper
     if statement.question is not Question.LEAST_LOSS or statement.win is None or least is None:
-        return None
-    if rule is None or isinstance(rule, Tables):
-        return None
-    return int(least) + (getattr(rule, "loss", None) == least + 1)
+        return False
+    return bool(getattr(statement.strategy, "loss", None) == least + 1)
 
 
 def require_fit(game: Game, rule: Rule) -> None:

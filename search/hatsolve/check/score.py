@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.errors import InputError
 from hatsolve.check.claim import require
 from hatsolve.model.deals import DealBlock, Ints, answer_holds, deal_blocks
@@ -29,6 +30,8 @@ class Score:
     fewest_right: int | None = None
     losing_guesses: tuple[Guess, ...] | None = None  # What each player says on the losing deal.
     weights: tuple[int, int] | None = None  # Of the deals won and of all, in a game with weights.
+
+    __repr__ = exact_repr
 
     @property
     def weight_won(self) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Refutation, SolverWord, Win
@@ -11,7 +12,7 @@ from hatsolve.check.cnf.latin import completion_formula
 from hatsolve.check.cnf.refuting import PLAIN_ONLY, check_proof
 from hatsolve.check.ladder import Value
 from hatsolve.check.result import CrossCheck
-from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import check_score, score
@@ -32,6 +33,11 @@ class Verdict:
     value: Value | None = None
     score: Score | None = None
     cross_checks: tuple[CrossCheck, ...] = ()
+    rule_loss: int | None = (
+        None  # The loss that a rule is checked for in Winkler's game, which `score` refers to.
+    )
+
+    __repr__ = exact_repr
 
     @property
     def certified(self) -> bool:
@@ -46,12 +52,13 @@ def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
     require_applicable(statement.game, statement.restrictions)
     if statement.question is not Question.MOST_COLORS:  # There, too few colors for any deal count as a win.
         require_deals(statement.game)
-    scored, before = None, PLAIN_ONLY.set(plain)
+    scored, loss, before = None, rule_loss_of(statement), PLAIN_ONLY.set(plain)
     try:
         won = _claim_won(statement)
         if won and statement.strategy is not None:
-            loss = rule_loss_of(statement)
-            played = won if loss is None else replace(won, game=won.game.replace(goal=Majority(loss)))
+            played = won
+            if has_weaker_rule(statement):
+                played = replace(won, game=won.game.replace(goal=Majority(loss)))
             scored = score(played, statement.strategy)
             check_score(played, statement.strategy, scored)
         if won and statement.win is not None:
@@ -66,12 +73,15 @@ def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
             check_certificate(refuted, statement.loss)
     except Rejected as rejection:
         wrong = not isinstance(rejection, Unproved)
-        return Verdict(valid=False, rejected=wrong, reason=str(rejection), score=scored)
+        return Verdict(valid=False, rejected=wrong, reason=str(rejection), score=scored, rule_loss=loss)
     finally:
         PLAIN_ONLY.reset(before)
-    if not refuted and statement.strategy is None and statement.win is None:
-        return Verdict(valid=False, reason="the result is undecided, and claims nothing")
-    return Verdict(valid=True, value=value, score=scored)
+    if not refuted and statement.strategy is None:
+        if statement.win is None:
+            return Verdict(valid=False, reason="the result is undecided, and claims nothing")
+        if statement.question is Question.DECIDE and not statement.game.is_guarantee:
+            return Verdict(valid=False, reason="the result names no chance to reach, so it claims nothing")
+    return Verdict(valid=True, value=value, score=scored, rule_loss=loss)
 
 
 def _claim_won(statement: Statement) -> Claim | None:

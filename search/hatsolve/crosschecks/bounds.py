@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.check.chances import total_chance
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
@@ -16,7 +17,7 @@ Outcome = tuple[str, bool, str]
 
 def in_words(value: Fraction | int) -> str:
     """Exact, unless that would take thousands of digits."""
-    return str(value) if value.denominator < 10**18 else f"about {float(value):.9g}"
+    return str(value) if value.denominator < 10**18 else f"about {decimal_text(Fraction(value))}"
 
 
 def against_averages(statement: Statement, score: Score | None) -> Iterator[Outcome]:

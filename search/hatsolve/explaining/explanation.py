@@ -13,7 +13,7 @@ from hatsolve.base.errors import InputError, InternalError
 from hatsolve.check.certificate import Win, walk
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.tabulating import NoTable, colors_named, spell_out
@@ -65,10 +65,9 @@ def explanation(statement: Statement, deadline: Deadline) -> Explanation:
     if isinstance(strategy, Construction):
         if not game.complete_sight or strategy.colors != game.colors or game.hears or game.answers:
             raise InputError(OTHER_GAME)
-        loss = rule_loss_of(statement)
-        worse = [f"This rule loses {loss}, which is more than the least loss."] * (
-            loss not in (None, statement.upper)
-        )
+        worse = []
+        if has_weaker_rule(statement):
+            worse.append(f"This rule loses {rule_loss_of(statement)}, which is more than the least loss.")
         return worded(
             game, "construction", lambda style: [*rule_words(strategy, style), *worse], strategy.name
         )

@@ -365,6 +365,7 @@ def goal_from(name: str | None, players: int, given: Mapping[str, Any], usual: G
     goal = usual if name is None else NAMED_GOALS[name]
     if not (given := {part: value for part, value in given.items() if value is not None}):
         return goal
+    Parts(**given)  # A part that is wrong in itself is named before any clash with the goal.
     if (base := parts_of(goal, players)) is None:
         raise InputError(f"`{next(iter(given))}` does not go with a goal in which {goal.in_words}")
     if name is not None:

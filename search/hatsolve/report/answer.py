@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.result import CrossCheck, Result
-from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.verifier import Verdict
@@ -76,7 +76,7 @@ def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
             if statement.reached is None
             else f"{_at(statement, ladder.level(statement.reached))} is reached:"
         )
-    weaker_rule = rule_loss_of(statement) not in (None, statement.upper)
+    weaker_rule = has_weaker_rule(statement)
     if statement.strategy is not None and score and not weaker_rule:
         form = "The tables win" if isinstance(statement.strategy, Tables) else "The rule wins"
         share = f"{show_size(score.deals - score.deals_lost)} of" if score.deals_lost else "all"

@@ -3,7 +3,7 @@
 import logging
 import os
 from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from hatsolve.base import limits
@@ -17,7 +17,7 @@ from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.result import Result
-from hatsolve.check.rules import rule_loss_of
+from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Status
 from hatsolve.formats.exports import data, proofs
 from hatsolve.formats.exports.cards import PRINTED_CELLS
@@ -28,6 +28,7 @@ from hatsolve.formats.exports.rule_module import has_source, write_rule
 from hatsolve.formats.exports.writeup import WriteUp
 from hatsolve.formats.outlines import outline_of
 from hatsolve.formats.results import save
+from hatsolve.formats.suffixes import SUFFIXES, format_of, require_fitting_suffix
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.assessment import Assessment, assess
@@ -35,18 +36,7 @@ from hatsolve.report.proof_folder import export_proofs
 from hatsolve.report.writing_up import in_color_words, is_formula, rule_of, write_up
 from hatsolve.verifying import statement_of
 
-SUFFIXES = {
-    "json": (".json", ".json.gz"),
-    "csv": (".csv",),
-    "npz": (".npz",),
-    "python": (".py",),
-    "latex": (".tex",),
-    "html": (".html", ".htm"),
-    "dimacs": (".cnf", ".dimacs"),
-    "lrat": (".lrat",),
-    "outline": (),
-    "proofs": (),
-}
+FORMATS = (*SUFFIXES, "outline", "proofs")
 DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
 # The rest of a time limit is kept for the rule and the writing.
 SHARE_FOR_THE_CHECK = 0.8
@@ -122,8 +112,8 @@ def _export_strategy(result: Result, path: PathLike, to: str, check_by: Deadline
     as_rule = to == "python" and has_source(result.game, result.strategy)
     if result.strategy or result.win:
         _require_room(result.game, to)
-    if (loss := rule_loss_of(result)) not in (None, result.upper):
-        _note(f"this rule is sure only of a loss of {loss}, one more than the optimum")
+    if has_weaker_rule(result):
+        _note(f"this rule is sure only of a loss of {rule_loss_of(result)}, one more than the optimum")
     if as_rule:
         write_rule(result.game, result.strategy, path, _checked(result, check_by).summary())
     elif to == "python":
@@ -188,14 +178,17 @@ def _note(text: str) -> None:
 
 def export_format(path: PathLike, to: str | None) -> str:
     require_path(path)
-    if to is not None:
-        if not isinstance(to, str) or to.lower() not in SUFFIXES:
-            raise unknown_name("format", str(to), SUFFIXES)
-        return to.lower()
-    for name, suffixes in SUFFIXES.items():
-        if PurePath(path).name.lower().endswith(suffixes):
-            return name
-    raise InputError(f"the name {path} does not tell the format: give --to, one of {', '.join(SUFFIXES)}")
+    if to is None:
+        if (to := format_of(path)) is None:
+            raise InputError(
+                f"the name {path} does not tell the format: give --to, one of {', '.join(FORMATS)}"
+            )
+        return to
+    if not isinstance(to, str) or to.lower() not in FORMATS:
+        raise unknown_name("format", str(to), FORMATS)
+    to = to.lower()
+    require_fitting_suffix(path, "json" if to == "outline" else to)
+    return to
 
 
 def tables_in(result: Result) -> Tables:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.base.files import PathLike
 from hatsolve.penney.alphabet import shorten
 from hatsolve.penney.nontransitive import Cycles
@@ -26,7 +27,7 @@ MOST_IN_LEGEND = 10
 
 
 def _label(chance: Fraction) -> str:
-    return str(chance) if chance.denominator < 1000 else f"{float(chance):.3f}"
+    return str(chance) if chance.denominator < 1000 else decimal_text(chance, places=3)
 
 
 def heatmap(table: Table, path: PathLike) -> None:

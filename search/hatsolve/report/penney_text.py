@@ -1,10 +1,11 @@
 """Answers about Penney's game, as lines for a person."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.penney.alphabet import shorten
 from hatsolve.penney.checks import Check
 from hatsolve.penney.deck import Cards
@@ -22,17 +23,12 @@ MOST_ROWS = 256
 MOST_LISTED = 24
 
 
-def decimal(value: Fraction) -> str:
-    """Six digits, also for numbers beyond the range of a float."""
-    return f"{Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator)):g}"
-
-
 def exact(value: Fraction) -> str:
-    return str(value) if value.denominator == 1 and value < 10**15 else f"{value} ({decimal(value)})"
+    return str(value) if value.denominator == 1 and value < 10**15 else f"{value} ({decimal_text(value)})"
 
 
 def percent(level: float) -> str:
-    return f"{100 * level:.10g}%"
+    return f"{Decimal(str(level)).scaleb(2):f}%"
 
 
 def _some(items: Sequence[str]) -> str:
@@ -105,7 +101,8 @@ def table(answer: Table, *, grid: bool) -> Iterator[str]:
         yield "The chance that the row's word appears before the column's:"
         lines = [["", *answer.words]]
         for index, (word, row) in enumerate(rows(answer)):
-            fractions, decimals = row.lowest_terms(), [f"{near:.3f}" for near in row.decimals()]
+            fractions = row.lowest_terms()
+            decimals = [decimal_text(row.chance(other), places=3) for other in range(count)]
             fractions[index], decimals[index] = "-", ""
             lines += [[word, *fractions], ["", *decimals]]
         yield from _columns(lines)
@@ -144,7 +141,7 @@ def mix(answer: Mix) -> Iterator[str]:
     yield f"This mix wins at least {exact(answer.value)} against every word, and no mix does better:"
     short = all(weight.denominator < 10**30 for weight in answer.mix.values())
     yield from _columns(
-        [[word, (exact if short else decimal)(weight)] for word, weight in answer.mix.items()]
+        [[word, (exact if short else decimal_text)(weight)] for word, weight in answer.mix.items()]
     )
     if not short:
         yield "The exact weights are long: --json gives them."
@@ -171,7 +168,8 @@ def simulation(answer: Simulation) -> Iterator[str]:
     lines = [["word", "wins", "share", f"{percent(answer.confidence)} interval", "exact", ""]]
     for word, wins in answer.wins.items():
         (low, high), chance = answer.intervals[word], answer.exact.odds[word]
-        share, bounds = f"{wins / answer.games:.6f}", f"{low:.6f} to {high:.6f}"
+        share = decimal_text(Fraction(wins, answer.games), places=6)
+        bounds = " to ".join(decimal_text(Fraction(end), places=6) for end in (low, high))
         missed = "" if low <= chance <= high else "outside the interval"
         lines.append([shorten(word), f"{wins:,}", share, bounds, exact(chance), missed])
     yield from _columns(lines)

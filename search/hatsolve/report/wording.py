@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import starmap
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
@@ -25,8 +26,8 @@ def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
 
 def number(value: Value | None) -> str:
     if isinstance(value, Fraction) and value.denominator > 1:
-        return f"{exact_text(value)} ({float(value):.4f})"
-    return "unknown" if value is None else str(value)
+        return f"{exact_text(value)} ({decimal_text(value, places=4)})"
+    return "unknown" if value is None else exact_text(value)
 
 
 def _each(numbers: Sequence[int], noun: str) -> str:

@@ -101,6 +101,8 @@ def game_from_data(data: Any) -> Game:
     with located("game.goal"):
         goal, parts = _kind_and_fields(given["goal"], GOALS, "goal")
         given["goal"] = goal(**parts)
+    if given["weights"] is None and not given["goal"].is_guarantee:
+        given["weights"] = "equal"  # That is what a file without weights means, so `solve` need not ask.
     return Game(**given)
 
 

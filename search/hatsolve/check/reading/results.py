@@ -1,6 +1,5 @@
 """Reads a result file, without checking it. docs/formats.md describes the keys."""
 
-import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -23,8 +22,11 @@ from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 
 FORMAT = "hatsolve/1"
-# At the top they would be passed over, and the claim would be about another game.
-MISPLACED = ("weights", "chances", "hears", "answers")
+# Options of the command line that people write as keys, and where a file holds what they mean.
+MISPLACED = {
+    **dict.fromkeys(["players", "chances", "hats", "proper", "demand", "right", "wrong", "best"], "game"),
+    **dict.fromkeys(["using", "anonymous", "linear", "latin", "lopsided", "symmetry", "fix"], "restriction"),
+}
 
 
 class _Certificates(Record, frozen=True):
@@ -32,9 +34,13 @@ class _Certificates(Record, frozen=True):
     loss: Any = None
 
 
-class _Fields(msgspec.Struct):
-    """The keys that are read. Other programs may add their own."""
+class _CrossCheck(Record, frozen=True):
+    name: str
+    ok: bool
+    detail: str = ""
 
+
+class _Fields(msgspec.Struct):
     game: Any = None
     strategy: Any = None
     restriction: Any = None
@@ -48,7 +54,8 @@ class _Fields(msgspec.Struct):
     engine: str | None = None
     seed: int | None = None
     seconds: float | None = None
-    cross_checks: tuple[CrossCheck, ...] = ()
+    cross_checks: tuple[_CrossCheck, ...] = ()
+    versions: dict[str, str] = {}
     notes: dict[str, str] = {}
     reason: str | None = None
 
@@ -70,7 +77,7 @@ def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | 
         return blobs[name]
 
     _require_format(data.get("format", FORMAT if game else None))
-    _mind_other_keys(data.keys() - {"format", "versions", *_Fields.__struct_fields__})
+    _require_known_keys(data)
     fields = convert(data, _Fields, "")
     if game is None and fields.game is None:
         raise InputError('the file has no "game"; name one with --game')
@@ -111,21 +118,24 @@ def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | 
         engine=fields.engine,
         seed=fields.seed,
         seconds=fields.seconds,
-        cross_checks=fields.cross_checks,
+        cross_checks=tuple(CrossCheck(check.name, check.ok, check.detail) for check in fields.cross_checks),
         notes=fields.notes,
     )
 
 
-def _mind_other_keys(keys: Iterable[str]) -> None:
-    for key in sorted(keys):
-        if key in MISPLACED:
-            raise InputError(f'the key "{key}" would change the claim: its place is inside "game"')
-        in_game = key in Game.__dataclass_fields__
-        if in_game or (near := get_close_matches(key.lower(), _Fields.__struct_fields__, n=1, cutoff=0.8)):
-            hint = 'its place is inside "game"' if in_game else f'did you mean "{near[0]}"?'
-            logging.getLogger("hatsolve").warning(
-                f"note: the key {key!r:.40} is no part of the claim: {hint}"
-            )
+def _require_known_keys(keys: Iterable[str]) -> None:
+    """A key that is passed over could be part of what its author meant to claim."""
+    known = ["format", *_Fields.__struct_fields__]
+    for key in keys:
+        if key in known:
+            continue
+        if key in MISPLACED or key in Game.__dataclass_fields__:
+            hint = f'its place is inside "{MISPLACED.get(key, "game")}"'
+        elif near := get_close_matches(key.lower(), known, n=1, cutoff=0.8):
+            hint = f'did you mean "{near[0]}"?'
+        else:
+            hint = 'remarks go under "notes"'
+        raise InputError(f"the key {key!r:.40} has no meaning at the top of a result file: {hint}")
 
 
 def _require_format(name: object) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import singledispatch
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.check.certificate import Certificate
 from hatsolve.check.claim import Claim
 from hatsolve.model.game import Game
@@ -31,7 +32,7 @@ def introduce(parent: Certificate, premise: Claim) -> str | None:
 def short_fraction(value: Fraction | None) -> str:
     if value is None or value.denominator < 10**6:
         return str(value)
-    return f"about {float(value):.6g}" if float(value) else "a tiny positive number"
+    return f"about {decimal_text(value)}"
 
 
 def who(game: Game, players: Sequence[int] | None = None) -> str:
