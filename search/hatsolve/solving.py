@@ -62,6 +62,7 @@ def solve(
     Finished work is kept in the folder `checkpoint`, and `scheduler` is the address of a Dask scheduler.
     `simple` looks for the simplest strategy that does as well, and sets the result's `form` and `rule`.
     """
+    deadline = Deadline.after(time_limit)
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
     given = [] if restriction is None else restriction if isinstance(restriction, Iterable) else [restriction]
@@ -69,7 +70,7 @@ def solve(
     return settle(
         ladder,
         engine=engine,
-        deadline=Deadline.after(time_limit),
+        deadline=deadline,
         workers=workers,
         seed=seed,
         tables=flag(tables, "tables"),
@@ -92,6 +93,7 @@ def hat_number(
     scheduler: str | None = None,
 ) -> Result:
     """Find the most colors with which someone is always right. Of a `Game`, the colors are ignored."""
+    deadline = Deadline.after(time_limit)
     if not isinstance(graph, Game):
         game = graph_game(graph, guesses=1 if guesses is None else guesses, proper=proper)
     elif flag(proper, "proper") and graph.deals not in ("all", "proper"):
@@ -103,7 +105,7 @@ def hat_number(
     return settle(
         ladder,
         engine=engine,
-        deadline=Deadline.after(time_limit),
+        deadline=deadline,
         workers=workers,
         seed=seed,
         checkpoint=checkpoint,

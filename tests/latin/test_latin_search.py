@@ -236,3 +236,19 @@ def test_equivalent_strategies_share_a_fingerprint(three_suit_arrays, orbit):
         (mark,) = {fingerprint(THREE, strategy_from_winners(member)) for member in members}
         marks.add(mark)
     assert len(marks) > 3
+
+
+@pytest.mark.parametrize(
+    ("height", "width", "order"), [(1, 100, 100), (37, 60, 60), (9, 12, 30)]
+)
+def test_a_rectangle_is_extended_by_matchings(cli, tmp_path, height, width, order):
+    rectangle = np.add.outer(np.arange(height), np.arange(width)) % order
+    np.savetxt(tmp_path / "r.txt", rectangle, fmt="%d")
+    square = np.array(cli("latin", "complete", "r.txt", "--order", order, "--json").json["array"])
+    assert np.array_equal(square[:height, :width], rectangle)
+    assert all(sorted(line) == list(range(order)) for line in (*square, *square.T))
+
+
+def test_a_corner_that_breaks_rysers_condition_gets_a_proof(cli):
+    ran = cli("latin", "complete", "0 1 2; 1 2 0; 2 0 1", "--order", 5, "--json")
+    assert (ran.json["status"], ran.json["certified"]) == ("loss", True)

@@ -27,10 +27,12 @@ def command(
     Example: hatsolve classify latin4.json -o rule.json
     """
     deadline = Deadline.after(time_limit)
+    from hatsolve.formats.suffixes import require_fitting_suffix
     from hatsolve.latin.classifying import classify_in_time
     from hatsolve.report.latin_text import describe_classification
 
     if output:
+        require_fitting_suffix(output, "json")
         require_writable(output)
     if (found := classify_in_time(file, deadline, rule=output is not None)) is None:
         print_json({"status": "unknown", "kind": None, "group": None}) if json else print(

@@ -16,5 +16,5 @@ Length = Annotated[int, Parameter(help="The letters in each word.")]
 Csv = Annotated[Path | None, Parameter(name=["--output", "-o"], help="Write the table to this CSV file.")]
 Bias = Annotated[
     str | None,
-    Parameter(help="The alphabet and its chances: H=2/3,T=1/3, or 0.6 for heads, or A,C,G,T for equal ones."),
+    Parameter(help="The alphabet and its chances: H=2/3,T=1/3, or 0.6 for heads, or A,C,G,T or A-Z."),
 ]

@@ -15,6 +15,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import atomic_write, require_writable
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.formats.suffixes import require_fitting_suffix
 from hatsolve.penney.alphabet import Coin
 from hatsolve.report import penney_text as text
 from hatsolve.report.figures import require_plottable
@@ -69,12 +70,13 @@ def run(function: Callable[..., Answer], arguments: tuple[object, ...], options:
     """Run a command, with the options that are the same in all of them."""
     output, plot, seconds = map(options.get, ("output", "plot", "time_limit"))
     deadline = Deadline.after(seconds)
+    if output and plot and os.path.realpath(output) == os.path.realpath(plot):
+        raise InputError(f"-o and --plot both name {plot}: the picture would replace the table")
     if output:
+        require_fitting_suffix(output, "csv")
         require_writable(output)
     if plot:
         require_plottable(plot)
-    if output and plot and os.path.realpath(output) == os.path.realpath(plot):
-        raise InputError(f"-o and --plot both name {plot}: the picture would replace the table")
     with progress_line(f"penney {function.__name__}"):
         if seconds is None:
             printed: Printed | None = _work(function, arguments, options)

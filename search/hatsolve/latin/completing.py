@@ -65,7 +65,10 @@ def complete_hypercube(partial: Ints, seed: int, deadline: Deadline) -> Found:
 
 def _search(partial: Ints, seed: int) -> Ints | Blob:
     from hatsolve.engines.suits import completion as latin_completion
+    from hatsolve.engines.suits.rectangles import extend_rectangle
 
+    if (square := extend_rectangle(partial, seed)) is not None:
+        return square
     literals = literals_needed(partial)
     searches: list[Steps[Ints | Blob | None]] = [latin_completion.fit_composition(partial, seed)]
     if limits.LITERALS.allows(literals):

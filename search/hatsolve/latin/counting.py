@@ -7,6 +7,7 @@ from typing import Literal
 from hatsolve.algebra.hypercubes import count_reduced, has_one_reduced, per_reduced, reduced_hypercubes
 from hatsolve.algebra.isotopy import representatives
 from hatsolve.base.deadline import Deadline
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.errors import unknown_name
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
@@ -26,6 +27,8 @@ class Count:
     status: Literal["exact", "unknown"]
     count: int | None
     lower: int
+
+    __repr__ = exact_repr
 
     @classmethod
     def of(cls, found: int, *, finished: bool = True) -> "Count":

@@ -68,20 +68,21 @@ def graph_game(
     Nodes 0..n-1 keep their numbers. Other nodes become players in the graph's order, named by their labels.
     `colors` and `guesses` may be mappings by node.
     """
-    if not hasattr(graph, "adj"):
+    if not hasattr(graph, "adjacency"):
         raise InputError(f"expected a networkx graph, not {type(graph).__name__}")
     numbered = set(graph) == set(range(len(graph)))
     nodes = sorted(graph) if numbered else list(graph)
     player = {node: index for index, node in enumerate(nodes)}
+    neighbors = dict(graph.adjacency())
     for node in nodes:
-        if node in graph.adj[node]:
+        if node in neighbors[node]:
             raise InputError(f"player {node} sees their own hat")
     names = [str(node) for node in nodes]
     if len(set(names)) < len(names) or not all(name.strip() for name in names):
         names = [repr(node) for node in nodes]
     return Game(
         colors=_by_node(colors, nodes, "colors"),
-        sees=Unordered(tuple(sorted(player[seen] for seen in graph.adj[node])) for node in nodes),
+        sees=Unordered(tuple(sorted(player[seen] for seen in neighbors[node])) for node in nodes),
         guesses=_by_node(guesses, nodes, "guesses", default=1),
         deals="proper" if flag(proper, "proper") else "all",
         goal=goal,

@@ -45,6 +45,13 @@ class Unordered(tuple[tuple[int, ...], ...]):
 
 
 @dataclass(frozen=True)
+class _Checked:
+    """The sight of a game that exists. Checking it again would be slow for a million players."""
+
+    rows: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
 class Earlier:
     """Each player hears all who come before, in order."""
 
@@ -175,7 +182,10 @@ class Game:
             vars(game).update({name: part for name, part in vars(self).items() if name in kept})
             vars(game).update(goal=changes["goal"].fitted(self.colors))
             return game
-        game = type(self)(**{part.name: getattr(self, part.name) for part in fields(self)} | changes)
+        kept_parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        if not isinstance(self.sees, Everyone):
+            kept_parts["sees"] = _Checked(self.sees)
+        game = type(self)(**kept_parts | changes)
         if "sees" not in changes:
             vars(game).update(lists_sight=self.lists_sight)
         if "weights" not in changes:
@@ -324,6 +334,8 @@ FEATURES_BY_DEALS: dict[object, Feature] = {
 
 
 def _sight(sees: Any, colors: Any, names: Names) -> Sight:
+    if isinstance(sees, _Checked):
+        return sees.rows
     if isinstance(sees, str):
         if sees != "everyone":
             raise InputError(f'sees must be "everyone" or one list for each player, not {sees!r:.60}')
@@ -425,8 +437,10 @@ def _weights(weights: Any, game: Game) -> Weights:
 
 def _seen(row: Any, names: Names, verb: str = "sees") -> tuple[int, ...]:
     # The rows of networkx's `graph.adj` are mappings from neighbors to the edges' attributes.
-    adjacency = isinstance(row, Mapping) and all(isinstance(edge, Mapping) for edge in row.values())
-    seen = tuple(row) if adjacency else in_any_order(row, f"whom a player {verb}")
+    is_plain = type(row) in (tuple, list) or (
+        isinstance(row, Mapping) and all(isinstance(edge, Mapping) for edge in row.values())
+    )
+    seen = tuple(row) if is_plain else in_any_order(row, f"whom a player {verb}")
     if set(map(type, seen)) <= {int} and min(seen, default=0) >= 0:
         return seen
     return tuple(

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,7 @@ Bias = Chance | Mapping[str, Chance] | None
 
 # What 1 and 0 stand for, in the alphabets of coins and of cards.
 _BINARY_NAMES = (("H", "T"), ("R", "B"))
+_RANGE = re.compile(r"(\w) ?(?:[-–]|\.{2,3}) ?(\w)")
 _NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
 
 
@@ -154,6 +156,18 @@ def read_length(length: int) -> int:
     return whole_number(length, "the length", least=1)
 
 
+def _listed_letters(text: str) -> Iterator[str]:
+    """The letters of a list such as A,C,G,T, in which A-Z or 1..6 stands for a range."""
+    for name in map(str.strip, text.split(",")):
+        if not (ends := _RANGE.fullmatch(name)):
+            yield name
+            continue
+        first, last = ends.groups()
+        if first > last or unicodedata.category(first) != unicodedata.category(last):
+            raise InputError(f"{name!r} in the bias is no range: write it like A-Z, or list the letters")
+        yield from map(chr, range(ord(first), ord(last) + 1))
+
+
 def _list_notices(names: Sequence[str]) -> tuple[str, ...]:
     """Digits that are not the faces of a die in order may be weights, or a number with a decimal comma."""
     digits = "".join(names)
@@ -181,8 +195,8 @@ class Coin:
             pairs = bias.items()
         elif isinstance(bias, str) and "=" in bias:
             pairs = read_assignments(bias, "bias", "H=2/3,T=1/3")
-        elif isinstance(bias, str) and "," in bias:
-            names = [name.strip() for name in bias.split(",")]
+        elif isinstance(bias, str) and ("," in bias or _RANGE.fullmatch(bias.strip())):
+            names = list(_listed_letters(bias))
             pairs = [(name, Fraction(1, len(names))) for name in names]
             notices = _list_notices(names)
             if any(len(name) > 1 and _NUMBER.fullmatch(name.removesuffix("%")) for name in names):
@@ -190,6 +204,10 @@ class Coin:
                     f"the bias {shorten(bias)!r} must list single letters, like A,B,C, "
                     "or give each its chance, like H=2/3,T=1/3"
                 )
+        elif isinstance(bias, str) and bias.replace(" ", "").isalpha():
+            raise InputError(
+                f"the bias {shorten(bias)!r} is not a chance: for an alphabet, list the letters like A,C,G,T"
+            )
         else:
             heads = Fraction(1, 2) if bias is None else read_chance(bias)
             pairs = [("H", heads), ("T", 1 - heads)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.errors import InputError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import digit_notices, read_assignments, read_letters, read_words, shorten
@@ -27,6 +28,8 @@ class Cards:
     leads: dict[int, int]  # The orders in which the first word ends so many tricks ahead.
     notices: tuple[str, ...]
     cross_checks: tuple[Check, ...]
+
+    __repr__ = exact_repr
 
 
 def _read_deck(deck: str | Mapping[str, int]) -> dict[str, int]:

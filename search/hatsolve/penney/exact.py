@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
 from hatsolve.penney import overlaps
@@ -24,6 +25,8 @@ class Odds:
     notices: tuple[str, ...]
     cross_checks: tuple[Check, ...]
 
+    __repr__ = exact_repr
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -34,6 +37,8 @@ class Wait:
     within: int | None = None
     chance: Fraction | None = None  # That the wait is at most `within`.
     notices: tuple[str, ...] = ()
+
+    __repr__ = exact_repr
 
 
 def odds(*words: str, bias: Bias = None, separate: bool = False, after: str | None = None) -> Odds:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.errors import CrossCheckError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, as_fraction, read_length
@@ -20,6 +21,8 @@ class Mix:
     value: Fraction  # What the mix gets against the word that does best against it.
     mix: dict[str, Fraction]
     cross_checks: tuple[Check, ...]
+
+    __repr__ = exact_repr
 
 
 def guarantee(weights: Mapping[int, fmpq], chances: Matrix) -> fmpq:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, read_length, require_flag
@@ -25,6 +26,8 @@ class Cycles:
     chances: tuple[tuple[Fraction, ...], ...]  # Beside each word, the chance of the next against it.
     complete: bool  # False if there are more cycles than were asked for.
     cross_checks: tuple[Check, ...]
+
+    __repr__ = exact_repr
 
 
 def steps(cycle: tuple[str, ...]) -> Iterator[tuple[str, str]]:

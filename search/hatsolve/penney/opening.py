@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, read_length
 from hatsolve.penney.checks import Check, require_agreement, sample
@@ -23,6 +24,8 @@ class First:
     words: tuple[str, ...]
     replies: dict[str, tuple[str, ...]]
     cross_checks: tuple[Check, ...]
+
+    __repr__ = exact_repr
 
 
 def _upper_bounds(matchups: Matchups) -> NDArray[np.float64]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from hatsolve.base.decimals import decimal_text, exact_repr
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, write_text
 from hatsolve.penney import limits
@@ -27,6 +28,8 @@ class Reply:
     notices: tuple[str, ...] = ()
     cross_checks: tuple[Check, ...] = ()
 
+    __repr__ = exact_repr
+
 
 @dataclass(frozen=True)
 class ReplyTable:
@@ -37,7 +40,7 @@ class ReplyTable:
         """Write one line for each word, with its best replies separated by spaces."""
         require_path(path)
         lines = (
-            f"{word},{' '.join(row.replies)},{row.odds},{float(row.odds):.6g}\n"
+            f"{word},{' '.join(row.replies)},{row.odds},{decimal_text(row.odds)}\n"
             for word, row in self.rows.items()
         )
         write_text(path, "word,replies,odds,decimal\n" + "".join(lines))

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import fmpz_poly
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.numbers import whole_number
 from hatsolve.penney.alphabet import Bias, Coin
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, require_agreement
@@ -22,6 +23,8 @@ class Points:
     flips: int
     notices: tuple[str, ...]
     cross_checks: tuple[Check, ...]
+
+    __repr__ = exact_repr
 
 
 def _leads(watch: Watch, coin: Coin, score: Mapping[str, int], flips: int) -> tuple[fmpz_poly, int]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hatsolve.base.decimals import exact_repr
 from hatsolve.base.numbers import whole_number
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin
@@ -36,6 +37,8 @@ class Simulation:
     tied_games: int
     mean_length: float
     history: dict[int, tuple[int, ...]]  # Each word's wins after so many games.
+
+    __repr__ = exact_repr
 
 
 def _flipper(coin: Coin, stride: int, seed: int) -> Callable[[int], NDArray[Any]]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from hatsolve.base.decimals import decimal_text
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.base.numbers import whole_number
@@ -42,9 +43,12 @@ class Table:
             file.write(b"word,opponent,chance,decimal\n")
             for word, row in rows(self):
                 cells = zip(self.words, row.lowest_terms(), row.decimals().tolist(), strict=True)
-                lines = [
-                    f"{word},{other},{text},{near:.6g}\n" for other, text, near in cells if other != word
-                ]
+                lines = []
+                for index, (other, text, near) in enumerate(cells):
+                    if other != word:
+                        # A float is much quicker, but near 0 and 1 it would round to a certainty.
+                        shown = f"{near:.6g}" if 1e-300 < near < 0.999 else decimal_text(row.chance(index))
+                        lines.append(f"{word},{other},{text},{shown}\n")
                 file.write("".join(lines).encode())
 
 
