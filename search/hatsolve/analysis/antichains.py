@@ -2,7 +2,16 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from operator import le
+from typing import Self
+
+from hatsolve.base.limits import Limit
+from hatsolve.model.game import Game
+from hatsolve.symmetry.generators import automorphisms
+
+FRONTIER_PLAYERS = Limit("FRONTIER_PLAYERS", 12, "players")
+AUTOMORPHISMS = Limit("AUTOMORPHISMS", 5040, "automorphisms")
 
 ANY = math.inf
 Vector = tuple[float, ...]  # Whole numbers of colors, or ANY.
@@ -25,6 +34,15 @@ class Border:
         self.won: set[Vector] = set()
         self.lost: set[Vector] = set()
         self.beyond: set[Vector] = {(FEWEST,) * len(symmetries[0])}
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        """The border of this game's graph and guesses, before anything is known."""
+        FRONTIER_PLAYERS.require(game.players, "this frontier")
+        plain = game.replace(colors=FEWEST, color_names=None)
+        symmetries = list(islice(automorphisms(plain), AUTOMORPHISMS.value + 1))
+        AUTOMORPHISMS.require(len(symmetries), "this frontier, at the least,")
+        return cls(symmetries)
 
     def images(self, vector: Vector) -> set[Vector]:
         return {tuple(vector[player] for player in symmetry) for symmetry in self.symmetries}

@@ -33,9 +33,8 @@ class Verdict:
     value: Value | None = None
     score: Score | None = None
     cross_checks: tuple[CrossCheck, ...] = ()
-    rule_loss: int | None = (
-        None  # The loss that a rule is checked for in Winkler's game, which `score` refers to.
-    )
+    # In Winkler's game, the loss that a rule is checked for. The counts in `score` refer to it.
+    rule_loss: int | None = None
 
     __repr__ = exact_repr
 

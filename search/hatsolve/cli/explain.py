@@ -9,7 +9,7 @@ from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.cli.subjects import subject_named
+from hatsolve.cli.subjects import needing_a_result, subject_named
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
@@ -40,16 +40,18 @@ def command(
     deadline = Deadline.after(time_limit)
     if game is None:
         options.allow_only(set(), "explain without --game")
+    from hatsolve.check.rules import rule_loss_field
     from hatsolve.explaining.explanation import explanation
     from hatsolve.verifying import statement_of
 
-    result = statement_of(subject_named(file), None if game is None else named_game(game, options))
+    named = None if game is None else named_game(game, options)
+    with needing_a_result(file):
+        result = statement_of(subject_named(file), named)
     with progress_line(f"explaining {file}"):
         told = explanation(result, deadline)
     if json:
-        print_json(
-            {"form": told.form, "rule": told.rule, "name": told.name, "restriction": result.restriction}
-        )
+        fields = {"form": told.form, "rule": told.rule, "name": told.name, "restriction": result.restriction}
+        print_json(fields | rule_loss_field(result))
     else:
         print("\n".join(_lines(told)))
     return Exit.ANSWERED

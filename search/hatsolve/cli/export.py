@@ -10,7 +10,7 @@ from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 from hatsolve.cli.progress_bar import progress_bar
-from hatsolve.cli.subjects import subject_named
+from hatsolve.cli.subjects import needing_a_result, subject_named
 
 
 def command(
@@ -47,11 +47,12 @@ def command(
         options.allow_only(set(), "export without --game")
     to = export_format(output, to)
     require_request(output, to, part)
-    with progress_bar(f"reading {one_line(file)}"):
+    with progress_bar(f"reading {file}"):
         subject, named = subject_named(file), None if game is None else named_game(game, options)
         if named is None:
-            subject = statement_of(subject, None)
+            with needing_a_result(file):
+                subject = statement_of(subject, None)
         left = None if time_limit is None else max(deadline.remaining, 0.01)
         export(subject, output, to=to, part=part, game=named, time_limit=left)
-    print_json({"format": to, "file": str(output)}) if json else print(f"Saved to {output}.")
+    print_json({"format": to, "file": str(output)}) if json else print(one_line(f"Saved to {output}."))
     return Exit.ANSWERED

@@ -12,6 +12,7 @@ from typing import Any
 from hatsolve.base.errors import HatsolveError, InputError
 from hatsolve.base.numbers import exact_text
 from hatsolve.cli.streams import Guarded
+from hatsolve.formats.exports.text import one_line
 
 
 class Exit(IntEnum):
@@ -24,10 +25,15 @@ class Exit(IntEnum):
 
 
 def notice(message: str) -> None:
-    """A message may quote a file, whose control characters must not reach the terminal."""
-    shown = (c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in message)
+    """Print one line on standard error. A name or a quote from a file must not move the cursor."""
     if sys.stderr:
-        print("".join(shown), file=Guarded(sys.stderr, []), flush=True)
+        print(one_line(message), file=Guarded(sys.stderr, []), flush=True)
+
+
+def long_notice(message: str) -> None:
+    """For a message whose line breaks are our own, such as a traceback."""
+    for line in message.split("\n"):
+        notice(line)
 
 
 def print_json(answer: Mapping[str, Any]) -> None:
@@ -52,8 +58,8 @@ def progress_line(text: str) -> Iterator[Callable[[str], None]]:
 
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(text)
-        yield lambda update: progress.update(task, description=update)
+        task = progress.add_task(one_line(text))
+        yield lambda update: progress.update(task, description=one_line(update))
 
 
 @contextmanager
@@ -66,7 +72,7 @@ def users_code(what: str) -> Iterator[None]:
     except Exception as error:
         import traceback
 
-        notice("".join(traceback.format_exception(error)).rstrip())
+        long_notice("".join(traceback.format_exception(error)).rstrip())
         raise InputError(f"{what} raised {type(error).__name__}") from None
 
 

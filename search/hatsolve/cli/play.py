@@ -12,7 +12,7 @@ from hatsolve.base.numbers import whole_number
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, print_json
-from hatsolve.cli.subjects import subject_named
+from hatsolve.cli.subjects import needing_a_result, subject_named
 
 if TYPE_CHECKING:
     from hatsolve.model.game import Deal, Game
@@ -49,15 +49,20 @@ def command(
         options.allow_only(set(), "play without --game")
     from hatsolve.analysis.playing import play, require_playable
     from hatsolve.check.result import Result
+    from hatsolve.check.rules import rule_loss_field
     from hatsolve.cli.dealing import read_player
     from hatsolve.formats.sniffing import load_json_or_csv
     from hatsolve.model.functions import as_strategy
+    from hatsolve.model.strategy import in_sight_order
     from hatsolve.report.play_text import describe_play, play_fields
 
     other_game = None if game is None else named_game(game, options)
     if isinstance(subject := subject_named(file), str):
-        result = load_json_or_csv(file, game=other_game)
-        result = result if other_game is None else replace(result, game=other_game)
+        with needing_a_result(file):
+            result = load_json_or_csv(file, game=other_game)
+        if other_game is not None:
+            strategy = result.strategy and in_sight_order(other_game, result.strategy)
+            result = replace(result, game=other_game, strategy=strategy)
     elif other_game is None:
         raise InputError(f"the function {file} needs a game to play in: name one with --game")
     else:
@@ -68,7 +73,10 @@ def command(
         raise InputError(f"{source_name(file)}: {error}") from None
     chosen = [read_player(word, result.game) for word in player or ()]
     played = play(result, _deal(result.game, deal, deal_file, seed))
-    print_json(play_fields(played, chosen)) if json else print(describe_play(played, chosen))
+    if json:
+        print_json(play_fields(played, chosen) | rule_loss_field(result))
+    else:
+        print(describe_play(played, chosen))
     return Exit.ANSWERED
 
 

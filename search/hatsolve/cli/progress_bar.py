@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hatsolve.base.progress import watched_by
+from hatsolve.formats.exports.text import one_line
 
 
 @contextmanager
@@ -22,6 +23,7 @@ def progress_bar(first_stage: str) -> Iterator[None]:
         progress.TimeElapsedColumn(),
         progress.TextColumn("{task.description}", markup=False),
     )
+    first_stage = one_line(first_stage)
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         tasks = {first_stage: bar.add_task(first_stage, total=None)}

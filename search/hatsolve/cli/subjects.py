@@ -2,8 +2,12 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import STANDARD_INPUT
 from hatsolve.base.importing import imported_function
 from hatsolve.cli.output import users_code
 
@@ -16,3 +20,35 @@ def subject_named(text: str) -> Any:
 def users_function(name: str) -> Any:
     with users_code(name):
         return imported_function(name)
+
+
+@contextmanager
+def needing_a_result(file: str) -> Iterator[None]:
+    """If reading a result fails because the text names a game, say so in place of the reader's complaint."""
+    try:
+        yield
+    except InputError:
+        if not _names_a_game(file):
+            raise
+        raise InputError(
+            f"{file} is a game, and this command needs a result or a strategy: "
+            f"make one with `hatsolve solve {file} -o result.json`"
+        ) from None
+
+
+def _names_a_game(text: str) -> bool:
+    from hatsolve.cli.naming import NO_OPTIONS, OPTIONS_OF_FAMILY, named_game
+    from hatsolve.formats.sniffing import holds_strategy
+
+    # A pipe cannot be read a second time.
+    is_pipe = text == STANDARD_INPUT or (os.path.exists(text) and not os.path.isfile(text))
+    if is_pipe or holds_strategy(text):
+        return False
+    # These may need options before they make a game.
+    if text.lower().endswith(".toml") if os.path.isfile(text) else text.lower() in OPTIONS_OF_FAMILY:
+        return True
+    try:
+        named_game(text, NO_OPTIONS)
+    except InputError:
+        return False
+    return True

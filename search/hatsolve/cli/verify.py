@@ -1,7 +1,7 @@
 """hatsolve verify"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -10,7 +10,8 @@ from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
-from hatsolve.cli.subjects import subject_named
+from hatsolve.cli.subjects import needing_a_result, subject_named
+from hatsolve.formats.exports.text import one_line
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
@@ -43,12 +44,13 @@ def command(
         if game is not None:
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.formats.strategy_csv import UnseenHat
     from hatsolve.verifying import statement_of, verify_in_time
 
     try:
-        statement = statement_of(subject_named(file), None if game is None else named_game(game, options))
+        named = None if game is None else named_game(game, options)
+        with needing_a_result(file):
+            statement = statement_of(subject_named(file), named)
     except UnseenHat as error:
         rejection = {"valid": False, "certified": False, "cross_checks": [], "reason": str(error)}
         print_json(rejection) if json else print(one_line(f"Rejected: {error}."))
@@ -59,10 +61,18 @@ def command(
 
 
 def answer_verdict(statement: "Result", verdict: "Verdict", json: bool) -> Exit:
-    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
     from hatsolve.report.answer import describe_verdict
 
-    fields = {
+    print_json(_verdict_fields(statement, verdict)) if json else print(describe_verdict(statement, verdict))
+    return Exit.ANSWERED if verdict.valid else Exit.REJECTED if verdict.rejected else Exit.UNDECIDED
+
+
+def _verdict_fields(statement: "Result", verdict: "Verdict") -> dict[str, Any]:
+    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+    from hatsolve.check.rules import has_weaker_rule, rule_loss_field
+    from hatsolve.report.claim_text import claim_digest
+
+    fields: dict[str, Any] = {
         "valid": verdict.valid,
         "certified": verdict.certified,
         "cross_checks": [vars(check) for check in verdict.cross_checks],
@@ -74,38 +84,43 @@ def answer_verdict(statement: "Result", verdict: "Verdict", json: bool) -> Exit:
         "lower": statement.lower,
         "upper": statement.upper,
         "value": verdict.value,
+        **rule_loss_field(statement),
         "game": game_to_data(statement.game),
+        "digest": claim_digest(statement),
     }
     if score := verdict.score:
+        # A weaker rule was played for its own loss, so nobody has counted the deals that it loses in `game`.
+        has_count = score.deals_lost < LARGEST_JSON_NUMBER and not has_weaker_rule(statement)
         fields |= {
             "deals": score.deals if score.deals < LARGEST_JSON_NUMBER else None,
-            "deals_lost": score.deals_lost if score.deals_lost < LARGEST_JSON_NUMBER else None,
+            "deals_lost": score.deals_lost if has_count else None,
             "losing_deal": score.losing_deal,
             "losing_guesses": score.losing_guesses,
             "method": score.method,
         }
-    print_json(fields) if json else print(describe_verdict(statement, verdict))
-    return Exit.ANSWERED if verdict.valid else Exit.REJECTED if verdict.rejected else Exit.UNDECIDED
+    return fields
 
 
 def _verify_folder(folder: Path, plain: bool, deadline: Deadline, json: bool) -> Exit:
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.survey.audit import audit_folder
 
     with progress_line(f"checking {folder}") as progress:
         audit = audit_folder(folder, plain=plain, deadline=deadline, progress=progress)
     problems = audit.malformed + audit.rejected + audit.unproved
     for problem in problems:
-        notice(one_line(problem))
+        notice(problem)
     if json:
-        print_json(
-            {"valid": not problems, "files": audit.files, "rows_without_file": audit.rows_without_file}
-        )
+        fields = {"valid": not problems, "files": audit.files, "rows_without_file": audit.rows_without_file}
+        if audit.undecided_lists:
+            fields["undecided_lists"] = audit.undecided_lists
+        print_json(fields)
     else:
         verdict = "Not valid" if audit.malformed or audit.rejected else "Not proved" if problems else "Valid"
         print(f"{verdict}: {audit.files} files, {len(problems)} problems.")
         if audit.rows_without_file:
-            print(f"Census rows not checked, for want of a stored certificate: {audit.rows_without_file}.")
+            print(f"Rows not checked, for want of a stored certificate: {audit.rows_without_file}.")
+        if audit.undecided_lists:
+            print(f"Lists of colors that a frontier leaves undecided: {audit.undecided_lists}.")
     if audit.malformed:
         return Exit.BAD_INPUT
     return Exit.REJECTED if audit.rejected else Exit.UNDECIDED if audit.unproved else Exit.ANSWERED

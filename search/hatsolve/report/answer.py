@@ -14,16 +14,9 @@ from hatsolve.model.features import Feature
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
 from hatsolve.report.argument import tell
-from hatsolve.report.claim_text import claim_details
-from hatsolve.report.wording import counted, deal_in_words, game_in_words, guesses_in_words, number
+from hatsolve.report.claim_text import QUANTITY, claim_lines, game_line, order_lines
+from hatsolve.report.wording import counted, deal_in_words, guesses_in_words, number
 
-QUANTITY = {
-    Question.LEAST_LOSS: "the least loss",
-    Question.BEST_CHANCE: "the best chance",
-    Question.BEST_DEMAND: "the number of sure right guesses",
-    Question.MOST_COLORS: "the hat guessing number",
-    Question.MOST_LOPSIDED: "the fewest Latin lines",
-}
 AT_VALUE = {
     Question.LEAST_LOSS: "A loss of {}",
     Question.BEST_CHANCE: "A chance of {}",
@@ -43,11 +36,15 @@ def headline(statement: Statement) -> str:
     if statement.question is Question.DECIDE:
         if status is Status.UNKNOWN:
             return f"Unknown{within}: neither a strategy nor a proof was found."
-        return f"Win{within}: a strategy meets the goal." if game.is_guarantee else f"A strategy{within}."
+        if game.is_guarantee:
+            return f"Win{within}: a strategy meets the goal."
+        if statement.value is None:
+            return f"A strategy{within}, whose chance is not stated."
+        return f"A strategy{within} wins with a chance of {number(statement.value)}."
     quantity = QUANTITY[statement.question]
     if status is not Status.OPTIMAL:
         bounds = f"at least {number(statement.lower)}, at most {number(statement.upper)}"
-        return f"Unknown{within}: {quantity} is {bounds}."
+        return f"Unknown{within}: {quantity} is {bounds}.{_of_rule(statement, 'the upper bound')}"
     winkler = game.complete_sight and game.features == Feature.MAJORITY_GOAL and set(game.colors) == {2}
     if statement.question is Question.LEAST_LOSS and winkler and not within:
         return f"Optimal: f({game.players}) = {statement.value}.{_of_rule(statement, f'f({game.players})')}"
@@ -57,13 +54,21 @@ def headline(statement: Statement) -> str:
 def _of_rule(statement: Statement, optimum: str) -> str:
     if (loss := rule_loss_of(statement)) is None:
         return ""
-    more = "" if loss == statement.upper else " + 1"
+    more = " + 1" if has_weaker_rule(statement) else ""
     return f" The rule that comes with it loses at most {loss}, which is {optimum}{more}."
 
 
 def _at(statement: Statement, level: int) -> str:
     value = statement.ladder.value(level)
     return AT_VALUE[statement.question].format(exact_text(value)).replace("(s)", "" if value == 1 else "s")
+
+
+def _share_won(score: Score) -> str:
+    if not score.deals_lost:
+        return "all"
+    won = show_size(score.deals - score.deals_lost)
+    # Counts that are rounded can come out alike.
+    return f"all but {show_size(score.deals_lost)} of" if won == show_size(score.deals) else f"{won} of"
 
 
 def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
@@ -79,8 +84,7 @@ def reasons(statement: Statement, score: Score | None) -> Iterator[str]:
     weaker_rule = has_weaker_rule(statement)
     if statement.strategy is not None and score and not weaker_rule:
         form = "The tables win" if isinstance(statement.strategy, Tables) else "The rule wins"
-        share = f"{show_size(score.deals - score.deals_lost)} of" if score.deals_lost else "all"
-        yield f"  {form} {share} {counted(score.deals, 'deal')} ({score.method})."
+        yield f"  {form} {_share_won(score)} {counted(score.deals, 'deal')} ({score.method})."
     if statement.win is not None:
         yield from (f"  {line}" for line in tell(won, statement.win))
     if weaker_rule and score:
@@ -117,7 +121,8 @@ def describe_result(result: Result) -> str:
         [
             headline(result)
             + ("" if result.certified or result.status is Status.UNKNOWN else " Not proved."),
-            f"Game: {game_in_words(result.game)}.",
+            game_line(result),
+            *order_lines(result),
             *([f"Reason: {result.reason}."] if result.reason else []),
             *reasons(result, result.score),
             *(
@@ -132,16 +137,30 @@ def describe_result(result: Result) -> str:
 
 
 def describe_verdict(statement: Statement, verdict: Verdict) -> str:
-    game_lines = [f"Game: {game_in_words(statement.game)}.", *claim_details(statement)]
-    if verdict.valid:
-        claim = headline(statement)
-        if statement.question is Question.DECIDE and verdict.value is not None:
-            claim = f"The strategy wins with a chance of {number(verdict.value)}."
-        lines = [f"Valid. {claim}", *game_lines, *reasons(statement, verdict.score)]
-        return _text(lines + _cross_checks(verdict.cross_checks))
-    lines = [f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}.", *game_lines]
-    if verdict.score and verdict.score.losing_deal and statement.game.is_guarantee:
-        lines.append(f"First losing deal: {deal_in_words(statement.game, verdict.score.losing_deal)}")
-        if verdict.score.losing_guesses:
-            lines.append(f"On it, {guesses_in_words(statement.game, verdict.score.losing_guesses)}.")
-    return _text(lines)
+    if not verdict.valid:
+        refusal = f"{'Rejected' if verdict.rejected else 'Not proved'}: {verdict.reason}."
+        return _text(
+            [refusal, *claim_lines(statement), *lost_deal(statement, verdict), *only_claimed(statement)]
+        )
+    claim = headline(statement)
+    if statement.question is Question.DECIDE and verdict.value is not None:
+        within = f", which keeps the restriction `{statement.restriction}`," if statement.restriction else ""
+        claim = f"The strategy{within} wins with a chance of {number(verdict.value)}."
+    lines = [f"Valid. {claim}", *claim_lines(statement), *reasons(statement, verdict.score)]
+    return _text(lines + _cross_checks(verdict.cross_checks))
+
+
+def lost_deal(statement: Statement, verdict: Verdict) -> Iterator[str]:
+    """A deal that a rejected strategy loses, and what is said on it."""
+    game, score = statement.game, verdict.score
+    if score and score.losing_deal and game.is_guarantee:
+        yield f"First losing deal: {deal_in_words(game, score.losing_deal)}"
+        if score.losing_guesses:
+            yield f"On it, {guesses_in_words(game, score.losing_guesses)}."
+
+
+def only_claimed(statement: Statement) -> list[str]:
+    """What a statement that is not proved asserts, if anything."""
+    if statement.status is Status.UNKNOWN and statement.question is Question.DECIDE:
+        return []
+    return [f'It only claims: "{headline(statement)}"']

@@ -10,12 +10,11 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import LimitError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Certificate
-from hatsolve.check.statement import Statement, Status
+from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict
 from hatsolve.formats.exports.text import one_line
-from hatsolve.report.answer import describe_verdict, headline
-from hatsolve.report.claim_text import claim_details
-from hatsolve.report.wording import game_in_words
+from hatsolve.report.answer import describe_verdict, only_claimed
+from hatsolve.report.claim_text import claim_lines
 from hatsolve.verifying import verify_in_time
 
 QUICK_SECONDS = 10.0
@@ -42,29 +41,17 @@ class Assessment:
         """The verdict, the game, and then the argument or, short of a proof, only its outline."""
         statement = self.statement
         if self.verdict is None:
-            lines = [
-                f"Unchecked: {self.obstacle}; run `hatsolve verify`.",
-                f"Game: {game_in_words(statement.game)}.",
-            ]
+            unchecked = f"Unchecked: {self.obstacle}; run `hatsolve verify`."
+            lines = [unchecked, *claim_lines(statement), *only_claimed(statement)]
         else:
             lines = describe_verdict(statement, self.verdict).split("\n")
-        if not self.proved and (statement.status is not Status.UNKNOWN or statement.question != "decide"):
-            lines.append(f'It only claims: "{headline(statement)}"')
-            lines += self.outline()
-        return list(map(one_line, lines))
+        return list(map(one_line, lines if self.proved else lines + self.outline()))
 
     def outline(self) -> list[str]:
         """The kinds of certificate in the evidence."""
         kinds = list(_outline((self.statement.win, self.statement.loss), 1))
         rest = [f"  ... ({len(kinds):,} in all)"] * (len(kinds) > MOST_OUTLINED)
         return ["The evidence that it offers:", *kinds[:MOST_OUTLINED], *rest] if kinds else []
-
-    def faults(self) -> list[str]:
-        """A deal that a rejected strategy loses, and what is said on it."""
-        if self.verdict is None or self.proved:
-            return []
-        lines = describe_verdict(self.statement, self.verdict).split("\n")
-        return lines[2 + len(claim_details(self.statement)) :]
 
     def summary(self) -> list[str]:
         """The verdict and the game."""

@@ -1,49 +1,128 @@
-"""All of a claim that the line about its game leaves out."""
+"""A claim in words, so fully that two different claims never read alike."""
 
+import hashlib
 import itertools
+import json
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
-from hatsolve.check.statement import Statement
-from hatsolve.model.game import Game, Listed, Supply
-from hatsolve.model.goals import Demand, every_deal
-from hatsolve.model.restrictions import Fixed, Symmetric
+from hatsolve.base.numbers import exact_text
+from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+from hatsolve.check.statement import Statement, Status
+from hatsolve.model.game import Everyone, Game, Listed, Supply
+from hatsolve.model.goals import Demand, Question
+from hatsolve.model.restrictions import FewLatinLines, Fixed, Restriction, Symmetric, Using
+from hatsolve.model.strategy import NO_COLOR, Tables
 from hatsolve.model.weights import Chances, Weighted
-from hatsolve.report.wording import MOST_LISTED
+from hatsolve.report.wording import MOST_LISTED, game_in_words
 
-MOST_ITEMS = 500
+LONGEST_LINE = 8000
+DIGEST_LENGTH = 24
+# Any other name may look like another one, or like the words and the punctuation around it.
+PLAIN_NAME = re.compile(r"(?!(?:nothing|nobody|none)$)[A-Za-z0-9_]{1,40}")
+QUANTITY = {
+    Question.LEAST_LOSS: "the least loss",
+    Question.BEST_CHANCE: "the best chance",
+    Question.BEST_DEMAND: "the number of sure right guesses",
+    Question.MOST_COLORS: "the hat guessing number",
+    Question.MOST_LOPSIDED: "the fewest Latin lines",
+}
+FEATURES = {
+    "counts": "how many hats of each color the player sees",
+    "sum": "the sum of the hats that the player sees, modulo the player's colors",
+    "view": "the list of the hats that the player sees",
+}
+
+# A topic, and the items of its line. They are made one by one, since only the first few may be needed.
+Detail = tuple[str, Iterable[str]]
 
 
-def claim_details(statement: Statement) -> list[str]:
+def game_line(statement: Statement) -> str:
+    return f"Game: {game_in_words(statement.game, with_passes=_involves_passes(statement))}."
+
+
+def claim_lines(statement: Statement) -> list[str]:
+    """The line about the game, and then all that this line and the verdict leave out."""
     game = statement.game
-    lines = [f"{topic}: {_all_of(items)}." for topic, items in _game_details(game)]
+    details = [*_names("Players", game.player_names), *_names("Colors", game.color_names)]
+    has_plain_names = _are_plain(game.player_names) and _are_plain(game.color_names)
+    if not _are_plain(game.player_names):
+        game = game.replace(player_names=None)
+    if not _are_plain(game.color_names):
+        game = game.replace(color_names=None)
+    details += [*_sight(game, statement.restrictions), *_hats(game), *_by_deal(game)]
     for restriction in statement.restrictions:
-        if isinstance(restriction, Fixed):
-            cells = (
-                f"{game.player_name(player)} on seeing ({_colors(game, view)}) "
-                f"says {_colors(game, guess) or 'nothing'}"
-                for (player, view), guess in restriction.cells
-            )
-            lines.append(f"Fixed cells: {_all_of(cells)}.")
-        elif isinstance(restriction, Symmetric):
-            moves = (
-                f"players to {list(s.players)}, colors to {list(map(list, s.colors))}"
-                for s in restriction.symmetries
-            )
-            lines.append(f"Imposed symmetries: {_all_of(moves)}.")
-        elif data := restriction.to_data():
-            lines.append(
-                f"Restriction {restriction.name}: {_all_of(f'{key} {v!r:.2000}' for key, v in data.items())}."
-            )
+        details += _restriction(game, restriction)
+    if statement.status is Status.LOSS and statement.question is not Question.DECIDE:
+        details.append(("Question", [f"{QUANTITY[statement.question]}, of which no value is reached"]))
+    told = [_line(*detail) for detail in details]
+    lines = [game_line(statement), *(line for line, _ in told)]
+    if not has_plain_names or not all(is_whole for _, is_whole in told):
+        lines.append(
+            f"Digest of the claim: {claim_digest(statement)}. "
+            "`hatsolve verify --json` prints the whole claim, with this digest."
+        )
     return lines
 
 
-def _game_details(game: Game) -> Iterator[tuple[str, Iterable[str]]]:
+def order_lines(statement: Statement) -> list[str]:
+    """The order in which players read their views, where one table for all makes it part of the question."""
+    shared = (given for given in statement.restrictions if isinstance(given, Using) and given.anonymous)
+    return [_line(*_order(statement.game))[0]] if any(map(_reads_order, shared)) else []
+
+
+def claim_digest(statement: Statement) -> str:
+    """Tells any two claims apart. Names change no claim, so they are left out."""
+    game = {key: part for key, part in game_to_data(statement.game).items() if not key.endswith("_names")}
+    values = [
+        None if v is None else exact_text(v) for v in (statement.value, statement.lower, statement.upper)
+    ]
+    claim = [game, restrictions_to_data(statement.restrictions), statement.question, statement.status, values]
+    return hashlib.sha256(json.dumps(claim, sort_keys=True).encode()).hexdigest()[:DIGEST_LENGTH]
+
+
+def _line(topic: str, items: Iterable[str]) -> tuple[str, bool]:
+    """The line, and whether it holds all the items."""
+    shown, length = [], 0
+    for item in items:
+        length += len(item) + len("; ")
+        if length > LONGEST_LINE:
+            return f"{topic}: {'; '.join([*shown, '...'])}", False
+        shown.append(item)
+    return f"{topic}: {'; '.join(shown) or 'none'}.", True
+
+
+def _involves_passes(statement: Statement) -> bool:
+    """Whether a pass is part of the claim, though the goal has no use for one.
+
+    The verifier lets a player name no color under any goal. Usually any color could stand in for that, but
+    not in a fixed cell, and not where a symmetry moves every color.
+    """
+    for restriction in statement.restrictions:
+        if isinstance(restriction, Symmetric):
+            return True
+        if isinstance(restriction, Fixed) and not all(guess for _, guess in restriction.cells):
+            return True
+    strategy = statement.strategy
+    return isinstance(strategy, Tables) and any((table[:, -1] == NO_COLOR).any() for table in strategy.arrays)
+
+
+def _are_plain(names: Sequence[str] | None) -> bool:
+    return all(map(PLAIN_NAME.fullmatch, names or ()))
+
+
+def _names(topic: str, names: Sequence[str] | None) -> Iterator[Detail]:
+    """The key to names that the other lines give as numbers, or that the line about the game cuts short."""
+    if names and (len(names) > MOST_LISTED or not _are_plain(names)):
+        yield f"{topic} by number", (f"{number} is {name!r}" for number, name in enumerate(names))
+
+
+def _sight(game: Game, restrictions: Sequence[Restriction]) -> Iterator[Detail]:
     name = game.player_name
     if not game.complete_sight:
-        arcs = ((player, other) for player, seen in enumerate(game.sees) for other in seen)
+        arcs = ((player, other) for player, seen in enumerate(game.sees) for other in sorted(seen))
         if game.mutual_sight:
             yield "Edges", (f"{name(a)}-{name(b)}" for a, b in arcs if a < b)
         elif game.players > MOST_LISTED and all(
@@ -52,46 +131,107 @@ def _game_details(game: Game) -> Iterator[tuple[str, Iterable[str]]]:
             yield "Sight", ["each sees all later players"]
         else:
             yield "Sight", (f"{name(a)} sees {name(b)}" for a, b in arcs)
-    for topic, numbers in (("Colors", game.colors), ("Guesses", game.guesses)):
-        if len(set(numbers)) > 1 and game.players > MOST_LISTED:
-            yield topic, map(str, numbers)
-    if isinstance(game.deals, Listed):
-        yield "Deals", (_colors(game, deal) for deal in game.deals.deals)
-    elif isinstance(game.deals, Supply) and len(game.deals.hats) > MOST_LISTED:
-        yield "Hats of each color", map(str, game.deals.hats)
+    if any(map(_reads_order, restrictions)) or not _is_in_rising_order(game):
+        yield _order(game)
     if isinstance(game.hears, tuple):
         yield (
             "Hearing",
             (f"{name(p)} hears {name(other)}" for p, row in enumerate(game.hears) for other in row),
         )
-    if game.answers:
-        yield (
-            "Answers",
-            (
-                f"{number} holds {_colors(game, held) or 'nothing'}"
-                for number, held in enumerate(game.answers)
-            ),
-        )
-    if isinstance(game.weights, Weighted):
-        weighed = zip(every_deal(game.colors), game.weights.table, strict=True)
-        yield "Weights", (f"{weight} on {_colors(game, deal)}" for deal, weight in weighed if weight)
-    elif isinstance(game.weights, Chances) and len(game.weights.chances) > MOST_LISTED:
+
+
+def _reads_order(restriction: Restriction) -> bool:
+    """Whether the restriction means something else when a view lists its hats in another order."""
+    if isinstance(restriction, Using):
+        return restriction.feature not in ("counts", "sum")
+    return isinstance(restriction, Fixed)
+
+
+def _is_in_rising_order(game: Game) -> bool:
+    return isinstance(game.sees, Everyone) or all(list(seen) == sorted(seen) for seen in game.sees)
+
+
+def _order(game: Game) -> Detail:
+    def goes_around(player: int, seen: Sequence[int]) -> bool:
+        distances = [(other - player) % game.players for other in seen]
+        return distances == sorted(distances)
+
+    topic, name = "Order of sight", game.player_name
+    if _is_in_rising_order(game):
+        return topic, ["each player reads the hats in view in the order of the players, first to last"]
+    if all(itertools.starmap(goes_around, enumerate(game.sees))):
+        return topic, ["each player reads the hats in view from the next player on, around the table"]
+    rows = ((player, seen) for player, seen in enumerate(game.sees) if len(seen) > 1)
+    return topic, (f"{name(player)} reads {', then '.join(map(name, seen))}" for player, seen in rows)
+
+
+def _hats(game: Game) -> Iterator[Detail]:
+    for topic, numbers in (("Colors", game.colors), ("Guesses", game.guesses)):
+        if len(set(numbers)) > 1 and game.players > MOST_LISTED:
+            yield topic, map(str, numbers)
+    if isinstance(game.deals, Supply) and len(game.deals.hats) > MOST_LISTED:
+        yield "Hats of each color", map(str, game.deals.hats)
+    if isinstance(game.weights, Chances) and len(game.weights.chances) > MOST_LISTED:
         yield "Chances of the colors", map(str, game.weights.chances)
+    if game.answers:
+        held = (_colors(game, colors) or "nothing" for colors in game.answers)
+        yield "Answers", (f"{number} holds {colors}" for number, colors in enumerate(held))
+
+
+def _by_deal(game: Game) -> Iterator[Detail]:
+    def unusual(table: Sequence[int], usual: int) -> Iterator[str]:
+        deals = itertools.product(*map(range, game.colors))
+        for deal, number in zip(deals, table, strict=True):
+            if number != usual:
+                yield f"{number} on {_colors(game, deal)}"
+        if usual in table:
+            yield f"otherwise {usual}"
+
+    if isinstance(game.deals, Listed):
+        yield "Deals", (_colors(game, deal) for deal in game.deals.deals)
+    if isinstance(game.weights, Weighted):
+        yield "Weights", unusual(game.weights.table, 0)
     if isinstance(game.goal, Demand):
         demands = cast(tuple[int, ...], game.goal.demands)
-        usual = Counter(demands).most_common(1)[0][0]
-        deals = zip(itertools.product(*map(range, game.colors)), demands, strict=True)
-        special = (f"{demand} on {_colors(game, deal)}" for deal, demand in deals if demand != usual)
-        yield "Demands", itertools.chain(special, [f"otherwise {usual}"])
+        yield "Demands", unusual(demands, Counter(demands).most_common(1)[0][0])
+
+
+def _restriction(game: Game, restriction: Restriction) -> Iterator[Detail]:
+    name = game.player_name
+    yield f"The restriction `{restriction.label}`", [_meaning(restriction)]
+    if isinstance(restriction, Fixed):
+        cells = (
+            f"{name(player)} on seeing ({_colors(game, view)}) says {_colors(game, guess) or 'nothing'}"
+            for (player, view), guess in restriction.cells
+        )
+        yield "Fixed cells", cells
+    elif isinstance(restriction, Symmetric):
+        moves = (
+            f"players to {list(symmetry.players)}, colors to {list(map(list, symmetry.colors))}"
+            for symmetry in restriction.symmetries
+        )
+        yield "Imposed symmetries", moves
+    elif isinstance(restriction, Using) and isinstance(restriction.feature, tuple):
+        rows = (f"for {name(player)}, {list(row)}" for player, row in enumerate(restriction.feature))
+        yield "The function's values on the views, in lexicographic order", rows
+
+
+def _meaning(restriction: Restriction) -> str:
+    if isinstance(restriction, Using):
+        feature = (
+            FEATURES[restriction.feature]
+            if isinstance(restriction.feature, str)
+            else "a function of the view"
+        )
+        if restriction.anonymous:
+            return f"All players follow one rule, whose guess depends only on {feature}"
+        return f"Each guess depends only on {feature}"
+    if isinstance(restriction, Fixed):
+        return "The guesses in some cells are given"
+    if isinstance(restriction, FewLatinLines):
+        return f"At most {restriction.most} lines of the winner array are Latin"
+    return (type(restriction).__doc__ or restriction.name).partition("\n")[0].removesuffix(".")
 
 
 def _colors(game: Game, colors: Iterable[int]) -> str:
     return ",".join(map(game.color_name, colors))
-
-
-def _all_of(items: Iterable[str]) -> str:
-    shown = list(islice(items, MOST_ITEMS + 1))
-    return (
-        "; ".join(shown[:MOST_ITEMS]) + "; ... (verify --json lists all)" * (len(shown) > MOST_ITEMS)
-        or "none"
-    )

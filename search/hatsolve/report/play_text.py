@@ -7,6 +7,7 @@ from typing import Any
 
 from hatsolve.analysis.playing import Play, colors_of
 from hatsolve.constructions.winkler import COLOR_WORDS
+from hatsolve.formats.exports.text import one_line
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Everyone, Game
 from hatsolve.model.goals import EBERT, Parts
@@ -104,7 +105,7 @@ def describe_play(play: Play, chosen: Sequence[int]) -> str:
                 _how(play, player),
             ]
         )
-    lines = [_verdict(play), *columns(rows)]
+    lines = [_verdict(play), *columns([list(map(one_line, row)) for row in rows])]
     if game.color_names and play.computes_with_numbers:
         numbers = [f"{name} {color}" for color, name in enumerate(game.color_names)]
         lines.append(f"The formula counts the colors as {listed(numbers)}.")
@@ -112,7 +113,7 @@ def describe_play(play: Play, chosen: Sequence[int]) -> str:
         lines.append(
             f"... and {game.players - len(shown):,} more: --player shows any, and --json every guess."
         )
-    return "\n".join(lines)
+    return "\n".join(map(one_line, lines))
 
 
 def play_fields(play: Play, chosen: Sequence[int]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from hatsolve.base.decimals import decimal_text
 from hatsolve.base.limits import show_size
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
+from hatsolve.model.features import Feature
 from hatsolve.model.game import Earlier, Game, Listed, Supply
 from hatsolve.model.strategy import Guess
 from hatsolve.model.weights import Chances
@@ -45,7 +46,8 @@ def sight_in_words(game: Game) -> str:
     return f"on a digraph with {counted(arcs, 'arc')}"
 
 
-def game_in_words(game: Game) -> str:
+def game_in_words(game: Game, *, with_passes: bool = False) -> str:
+    """`with_passes` is for a claim in which players pass, even if the goal has no use for that."""
     who = counted(game.players, "player") + (f" ({listed(game.player_names)})" if game.player_names else "")
     parts = [f"{who} {sight_in_words(game)}", _each(game.colors, "color")]
     if game.color_names:
@@ -61,19 +63,26 @@ def game_in_words(game: Game) -> str:
         parts.append(counted(len(game.deals.deals), "listed deal"))
     if game.answers:
         parts.append(f"{counted(len(game.answers), 'answer')} as sets of colors")
-    return f"{', '.join(parts)}; {game.goal.in_words}; {', '.join(_terms(game))}"
+    return f"{', '.join(parts)}; {game.goal.in_words}; {', '.join(_terms(game, with_passes))}"
 
 
-def _terms(game: Game) -> Iterator[str]:
+def _terms(game: Game, with_passes: bool) -> Iterator[str]:
     """What the author of a puzzle might have meant otherwise."""
     if not game.hears:
         yield "all guess at once"
     else:
         heard = "all" if isinstance(game.hears, Earlier) else "some"
         yield f"they guess in turn and hear {heard} earlier guesses"
-    yield "anyone may pass" if game.goal.may_pass else "nobody may pass"
+    if game.goal.may_pass:
+        yield "anyone may pass"
+    elif not with_passes:
+        yield "nobody may pass"
+    elif Feature.RIGHT_GUESSES_THAT_HURT in game.features:
+        yield "a pass loses the deal"
+    else:
+        yield "a pass counts as a wrong guess"
     if isinstance(game.weights, Chances):
-        chances = list(map(show_size, game.weights.chances))
+        chances = [f"{chance:,}" for chance in game.weights.chances]
         yield f"the colors have the chances {listed(chances).replace(', ', ' : ')}"
     elif game.weights:
         yield "the draw is random" if game.weights == "draw" else "each deal has its own weight"

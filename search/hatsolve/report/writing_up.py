@@ -16,10 +16,9 @@ from hatsolve.formats.exports.text import one_line
 from hatsolve.formats.exports.writeup import WriteUp
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
-from hatsolve.report.answer import QUANTITY, reasons
+from hatsolve.report.answer import lost_deal, reasons
 from hatsolve.report.assessment import Assessment, parts_within
-from hatsolve.report.claim_text import claim_details
-from hatsolve.report.wording import game_in_words
+from hatsolve.report.claim_text import QUANTITY, claim_lines
 
 RULE_SECONDS = 3.0
 FORMULAS = ("construction", "affine", "counts")
@@ -69,12 +68,13 @@ def write_up(
         rule = Explanation("table", "")
     told = rule.form != "table"
     numbering = Style(statement.game).numbering() if rule.form == "construction" else []
-    setting = [f"Game: {game_in_words(statement.game)}.", *claim_details(statement)]
     score = assessment.verdict.score if assessment.verdict and assessment.proved else None
     by_red = score.fewest_right_by_red if score and score.worst_loss is not None else None
-    argument = (
-        list(_proof(assessment)) if assessment.proved else [*assessment.faults(), *assessment.outline()]
-    )
+    if assessment.proved:
+        argument = list(_proof(assessment))
+    else:
+        faults = lost_deal(statement, assessment.verdict) if assessment.verdict else ()
+        argument = [*faults, *assessment.outline()]
     if len(argument) > MOST_ARGUMENT_LINES:
         argument[MOST_ARGUMENT_LINES:] = ["The argument goes on: `hatsolve verify` tells the rest."]
     return WriteUp(
@@ -82,7 +82,7 @@ def write_up(
         title=_title(assessment),
         proved=assessment.proved,
         verdict=lines[0],
-        setting=list(map(one_line, [*setting, *_meanings(statement)])),
+        setting=list(map(one_line, claim_lines(statement))),
         statement=one_line(_statement(assessment)),
         argument=list(map(one_line, argument)),
         fewest_right=by_red or {},
@@ -106,12 +106,6 @@ def _title(assessment: Assessment) -> str:
     return TITLES[statement.status] + " under a restriction" * bool(statement.restrictions)
 
 
-def _meanings(statement: Statement) -> Iterator[str]:
-    for restriction in statement.restrictions:
-        meaning = (type(restriction).__doc__ or "").partition("\n")[0]
-        yield f"The restriction `{restriction.label}`: {meaning}"
-
-
 def _statement(assessment: Assessment) -> str:
     statement = assessment.statement
     if _claims_nothing(statement):
@@ -125,6 +119,8 @@ def _statement(assessment: Assessment) -> str:
         text = "the players have a strategy that meets the goal on every deal."
     elif assessment.verdict and assessment.proved and assessment.verdict.value is not None:
         text = f"the strategy below wins with a chance of {exact_text(assessment.verdict.value)}."
+    elif statement.value is not None:
+        text = f"a strategy wins with a chance of {exact_text(statement.value)}."
     else:
         text = "the players have a strategy, whose chance is not stated."
     if not within:

@@ -130,12 +130,11 @@ def _require_known_keys(keys: Iterable[str]) -> None:
         if key in known:
             continue
         if key in MISPLACED or key in Game.__dataclass_fields__:
-            hint = f'its place is inside "{MISPLACED.get(key, "game")}"'
-        elif near := get_close_matches(key.lower(), known, n=1, cutoff=0.8):
-            hint = f'did you mean "{near[0]}"?'
-        else:
-            hint = 'remarks go under "notes"'
-        raise InputError(f"the key {key!r:.40} has no meaning at the top of a result file: {hint}")
+            place = MISPLACED.get(key, "game")
+            raise InputError(f'the key "{key}" would change the claim: its place is inside "{place}"')
+        near = get_close_matches(key.lower(), known, n=1, cutoff=0.8)
+        hint = f'did you mean "{near[0]}"?' if near else 'remarks go under "notes"'
+        raise InputError(f"unknown key {key!r:.40}: {hint}")
 
 
 def _require_format(name: object) -> None:

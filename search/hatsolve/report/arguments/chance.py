@@ -13,18 +13,22 @@ from hatsolve.report.wording import counted
 def _(win: Syndrome, claim: Claim) -> str:
     if not (copies := win.copies(claim.game)):
         return (
-            "The players pair up, and one of each pair is right." if win.paired else "Nobody needs to guess."
+            "The players pair up, and one of each pair is right."
+            if win.paired
+            else "The goal needs no right guess."
         )
     holders = counted(copies, "pair" if win.paired else "player")
     return (
         f"Each label from 1 to {2**win.bits - 1} goes to {holders}, as in a Hamming code. "
-        f"They win unless the labels' sum, bit by bit, is {win.lost}."
+        f"They win unless the labels of those who wear color {claim.game.color_name(1)} "
+        f"add up to {win.lost}, bit by bit without carries."
     )
 
 
 @sentence.register
 def _(win: TallyTable, claim: Claim) -> str:
-    return f"All use one table, with a guess for each of {len(win.guesses):,} counts of the colors in view."
+    entry = "a guess or a pass" if None in win.guesses else "a guess"
+    return f"All use one table, with {entry} for each of {len(win.guesses):,} counts of the colors in view."
 
 
 @sentence.register

@@ -1,5 +1,6 @@
 """The wording of the certificates for small games."""
 
+import math
 from collections import Counter
 
 from hatsolve.check.certificates import cases
@@ -22,13 +23,13 @@ from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.sphere import Sphere, sphere_bound
 from hatsolve.check.certificates.split import Split
 from hatsolve.check.certificates.tables import Lookup
-from hatsolve.check.chances import chances
+from hatsolve.check.chances import Aim, chances
 from hatsolve.check.claim import Claim
 from hatsolve.check.shearer import shearer_bound
 from hatsolve.model.deals import deal_count
-from hatsolve.model.goals import EVERYONE
-from hatsolve.report.arguments.wording import introduce, sentence, short_fraction, who
-from hatsolve.report.wording import counted, game_in_words
+from hatsolve.model.goals import EVERYONE, Majority
+from hatsolve.report.arguments.wording import hats_in_words, introduce, sentence, short_fraction, who
+from hatsolve.report.wording import counted, game_in_words, listed
 
 
 @sentence.register
@@ -56,7 +57,11 @@ def _(win: Ring, claim: Claim) -> str:
 
 @sentence.register
 def _(win: Lift, claim: Claim) -> str:
-    return f"It is enough that {who(claim.game, win.players)} win on their own:"
+    game, harder = claim.game, win.game
+    hats = [(game.colors[player], game.guesses[player]) for player in win.players]
+    is_same = hats == list(zip(harder.colors, harder.guesses, strict=True))
+    terms = "" if is_same else f", with {hats_in_words(harder.colors, harder.guesses)}"
+    return f"It is enough that {who(game, win.players)} win on their own{terms}:"
 
 
 @sentence.register
@@ -66,8 +71,16 @@ def _(win: Product, claim: Claim) -> str:
 
 @sentence.register
 def _(loss: Counting, claim: Claim) -> str:
-    supplied, needed = map(short_fraction, averages(claim))
-    return f"Counting: right guesses average at most {supplied} a deal, against a demand of {needed}."
+    game, (supplied, needed) = claim.game, averages(claim)
+    supply, demand = short_fraction(supplied), short_fraction(needed)
+    if supply == demand:  # They are rounded.
+        demand = f"{short_fraction(needed - supplied)} more than that"
+    elif isinstance(game.goal, Majority) and (game.goal.loss or 0) > math.ceil(game.players / game.colors[0]):
+        demand += " or more"  # The average counts a demand below 0, where the goal has 0.
+    # With a boundary, only some of the deals are to be won, and the guesses on the others do not count.
+    guesses = "right guesses" if claim.boundary is None else "the right guesses on the deals to be won"
+    spread = "a deal" if claim.boundary is None else "over all deals"
+    return f"Counting: {guesses} average at most {supply} {spread}, against a demand of {demand}."
 
 
 @sentence.register
@@ -81,7 +94,7 @@ def _(loss: Hall, claim: Claim) -> str:
 
 @sentence.register
 def _(loss: LayerHall, claim: Claim) -> str:
-    return f"Counting: the deals in {counted(len(loss.layers), 'layer')} need more than they can get."
+    return f"Counting: the deals in {counted(len(set(loss.layers)), 'layer')} need more than they can get."
 
 
 @sentence.register
@@ -107,17 +120,23 @@ def _(loss: Lrat, claim: Claim) -> str:
 @sentence.register
 def _(loss: Descent, claim: Claim) -> str:
     easier = game_in_words(loss.game.game(claim.game)).partition(";")[0]
-    return f"The game embeds in an easier one ({easier}), which is lost:"
+    lost = "which is lost"
+    if loss.players != tuple(range(claim.game.players)):
+        lost = f"as its players {listed(loss.players)}. That game is lost"
+    return f"The game embeds in an easier one ({easier}), {lost}:"
 
 
 @sentence.register
 def _(loss: Leaves, claim: Claim) -> str:
-    return f"Drop {who(claim.game, loss.removed)}, each seen by one other at most. The rest lose:"
+    return (
+        f"Drop {who(claim.game, loss.removed)}: each in turn is seen by at most one who is left, "
+        "and has too many colors to help. The rest lose:"
+    )
 
 
 @sentence.register
 def _(loss: Components, claim: Claim) -> str:
-    return "The players fall into parts that see only earlier parts, and each part loses:"
+    return "The players fall into parts, none of which sees a later one, and each part loses:"
 
 
 @sentence.register
@@ -127,8 +146,10 @@ def _(loss: Split, claim: Claim) -> str:
 
 @sentence.register
 def _(loss: Sphere, claim: Claim) -> str:
+    most = Aim.of(claim.game).most_wrong
+    wrong = f"of which a won deal holds at most {most:,}" if most else "which all fall on lost deals"
     return (
-        "Counting: right guesses bring wrong ones, which all fall on lost deals, "
+        f"Counting: right guesses bring wrong ones, {wrong}, "
         f"so the chance is at most {short_fraction(sphere_bound(claim.game))}."
     )
 
@@ -144,7 +165,8 @@ def _(loss: Acyclic, claim: Claim) -> str:
 @sentence.register
 def _(loss: Cases, claim: Claim) -> str:
     steps = Counter(map(type, loss.read_steps()))
-    closer = "an exact LP dual" if steps[cases.Dual] else "covering the deals with sets of rivals"
+    closers = {cases.Dual: "an exact LP dual", cases.Cover: "covering the deals with sets of rivals"}
+    closer = " or by ".join(words for kind, words in closers.items() if steps[kind])
     if not steps[cases.Branch]:
         return f"The bound follows from {closer}."
     return f"Each of {steps[cases.Branch] + 1:,} cases, up to symmetry, is closed by {closer}."
@@ -152,7 +174,8 @@ def _(loss: Cases, claim: Claim) -> str:
 
 @introduce.register
 def _(parent: Product, premise: Claim) -> str:
-    return f"With {counted(premise.game.colors[0], 'color')} there, {who(premise.game)} win:"
+    game = premise.game
+    return f"With {hats_in_words(game.colors[:1], game.guesses[:1])} there, {who(game)} win:"
 
 
 @introduce.register

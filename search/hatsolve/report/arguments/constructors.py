@@ -10,7 +10,7 @@ from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Si
 from hatsolve.check.elimination import bags_of, width
 from hatsolve.constructions.enacting import Move, moves_of
 from hatsolve.model.game import Game
-from hatsolve.report.arguments.wording import details, introduce, sentence
+from hatsolve.report.arguments.wording import details, hats_in_words, introduce, sentence
 from hatsolve.report.wording import counted, listed, sight_in_words
 
 MOST_STEPS_TOLD = 12
@@ -62,16 +62,7 @@ def _(win: Built, claim: Claim) -> list[str]:
 def _(parent: Built, premise: Claim) -> str:
     game = premise.game
     players = f"{counted(game.players, 'player')} {sight_in_words(game)}"
-    return f"Why {players} win with {_hats(game.colors, game.guesses)}, numbering them from 0:"
-
-
-def _hats(colors: Sequence[int], guesses: Sequence[int]) -> str:
-    def each(numbers: Sequence[int], noun: str) -> str:
-        if len(set(numbers)) > 1:
-            return f"{listed(numbers)} {counted(2, noun)[2:]}"
-        return counted(numbers[0], noun) + " each" * (len(numbers) > 1)
-
-    return each(colors, "color") + (f" and {each(guesses, 'guess')}" if max(guesses) > 1 else "")
+    return f"Why {players} win with {hats_in_words(game.colors, game.guesses)}, numbering them from 0:"
 
 
 def _namer(win: Built, game: Game) -> Namer:
@@ -106,7 +97,7 @@ def _told(moves: Sequence[Move], games: Sequence[Game], name: Namer) -> Iterator
         step = move.step
         players = step.players[::3] if isinstance(step, NewPath) else step.players
         players = players[:1] if isinstance(step, Sieve) else players
-        hats = _hats(*zip(*(move.after[player] for player in players), strict=True))
+        hats = hats_in_words(*zip(*(move.after[player] for player in players), strict=True))
         if isinstance(step, Take):
             yield f"Take the won game of {name(players)}, {sight_in_words(games[step.piece])}, with {hats}."
         else:
@@ -126,5 +117,5 @@ def _action(step: Step, name: Namer) -> str:
         case NewPath():
             return f"add the path {name(step.players)}, whose inner players have 2 and 3 colors"
         case Hint():
-            return f"join {name([step.new])}, with {_hats([step.colors], [step.colors - 1])}, to all"
+            return f"join {name([step.new])}, with {hats_in_words([step.colors], [step.colors - 1])}, to all"
     return f"glue {counted(len(step.players), 'game')} at {name(step.players[:1])}"

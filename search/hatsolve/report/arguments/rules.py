@@ -5,9 +5,10 @@ from fractions import Fraction
 from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.barrier import Barrier
 from hatsolve.check.certificates.counts import Counts
+from hatsolve.check.certificates.counts_chain import CountsChain
 from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.claim import Claim
-from hatsolve.check.counted import tally_count
+from hatsolve.check.counted import counts_anonymously, tally_count
 from hatsolve.report.arguments.wording import sentence, short_fraction, who
 from hatsolve.report.wording import counted
 
@@ -34,6 +35,12 @@ def _(win: Counts, claim: Claim) -> str:
     tables = "One table of counts is" if len(win.tables) == 1 else "Tables of counts are"
     tallies = tally_count(claim.game.players, claim.game.colors[0])
     return f"{tables} checked on each of the {counted(tallies, 'way')} to count the colors of a deal."
+
+
+@sentence.register
+def _(loss: CountsChain, claim: Claim) -> str:
+    tables = "No single table of counts does" if counts_anonymously(claim) else "No tables of counts do"
+    return f"{tables} so well: all are tried, for one number of red hats after another."
 
 
 @sentence.register

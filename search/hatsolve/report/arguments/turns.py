@@ -15,6 +15,8 @@ def _running_sum(win: RunningSum, claim: Claim) -> str:
     game = claim.game
     caller, colors = who(game, [win.caller]), game.colors[win.caller]
     if not win.followers:
+        if win.meets(claim, 0):
+            return "The goal needs no right guess."
         return f"Any guess of {caller} is right in one deal of {colors}."
     return (
         f"The sum rule: {caller} calls the sum, modulo {colors}, of the hats of {who(game, win.followers)}. "

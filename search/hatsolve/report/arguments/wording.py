@@ -8,7 +8,7 @@ from hatsolve.base.decimals import decimal_text
 from hatsolve.check.certificate import Certificate
 from hatsolve.check.claim import Claim
 from hatsolve.model.game import Game
-from hatsolve.report.wording import listed
+from hatsolve.report.wording import counted, listed
 
 
 @singledispatch
@@ -38,3 +38,12 @@ def short_fraction(value: Fraction | None) -> str:
 def who(game: Game, players: Sequence[int] | None = None) -> str:
     names = list(map(game.player_name, range(game.players) if players is None else players))
     return f"player{'s' * (len(names) > 1)} {listed(names)}"
+
+
+def hats_in_words(colors: Sequence[int], guesses: Sequence[int]) -> str:
+    def each(numbers: Sequence[int], noun: str) -> str:
+        if len(set(numbers)) > 1:
+            return f"{listed(numbers)} {counted(2, noun)[2:]}"
+        return counted(numbers[0], noun) + " each" * (len(numbers) > 1)
+
+    return each(colors, "color") + (f" and {each(guesses, 'guess')}" if max(guesses) > 1 else "")
