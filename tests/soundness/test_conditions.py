@@ -453,7 +453,7 @@ def test_a_long_proof_goes_to_the_compiled_checker_unless_plain_is_asked(monkeyp
         raise Rejected("compiled")
 
     monkeypatch.setattr(refuting, "COMPILE_ABOVE_BYTES", 0)
-    monkeypatch.setattr(refuting, "find_spec", lambda _: True)
+    monkeypatch.setattr(refuting, "numba_works", lambda: True)
     monkeypatch.setattr(cnf, "lrat_compiled", SimpleNamespace(check_refutation=reject), raising=False)
     loss = Lrat("choices/1", Blob.of(b"\n"))
     statement = Statement(game=PAIR, status=Status.LOSS, loss=loss)

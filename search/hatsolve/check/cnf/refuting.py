@@ -1,8 +1,8 @@
 """Checks that a proof refutes a formula, with the plain checker or its compiled twin."""
 
 from contextvars import ContextVar
-from importlib.util import find_spec
 
+from hatsolve.base.compiled import numba_works
 from hatsolve.check.blob import Blob
 from hatsolve.check.claim import Unproved
 from hatsolve.check.cnf import lrat
@@ -23,8 +23,8 @@ def check_proof(formula: Formula, proof: Blob | None) -> None:
         )
     _bytes_so_far += proof.packed_size
     # The compiled checker keeps literals in 32 bits.
-    compiles = _bytes_so_far > COMPILE_ABOVE_BYTES and formula.variables < 2**30 and find_spec("numba")
-    if compiles and not PLAIN_ONLY.get():
+    compiles = _bytes_so_far > COMPILE_ABOVE_BYTES and formula.variables < 2**30
+    if compiles and not PLAIN_ONLY.get() and numba_works():
         from hatsolve.check.cnf import lrat_compiled
 
         lrat_compiled.check_refutation(formula.clauses, proof.whole_lines())

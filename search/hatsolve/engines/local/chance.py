@@ -1,7 +1,5 @@
 """Strategies for a probability goal, by annealing or from covering codes."""
 
-from importlib.util import find_spec
-
 from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.base.limits import Limit
@@ -53,7 +51,6 @@ def _require_code(claim: Claim) -> None:
     game = claim.game
     plain = game.complete_sight and set(game.colors) == {2} and game.has_all_deals
     needs(game.goal == EBERT and plain, "Ebert's game with 2 colors")
-    needs(find_spec("numba"), "numba, which is not installed")
     _require_anneal(claim)
 
 

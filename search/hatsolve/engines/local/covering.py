@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hatsolve import tuning
-from hatsolve.base.compiled import compiled
+from hatsolve.base.compiled import compiled, slowdown
 from hatsolve.engines.base import Context
 from hatsolve.engines.local.won_deals import rough_weights, strategy_for
 from hatsolve.model.deals import Bools, Ints, all_deals
@@ -47,7 +47,8 @@ class _Cover:
         return np.asarray(self.state[0, self.orbit_of], dtype=bool)
 
     def advance(self, moves: int, random: np.random.Generator) -> Steps[None]:
-        per_move = tuning.COVERING_SECONDS_PER_VISIT * (len(self.costs) + 2 * self.near.shape[1] ** 2)
+        visits = len(self.costs) + 2 * self.near.shape[1] ** 2
+        per_move = tuning.COVERING_SECONDS_PER_VISIT * visits * slowdown()
         step = int(tuning.SLICE_SECONDS / per_move) + 1
         for first in range(0, moves, step):
             draws = random.integers(len(self.costs), size=min(step, moves - first))

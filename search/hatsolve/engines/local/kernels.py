@@ -2,28 +2,24 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from hatsolve import tuning
+from hatsolve.base.compiled import compiled, numba_works
 from hatsolve.model.deals import Ints
 
-
-@cache
-def _compiled(loop: Callable[..., None]) -> Callable[..., None]:
-    from hatsolve.base.compiled import compiled
-
-    return compiled(loop)
+_compiled = cache(compiled)
 
 
 class Kernel:
     """A loop for one run. It takes lists or arrays, as `given` makes them."""
 
     def __init__(self, loop: Callable[..., None], size: int, spent: float) -> None:
-        self._large, self._can_compile = size > tuning.ANNEAL_LISTED, find_spec("numba") is not None
-        self._fast = self._can_compile and (self._large or spent > tuning.ANNEAL_COMPILE_AFTER_SECONDS)
+        self._large = size > tuning.ANNEAL_LISTED
+        self._worth_compiling = self._large or spent > tuning.ANNEAL_COMPILE_AFTER_SECONDS
+        self._fast = self._worth_compiling and numba_works()
         self.run = _compiled(loop) if self._fast else loop
         self.seconds_per_step = tuning.ANNEAL_SECONDS_PER_STEP[self._fast]
 
@@ -32,7 +28,7 @@ class Kernel:
 
     def most_moves(self, moves: int, seconds_per_move: float) -> int:
         """Without numba's speed, a long run would keep it from being loaded."""
-        return min(moves, int(0.1 / seconds_per_move) + 1) if self._can_compile and not self._fast else moves
+        return moves if self._worth_compiling else min(moves, int(0.1 / seconds_per_move) + 1)
 
 
 def grouped(keys: Ints, groups: int, per_deal: int) -> tuple[Ints, Ints]:

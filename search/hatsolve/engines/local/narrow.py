@@ -1,12 +1,12 @@
 """Tables for a narrow graph, and for a theta graph inside any graph, found by best responses."""
 
 from functools import lru_cache
-from importlib.util import find_spec
 from itertools import count, pairwise
 
 import numpy as np
 
 from hatsolve import tuning
+from hatsolve.base.compiled import slowdown
 from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.claim import Claim
@@ -27,7 +27,6 @@ def _bags(game: Game) -> list[Bag]:
 
 def _require_narrow(claim: Claim) -> None:
     game = claim.game
-    needs(find_spec("numba"), "numba, which is not installed")
     cheap = _bags(game) and cost(game, _bags(game)) <= min(tuning.RESPOND_ENTRIES, game.deal_space)
     needs(cheap, "a narrow graph, on which elimination costs less than playing every deal")
 
@@ -37,12 +36,13 @@ def _anneal(claim: Claim, context: Context) -> Steps[Elimination]:
 
     game, bags = claim.game, _bags(claim.game)
     responses, work = Responses(game, bags, context.seed), 0.0
+    per_sweep = responses.products * tuning.RESPOND_SECONDS_PER_PRODUCT * slowdown()
     for run in count():
         responses.restart()
         # Every fourth run is longer, and more so as time goes by.
         sweeps = tuning.RESPOND_SWEEPS * (1 + run // 4 if run % 4 == 3 else 1)
         for temperature in np.linspace(tuning.RESPOND_HOTTEST, 0, sweeps).tolist():
-            work += tuning.RESPOND_SWEEP_SECONDS + responses.products * tuning.RESPOND_SECONDS_PER_PRODUCT
+            work += tuning.RESPOND_SWEEP_SECONDS + per_sweep
             if work >= tuning.SLICE_SECONDS or not run:
                 yield work
                 work = 0.0
@@ -74,7 +74,6 @@ def _theta(game: Game) -> tuple[Players, ...]:
 
 
 def _require_theta(claim: Claim) -> None:
-    needs(find_spec("numba"), "numba, which is not installed")
     needs(_theta(claim.game), "three paths between two players, with at most 3 colors each")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hatsolve import tuning
-from hatsolve.base.compiled import compiled
+from hatsolve.base.compiled import compiled, slowdown
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.symmetry.orbits import NO_CHOICE, Folded
 
@@ -55,7 +55,7 @@ class Walk:
                 self._made,
                 *self._state,
                 self._counters,
-                int(seconds / tuning.TABU_SECONDS_PER_VISIT),
+                max(1, int(seconds / tuning.TABU_SECONDS_PER_VISIT / slowdown())),
             )
         return not self._counters[LOST]
 

@@ -1,7 +1,6 @@
 """Local search: on the whole game, and on the game folded by random groups of its symmetries."""
 
 from collections import defaultdict
-from importlib.util import find_spec
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ import numpy as np
 from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.check.claim import Claim
-from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.engines.base import Context, Engine, Finds, Search
 from hatsolve.model.deals import all_deals, right_choices
 from hatsolve.model.features import GUARANTEES, Feature
 from hatsolve.model.restrictions import Symmetric
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 def _require(claim: Claim) -> None:
     game = claim.game
-    needs(find_spec("numba"), "numba, which is not installed")
     limits.LITERALS.require(game.deal_space * game.players + game.cell_count * max(game.colors), "this game")
 
 
