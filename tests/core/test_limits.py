@@ -36,6 +36,27 @@ def proof(*chunks):
     return {"status": "loss", "certificates": {"loss": lrat}, "blobs": {"p": packed}}
 
 
+def hubs_and_leaves(hubs, leaves):
+    """Taken first, each hub doubles the sets of leaves that are ruled out."""
+    sees = [[hubs + hub * leaves + leaf for leaf in range(leaves)] for hub in range(hubs)]
+    sees += [[hub] for hub in range(hubs) for _ in range(leaves)]
+    loss = {"kind": "polynomial", "order": list(range(len(sees)))}
+    return result([1000] * len(sees), sees, status="loss", certificates={"loss": loss})
+
+
+def biased_syndrome(players, chances):
+    game = {
+        "players": players,
+        "colors": 2,
+        "sees": "everyone",
+        "goal": {"kind": "probability", "rule": "ebert"},
+    }
+    game["weights"] = {"kind": "chances", "chances": chances}
+    claim = {"question": "best-chance", "status": "unknown", "lower": "1/2", "upper": 1}
+    win = {"kind": "syndrome", "bits": 16}
+    return json.dumps({"format": "hatsolve/1", "game": game, **claim, "certificates": {"win": win}}).encode()
+
+
 # Small tables, on a graph that is too wide for elimination.
 TOO_WIDE = [sorted({(k * player + k) % 199 for k in (2, 3, 5)} - {player}) for player in range(199)]
 FILES = {
@@ -51,6 +72,10 @@ FILES = {
     "LITERALS": lambda: result([2] * 40, **proof()),
     "NESTING": lambda: result([2], status="loss", certificates={"loss": nested(200)}),
     "TEXT_BYTES": lambda: gzip.compress(b" " * 2**24, 1) * 200,
+    "PARSED_BYTES": lambda: gzip.compress(b"[") + gzip.compress(b"[]," * 2**20, 1) * 80,
+    "BLOB_CHUNKS": lambda: b'{\n"blobs": {\n"p": [\n' + b'"",\n' * 2**20,
+    "POLYNOMIAL_BYTES": lambda: hubs_and_leaves(hubs=22, leaves=150),
+    "CHECKED_DIGITS": lambda: biased_syndrome(players=100_000, chances=[10**999, 10**999 + 9]),
     "UNPACKED_BYTES": lambda: result([2], **proof(*[b" " * 2**22] * 3)),
 }
 
@@ -76,6 +101,32 @@ def test_a_chunk_cannot_unpack_without_bound(cli, tmp_path):
     ran = cli("verify", "bomb.json")
     assert ran.code == 2
     assert "unpacks to more than" in ran.err
+
+
+def test_the_digits_of_a_chance_count_its_weights(cli):
+    ran = cli("solve", "ebert", "--players", 100_000, "--chances", "0.123456789,0.876543211")
+    assert ran.code == 2 and "900,000 digits" in ran.err and "HATSOLVE_MAX_DIGITS" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ('{"status": "win", "status": "loss"}', "status"),
+        ('{"game": {"colors": 2, "goal": {"colors": 1},\n"col\\u006frs" : 3}}', "colors"),
+        ('{\n"blobs": {\n"p": [\n],\n"p": [\n]\n}\n}\n', "p"),
+        ('{"blobs": {},\n"blobs": {\n"p": [\n]\n}\n}\n', "blobs"),
+    ],
+)
+def test_a_repeated_key_is_refused(cli, text, key):
+    Path("twice.json").write_text(text)
+    ran = cli("verify", "twice.json")
+    assert ran.code == 2 and f"'{key}' is given twice" in ran.err
+
+
+def test_braces_and_keys_inside_a_string_are_only_text(cli):
+    notes = {"a": '}} "a": \\', "b": "a", "c": '{"b": 1, "b": 2}'}
+    Path("r.json").write_bytes(result([2, 2], strategy=tables([0, 1], [1, 0]), notes=notes))
+    assert cli("verify", "r.json").code == 0
 
 
 def number(text):

@@ -10,6 +10,8 @@ from hatsolve.check.claim import Claim
 from hatsolve.model.features import SIGHT_AND_GUESSES
 
 POLYNOMIAL_WORK = Limit("POLYNOMIAL_WORK", 2_000_000, "steps")
+POLYNOMIAL_BYTES = Limit("POLYNOMIAL_BYTES", 2**29, "bytes of memory")
+ENTRY_BYTES = 150  # What a dictionary takes for a pair of small numbers.
 
 
 def scaled_chain(
@@ -17,21 +19,37 @@ def scaled_chain(
 ) -> Iterator[tuple[int, int, int]]:
     """Z for each prefix of the order, as a numerator and a positive denominator, and the steps so far."""
     later = set(order)
-    # Independent sets are grouped by the later vertices that they rule out.
-    sums: dict[frozenset[int], int] = {frozenset(): 1}
-    scale, work = 1, 0
+    # Independent sets are grouped by the later vertices that they rule out, as a mask. A vertex has a place
+    # in the masks from its first neighbor's turn to its own, so a narrow order keeps them short.
+    sums = {0: 1}
+    places: dict[int, int] = {}
+    free_places: list[int] = []
+    scale, work, subject = 1, 0, "the independence polynomial of this graph"
     for vertex in order:
         later.remove(vertex)
         numerator, denominator = weights[vertex].as_integer_ratio()
-        blocks = later.intersection(neighbors[vertex])
-        extended: dict[frozenset[int], int] = defaultdict(int)
+        blocks = 0
+        for other in later.intersection(neighbors[vertex]):
+            if other not in places:
+                places[other] = free_places.pop() if free_places else len(places)
+            blocks |= 1 << places[other]
+        own = 1 << places[vertex] if vertex in places else 0
+        scale *= denominator
+        mask_bits = len(places) + len(free_places)
+        # This step may double the sums.
+        POLYNOMIAL_BYTES.require(
+            2 * len(sums) * (ENTRY_BYTES + (mask_bits + scale.bit_length()) // 8), subject
+        )
+        extended: dict[int, int] = defaultdict(int)
         for blocked, total in sums.items():
-            extended[blocked - {vertex}] += total * denominator
-            if vertex not in blocked:
+            extended[blocked & ~own] += total * denominator
+            if not blocked & own:
                 extended[blocked | blocks] -= total * numerator
-        sums, scale = extended, scale * denominator
-        work += len(sums) * (1 + scale.bit_length() // 4096)
-        POLYNOMIAL_WORK.require(work, "the independence polynomial of this graph")
+        sums = extended
+        if own:
+            free_places.append(places.pop(vertex))
+        work += len(sums) * (1 + max(mask_bits, scale.bit_length()) // 4096)
+        POLYNOMIAL_WORK.require(work, subject)
         yield sum(sums.values()), scale, work
 
 

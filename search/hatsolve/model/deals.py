@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -234,8 +235,17 @@ def deal_count(game: Game) -> int:
     return sum(map(len, deal_blocks(game)))
 
 
+def weight_digits(game: Game) -> int:
+    """About how many digits `total_weight` can have, found without computing it."""
+    sums: Sequence[int] = range(max(game.colors) + 1)
+    if isinstance(game.weights, Chances):
+        sums = list(itertools.accumulate(game.weights.chances, initial=0))
+    return math.ceil(sum(n * math.log10(sums[colors] or 1) for colors, n in Counter(game.colors).items()))
+
+
 def total_weight(game: Game) -> int:
     """The weight of all the deals that occur: their number, in a game with no weights."""
+    limits.CHECKED_DIGITS.require(weight_digits(game), "an exact chance in this game")
     if game.weights is None:
         return deal_count(game)
     if game.deals == "all" and isinstance(game.weights, Chances):

@@ -1,10 +1,9 @@
 """The levels of a ladder that are worth searching."""
 
-import math
-
 from hatsolve.base import limits
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.ladder import Ladder
+from hatsolve.model.deals import weight_digits
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.model.occurring import MOST_DEALS_TRIED, greedy_colors, has_deals, require_deals
@@ -14,8 +13,7 @@ from hatsolve.portfolio.bounds import Finding
 def levels_to_search(ladder: Ladder) -> range:
     game = ladder.game
     if ladder.question is Question.BEST_CHANCE:
-        digits = math.ceil(sum(map(math.log10, game.colors)))
-        limits.DIGITS.require(digits, "an exact chance in this game")
+        limits.DIGITS.require(weight_digits(game), "an exact chance in this game")
     if ladder.hardest is not None:
         require_deals(game)
         return range(ladder.easiest, ladder.hardest + 1)

@@ -161,7 +161,8 @@ class Race:
             raise InternalError(f"the engine {engine} paused with a {type(found).__name__}, not a number")
         if (better := self.bounds.improved(found)) is self.bounds:
             return
-        log.info(f"{engine} found {'a win' if found.is_win else 'a loss'}{self._at(found.level)}")
+        if log.isEnabledFor(logging.INFO):  # Writing a long fraction takes time.
+            log.info(f"{engine} found {'a win' if found.is_win else 'a loss'}{self._at(found.level)}")
         if (accepted := self.accept(better, self.deadline)) is None:
             if self.deadline.passed:
                 return
