@@ -19,7 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 soundness: .venv/installed-dev
-	SOUNDNESS_EFFORT=30 $(BIN)/pytest -n auto tests/soundness
+	SOUNDNESS_EFFORT=30 $(BIN)/pytest -n auto -o faulthandler_timeout=7200 tests/soundness
 
 mutation: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable ".[mutation]"

@@ -64,7 +64,6 @@ CPSAT_HEAD_START_SECONDS = 1.0  # CP-SAT is slow to load and cannot pause, so it
 CPSAT_RACE_DEALS = 2**11  # and only for a small game.
 
 # solvers/
-RESERVED_DISK_BYTES = 2**28  # A proof stops when less is free.
 SEEDS_PER_PINNED_PHASES = 6  # One seed in so many pins random phases.
 LISTING_CONFLICTS_PER_PAUSE = 2000  # When all models are listed.
 CUBE_RANKING_STEPS = 30_000  # The last steps of a proof that choose the variables to split on.

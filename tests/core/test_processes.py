@@ -2,18 +2,26 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 import networkx as nx
 import psutil
 import pytest
 
 import hatsolve
+from hatsolve.solvers.trimming import lack_of_room
 
 HATSOLVE = [sys.executable, "-m", "hatsolve"]
+ANOTHER_RESULT = Path(__file__).parents[1] / "stored" / "solver-word.json"
 ENDLESS = ["solve", "winkler", "--players", "9", "--loss", "1", "--engine", "sat"]
 
 
@@ -32,9 +40,23 @@ def wait_for(condition):
     raise AssertionError("waited a minute in vain")
 
 
-def busy_worker(process):
-    children = psutil.Process(process.pid).children()
-    return next((c for c in children if "worker_main" in c.cmdline()[-1] and c.cpu_times().user > 0.7), None)
+@contextmanager
+def endless_search(*options, **settings):
+    """The command's process, and its worker once that is searching. The command ends with the block."""
+    with subprocess.Popen([*HATSOLVE, *ENDLESS, *options], stderr=subprocess.PIPE, **settings) as process:
+        try:
+            yield process, wait_for(lambda: searching_worker(process))
+        finally:
+            process.kill()
+
+
+def searching_worker(process):
+    """The verifier's process is a child too, and can be as busy. Only a searcher loads the SAT solver."""
+    for child in psutil.Process(process.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if any("pysolvers" in mapped.path for mapped in child.memory_maps()):
+                return child
+    return None
 
 
 def is_gone(process):
@@ -46,14 +68,9 @@ def is_gone(process):
 
 @pytest.mark.parametrize(("stop", "code"), [("SIGINT", 130), ("SIGTERM", 3), ("SIGKILL", -9)])
 def test_a_stopped_run_leaves_no_solver_and_no_broken_file(tmp_path, stop, code):
-    (tmp_path / "old.json").write_text("old")
-    with subprocess.Popen(
-        [*HATSOLVE, *ENDLESS, "-o", "old.json"],
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        wait_for(lambda: busy_worker(process))
+    shutil.copy(ANOTHER_RESULT, tmp_path / "old.json")
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with endless_search("-o", "old.json", cwd=tmp_path, preexec_fn=heed_ctrl_c) as (process, _):
         children = psutil.Process(process.pid).children()
         process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate()[1]
@@ -61,16 +78,14 @@ def test_a_stopped_run_leaves_no_solver_and_no_broken_file(tmp_path, stop, code)
     wait_for(lambda: all(map(is_gone, children)))
     assert [file.name for file in tmp_path.iterdir()] == ["old.json"]
     if stop == "SIGKILL":
-        assert (tmp_path / "old.json").read_text() == "old"
+        assert (tmp_path / "old.json").read_bytes() == ANOTHER_RESULT.read_bytes()
     else:
         assert hatsolve.load(tmp_path / "old.json").reason == "interrupted"
 
 
 def test_a_worker_that_dies_is_reported_and_is_no_loss():
-    with subprocess.Popen(
-        [*HATSOLVE, *ENDLESS, "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        wait_for(lambda: busy_worker(process)).kill()
+    with endless_search("--json", stdout=subprocess.PIPE) as (process, worker):
+        worker.kill()
         out, err = process.communicate()
     assert (process.returncode, json.loads(out)["status"]) == (3, "unknown")
     assert b"the engine sat stopped: its worker died" in err
@@ -87,6 +102,33 @@ def test_a_proof_that_cannot_be_written_is_reported_and_is_no_loss():
     ran = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_files, env=environment)
     assert (ran.returncode, json.loads(ran.stdout)["status"]) == (3, "unknown")
     assert "the engine symmetry stopped" in ran.stderr
+
+
+@pytest.mark.parametrize("engine", ["sat", "cubes"])
+def test_a_proof_stops_at_its_limit_and_the_reason_names_the_folder(cli, monkeypatch, engine):
+    monkeypatch.setenv("HATSOLVE_MAX_PROOF_BYTES", "1000")
+    ran = cli(*ENDLESS[:-1], engine, "--json")
+    assert (ran.code, ran.json["status"]) == (3, "unknown")
+    assert "HATSOLVE_MAX_PROOF_BYTES" in ran.json["reason"] and tempfile.gettempdir() in ran.json["reason"]
+
+
+def test_a_proof_may_take_half_of_a_small_disk_and_no_more(monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**8))
+    assert lack_of_room(10**8) is None
+    assert f"{tempfile.gettempdir()} is too full" in lack_of_room(10**8 + 1)
+
+
+def test_a_test_that_hangs_fails_and_its_children_end(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "conftest.py", tmp_path)
+    (tmp_path / "test_hang.py").write_text(
+        "import subprocess\n"
+        "def test_hang():\n"
+        "    with subprocess.Popen(['sleep', '1000']) as child:\n"
+        "        child.wait()\n"
+    )
+    command = [sys.executable, "-m", "pytest", "-o", "faulthandler_timeout=2"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == 1 and "the test took over 1.6 seconds" in ran.stdout
 
 
 @pytest.mark.parametrize("engine", ["sat", "cpsat", "local"])

@@ -1,11 +1,10 @@
 """CaDiCaL with an LRAT proof. The tracing calls are private to python-sat, so they stay in this file."""
 
-import errno
 import math
-import shutil
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from typing import cast
+from typing import IO, cast
 
 import numpy as np
 import pysolvers
@@ -17,7 +16,7 @@ from hatsolve.check.cnf.formula import Clause, Formula
 from hatsolve.model.deals import Bools
 from hatsolve.runtime import worker
 from hatsolve.runtime.steps import Steps
-from hatsolve.solvers.trimming import busiest_variables, trim
+from hatsolve.solvers.trimming import busiest_variables, lack_of_room, trim
 
 
 def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
@@ -39,7 +38,7 @@ def try_cadical(formula: Formula, seed: int, budget: float) -> Steps[Bools | Blo
             if seed % tuning.SEEDS_PER_PINNED_PHASES == tuning.SEEDS_PER_PINNED_PHASES - 1:
                 signs = np.random.default_rng(seed).choice([-1, 1], formula.variables)
                 solver.set_phases((signs * np.arange(1, formula.variables + 1)).tolist())
-            satisfiable = yield from _search(solver, len(formula.clauses), budget)
+            satisfiable = yield from _search(solver, log, len(formula.clauses), budget)
         finally:
             pysolvers.flushpr(stream)
         if satisfiable is None:
@@ -72,14 +71,14 @@ def _solve(solver: Cadical195, conflicts: int) -> bool | None:
     return status
 
 
-def _search(solver: Cadical195, clauses: int, budget: float) -> Steps[bool | None]:
+def _search(solver: Cadical195, log: IO[bytes], clauses: int, budget: float) -> Steps[bool | None]:
     conflicts, spent = 500, 0.0
     yield clauses * 5e-6
     while spent < budget:
         if (satisfiable := _solve(solver, conflicts)) is not None:
             return satisfiable
-        if shutil.disk_usage(tempfile.gettempdir()).free < tuning.RESERVED_DISK_BYTES:
-            raise OSError(errno.ENOSPC, "the disk is too full for the proof")
+        if reason := lack_of_room(os.fstat(log.fileno()).st_size):
+            raise worker.WorkerFailed(reason)
         counts = solver.accum_stats()
         work = counts["conflicts"] * 4e-5 + counts["propagations"] * 2e-7 - spent
         spent += work

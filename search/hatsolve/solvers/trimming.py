@@ -1,13 +1,32 @@
-"""Reads a solver's LRAT log: the steps that the empty clause needs, or the variables that it dwells on."""
+"""A solver's LRAT log: its room on disk, the steps that the empty clause needs, and its busiest variables."""
 
 import errno
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
 from hatsolve import tuning
+from hatsolve.base.limits import Limit
 from hatsolve.check.blob import CHUNK_BYTES, LARGEST_CHUNK, Blob, pack
+
+PROOF_BYTES = Limit("PROOF_BYTES", 2**32, "bytes")
+
+
+def lack_of_room(size: int) -> str | None:
+    """Why a proof that has so many bytes in temporary files may not grow, or None if it may."""
+    folder = tempfile.gettempdir()
+    if not PROOF_BYTES.allows(size):
+        return (
+            f"its proof in the temporary folder {folder} is past the limit of {PROOF_BYTES.value:,} bytes; "
+            f"set {PROOF_BYTES.variable} to raise it"
+        )
+    # The disk may be shared, so a proof never takes more of it than it leaves.
+    if size > shutil.disk_usage(folder).free:
+        return f"the temporary folder {folder} is too full for its proof; set TMPDIR to one with more room"
+    return None
 
 
 def trim(log: IO[bytes], inputs: int) -> Blob:
@@ -33,7 +52,8 @@ def trim(log: IO[bytes], inputs: int) -> Blob:
         starts = reversed(range(0, len(text), LARGEST_CHUNK))
         proof.extend(pack(text[start : start + LARGEST_CHUNK]) for start in starts)
     if needed is None or not all(number.isdigit() and int(number) <= inputs for number in needed):
-        raise OSError(errno.EIO, "the solver's proof was not written in full; the disk may be full")
+        cause = f"the temporary folder {tempfile.gettempdir()} may be full"
+        raise OSError(errno.EIO, f"the solver's proof was not written in full; {cause}")
     proof.reverse()
     return proof
 

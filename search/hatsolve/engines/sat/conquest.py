@@ -19,6 +19,8 @@ from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.model.deals import first_choices
 from hatsolve.model.strategy import Tables, tables_from_choices
 from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.worker import WorkerFailed
+from hatsolve.solvers.trimming import lack_of_room
 
 # A strategy, a refutation, or the smaller cubes of one that ran long.
 Attempt = Tables | Blob | list[Clause]
@@ -87,6 +89,7 @@ class Conquest:
         self.seconds = 0.0
         self._open: dict[Clause, float] = {}  # With its share of the whole.
         self._done = 0.0
+        self._proof_bytes = 0
         self._add(problem.cubes, 1.0)
 
     def _add(self, cubes: Sequence[Clause], share: float) -> None:
@@ -99,6 +102,11 @@ class Conquest:
     def refute(self, cube: Clause, proof: Blob) -> None:
         self.proofs[cube] = proof
         self._done += self._open.pop(cube)
+        self._proof_bytes += proof.packed_size
+
+    def lack_of_room(self) -> str | None:
+        """Why no more cubes may be taken, if their proofs have grown too large."""
+        return lack_of_room(self._proof_bytes)
 
     @property
     def open_cubes(self) -> int:
@@ -118,6 +126,8 @@ def conquer_alone(problem: Problem, seed: int) -> Steps[Tables | Cubes]:
     """One cube after another, in this process."""
     conquest = Conquest(problem)
     while conquest.waiting:
+        if reason := conquest.lack_of_room():
+            raise WorkerFailed(reason)
         cube = conquest.waiting.pop()
         outcome = yield from attempt_cube(problem, cube, seed, tuning.CUBE_SECONDS)
         if isinstance(outcome, Tables):
