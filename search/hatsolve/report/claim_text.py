@@ -59,7 +59,8 @@ def claim_lines(statement: Statement) -> list[str]:
         details.append(("Question", [f"{QUANTITY[statement.question]}, of which no value is reached"]))
     told = [_line(*detail) for detail in details]
     lines = [game_line(statement), *(line for line, _ in told)]
-    if not has_plain_names or not all(is_whole for _, is_whole in told):
+    is_short = all(is_whole for _, is_whole in told) and not _is_too_long_for_print(statement, lines[0])
+    if not (has_plain_names and is_short):
         lines.append(
             f"Digest of the claim: {claim_digest(statement)}. "
             "`hatsolve verify --json` prints the whole claim, with this digest."
@@ -85,13 +86,20 @@ def claim_digest(statement: Statement) -> str:
 
 def _line(topic: str, items: Iterable[str]) -> tuple[str, bool]:
     """The line, and whether it holds all the items."""
-    shown, length = [], 0
+    shown: list[str] = []
+    length = 0
     for item in items:
         length += len(item) + len("; ")
         if length > LONGEST_LINE:
             return f"{topic}: {'; '.join([*shown, '...'])}", False
         shown.append(item)
     return f"{topic}: {'; '.join(shown) or 'none'}.", True
+
+
+def _is_too_long_for_print(statement: Statement, line: str) -> bool:
+    """A terminal shows these whole, but a document may cut them short."""
+    bounds = (exact_text(bound) for bound in (statement.lower, statement.upper) if bound is not None)
+    return max(map(len, [line, *bounds])) > LONGEST_LINE
 
 
 def _involves_passes(statement: Statement) -> bool:

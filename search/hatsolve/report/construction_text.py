@@ -9,6 +9,7 @@ from hatsolve.check.result import Result
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
 from hatsolve.constructions.winkler import WinklerRule
+from hatsolve.formats.exports.text import one_line
 from hatsolve.report.columns import columns
 from hatsolve.report.wording import counted, game_in_words, number
 
@@ -31,7 +32,8 @@ def describe_built(name: str, rule: Construction, result: Result, output: Path |
         lines.append(f"Certified: {result.score.method}.")
     if result.cross_checks:
         lines.append(f"Cross-checks passed: {', '.join(check.name for check in result.cross_checks)}.")
-    return "\n".join([*lines, f"Saved to {output}." if output else "Add -o FILE to save it."])
+    lines.append(f"Saved to {output}." if output else "Add -o FILE to save it.")
+    return "\n".join(map(one_line, lines))
 
 
 def describe_groups(order: int, names: Sequence[str]) -> str:
