@@ -47,11 +47,10 @@ def command(
         options.allow_only(set(), "export without --game")
     to = export_format(output, to)
     require_request(output, to, part)
-    with progress_bar(f"reading {file}"):
-        subject, named = subject_named(file), None if game is None else named_game(game, options)
+    subject, named = subject_named(file), None if game is None else named_game(game, options)
+    with progress_bar(f"reading {file}"), needing_a_result(file):
         if named is None:
-            with needing_a_result(file):
-                subject = statement_of(subject, None)
+            subject = statement_of(subject, None)
         left = None if time_limit is None else max(deadline.remaining, 0.01)
         export(subject, output, to=to, part=part, game=named, time_limit=left)
     print_json({"format": to, "file": str(output)}) if json else print(one_line(f"Saved to {output}."))
