@@ -130,7 +130,7 @@ def test_one_game_survives_a_killed_worker_and_resumes_after_a_killed_scheduler(
     monkeypatch.setattr(Checkpoint, "keep", keep_and_kill)
     pentagon = ["solve", "C5", "--colors", 3, "--engine", "cubes", "--checkpoint", "kept", "--json"]
     lost = cli(*pentagon, "--scheduler", dask.address)
-    assert lost.code == 2 and "lost the Dask scheduler" in lost.err
+    assert lost.code == 2 and "lost the Dask scheduler" in lost.err and "has no TLS" in lost.err
     assert not any(record.exc_info for record in logged.buffer)
     monkeypatch.setattr(Checkpoint, "keep", keep)
     resumed = cli(*pentagon).json

@@ -6,20 +6,30 @@ import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, cast
 
 from hatsolve import tuning
 from hatsolve.base.errors import HatsolveError, InputError
 from hatsolve.runtime.pool import worker_count
 
+if TYPE_CHECKING:
+    from distributed import Client
+    from distributed.deploy.cluster import Cluster
+
 log = logging.getLogger("hatsolve")
 
+
+# Either of these in Dask's configuration gives a client its keys.
+TLS_SETTINGS = ("distributed.comm.tls.ca-file", "distributed.client.security-loader")
 
 T = TypeVar("T")
 
 # A job is a function at the top of a module. Its first argument says whether it should end early.
 Stop = Callable[[], bool]
+# A string is the address of a Dask scheduler.
+Scheduler: TypeAlias = "str | Client | Cluster"
 
 
 class JobLost(Exception):
@@ -27,7 +37,9 @@ class JobLost(Exception):
 
 
 class SchedulerLost(InputError):
-    pass
+    def __init__(self, address: str) -> None:
+        super().__init__(f"lost the Dask scheduler at {address}; the same command resumes the work")
+        self.address = address
 
 
 class Executor(Protocol):
@@ -46,7 +58,7 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def executor_for(workers: int | None, scheduler: str | None) -> Executor:
+def executor_for(workers: int | None, scheduler: "Scheduler | None") -> Executor:
     if scheduler is not None and workers is not None:
         raise InputError("a cluster has its own workers: give a scheduler or a number of workers, not both")
     return LocalExecutor(workers) if scheduler is None else DaskExecutor(scheduler)
@@ -93,29 +105,59 @@ def _is_no_cancellation(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
+def _connect(scheduler: "str | Cluster") -> Any:
+    """A cluster brings its own TLS keys. For an address, Dask reads them from its configuration."""
+    import dask.config
+    import distributed
+
+    address = scheduler if isinstance(scheduler, str) else scheduler.scheduler_address
+    has_keys = not isinstance(scheduler, str) or any(dask.config.get(key, None) for key in TLS_SETTINGS)
+    if address.startswith("tls://") and not has_keys:
+        raise InputError(
+            f"{address} needs TLS keys: set DASK_DISTRIBUTED__COMM__TLS__CA_FILE and "
+            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT, or in Python pass the cluster itself as scheduler="
+        )
+    client: Callable[..., Any] = distributed.Client
+    try:
+        return _within(
+            tuning.DASK_CONNECT_SECONDS + 1,
+            lambda: client(scheduler, timeout=tuning.DASK_CONNECT_SECONDS, set_as_default=False),
+        )
+    except Exception as error:
+        reason = str(error.__cause__ or error).strip().split("\n")[0]
+        raise InputError(f"no Dask scheduler answers at {address}: {reason}") from None
+
+
 class DaskExecutor:
+    """A client or a cluster that the caller gives stays open afterwards."""
+
     is_local = False
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, scheduler: Scheduler) -> None:
         if find_spec("distributed") is None:
             raise InputError('a scheduler needs Dask: run pip install ".[cluster]" in the hatsolve checkout')
-        if not isinstance(address, str) or not address.strip():
-            raise InputError("the scheduler's address must look like tcp://HOST:8786")
-        import distributed
+        from distributed import Client
+        from distributed.deploy.cluster import Cluster
 
+        is_address = isinstance(scheduler, str) and scheduler.strip()
+        if not is_address and not isinstance(scheduler, Client | Cluster):
+            raise InputError(
+                "the scheduler must be a Dask client, a Dask cluster, or an address such as tls://HOST:8786, "
+                f"not {scheduler!r:.60}"
+            )
         logging.getLogger("distributed.client").addFilter(_is_no_cancellation)
-        self._address = address
+        self._owns_client = not isinstance(scheduler, Client)
+        self._client = scheduler if isinstance(scheduler, Client) else _connect(scheduler)
+        if self._client.status != "running" or self._client.asynchronous:
+            raise InputError("the Dask client must be open, and not asynchronous")
+        self._address: str = cast(Any, self._client.scheduler).address
+        if self._address.startswith("tcp://"):
+            log.warning(
+                f"warning: the scheduler at {self._address} has no TLS, "
+                "so anyone who can reach it can run code as you"
+            )
         self._size: int | None = None
         self._counted_at = 0.0
-        client: Callable[..., Any] = distributed.Client
-        try:
-            self._client = _within(
-                tuning.DASK_CONNECT_SECONDS + 1,
-                lambda: client(address, timeout=tuning.DASK_CONNECT_SECONDS, set_as_default=False),
-            )
-        except Exception as error:
-            reason = str(error.__cause__ or error).strip().split("\n")[0]
-            raise InputError(f"no Dask scheduler answers at {address}: {reason}") from None
         self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
@@ -123,7 +165,7 @@ class DaskExecutor:
             try:
                 size = sum(self._client.nthreads(callback_timeout=tuning.DASK_SILENT_SECONDS).values())
             except Exception:
-                raise self._lost() from None
+                raise SchedulerLost(self._address) from None
             if not size and self._size != 0:
                 log.warning(f"waiting for a worker to join the scheduler at {self._address}")
             self._size, self._counted_at = size, time.monotonic()
@@ -133,7 +175,7 @@ class DaskExecutor:
         try:
             future: Future[T] = self._executor.submit(job, _never, *arguments)
         except Exception:
-            raise self._lost() from None
+            raise SchedulerLost(self._address) from None
         return future
 
     def outcome(self, future: Future[T]) -> T:
@@ -146,7 +188,7 @@ class DaskExecutor:
         except KilledWorker:
             raise JobLost from None
         except (CancelledError, OSError):
-            raise self._lost() from None
+            raise SchedulerLost(self._address) from None
         except Exception as error:
             raise InputError(
                 f"a job failed on the cluster: {error!r:.300}; "
@@ -158,10 +200,9 @@ class DaskExecutor:
 
     def close(self) -> None:
         with suppress(Exception):  # The scheduler may be gone.
-            _within(tuning.DASK_CONNECT_SECONDS / 2, self._client.close)
-
-    def _lost(self) -> InputError:
-        return SchedulerLost(f"lost the Dask scheduler at {self._address}; the same command resumes the work")
+            # Both ways withdraw the jobs that have not begun.
+            end = self._client.close if self._owns_client else partial(self._executor.shutdown, wait=False)
+            _within(tuning.DASK_CONNECT_SECONDS / 2, end)
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
