@@ -17,8 +17,8 @@ from hatsolve.formats.outlines import is_outline, outline_of
 from hatsolve.formats.results import save
 from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.survey.audit import audit_folder
-from hatsolve.survey.folder import OUTLINE_NAME, RESULT_NAME
-from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table, write_table
+from hatsolve.survey.folder import OUTLINE_NAME
+from hatsolve.survey.table import RESULT_NAME, TABLE_NAME, CensusRow, read_table, write_table
 
 LEAST_SECONDS = 600
 LARGEST_SHARE = 0.25  # Of the budget, for one result with its proofs.

@@ -10,7 +10,7 @@ _HOMES = {
     "base.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
     "model.families": "ebert graph_game levine queue suits winkler",
     "formats.models": "read_model",
-    "formats.results": "save",
+    "saving": "save",
     "verifying": "verify",
     "model.game": "Game Supply",
     "model.goals": "AtLeast Demand Majority Parts Probability",
@@ -44,7 +44,6 @@ if TYPE_CHECKING:
     from hatsolve.check.statement import Status as Status
     from hatsolve.explaining.explanation import explain as explain
     from hatsolve.formats.models import read_model as read_model
-    from hatsolve.formats.results import save as save
     from hatsolve.latin.classifying import classify as classify
     from hatsolve.latin.classifying import winners_of as winners_of
     from hatsolve.model.families import ebert as ebert
@@ -72,6 +71,7 @@ if TYPE_CHECKING:
     from hatsolve.model.symmetry import Symmetry as Symmetry
     from hatsolve.model.weights import Chances as Chances
     from hatsolve.report.exporting import export as export
+    from hatsolve.saving import save as save
     from hatsolve.solving import hat_number as hat_number
     from hatsolve.solving import solve as solve
     from hatsolve.survey.running import census as census

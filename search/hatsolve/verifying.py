@@ -17,7 +17,7 @@ from hatsolve.check.ladder import BestDemand
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.result import Result
 from hatsolve.check.rules import require_fit, rule_tables
-from hatsolve.check.statement import Statement, Status
+from hatsolve.check.statement import Statement
 from hatsolve.check.strategies import score
 from hatsolve.check.verifier import Verdict, verify_statement
 from hatsolve.crosschecks.running import cross_checks
@@ -26,7 +26,7 @@ from hatsolve.model.arguments import flag
 from hatsolve.model.functions import as_strategy
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Majority, Question
-from hatsolve.model.strategy import Strategy, Tables
+from hatsolve.model.strategy import Strategy, Tables, in_sight_order
 from hatsolve.runtime.pool import VERIFIERS
 from hatsolve.runtime.timed import in_worker
 
@@ -35,9 +35,36 @@ def verify(subject: Any, *, game: Game | None = None, plain: bool = False) -> Ve
     """Check all that a result or a file claims or, given a `game`, that a strategy meets that game's goal.
 
     A strategy may be `function(player, view)`. With `plain`, even long LRAT proofs go through the plain
-    Python checker.
+    Python checker. With a game, what else the result claims is checked too, for its own game.
     """
-    return verify_in_time(statement_of(subject, game), Deadline(), plain=flag(plain, "plain"))
+    return verify_subject(subject, game, Deadline(), plain=flag(plain, "plain"))[1]
+
+
+def verify_subject(
+    subject: Any, game: Game | None, deadline: Deadline, *, plain: bool
+) -> tuple[Result, Verdict]:
+    """The verdict, and the statement that it is about. A result with a claim that fails is never valid."""
+    from hatsolve.formats.sniffing import load_json_or_csv
+
+    if isinstance(subject, str | os.PathLike) and isinstance(game, Game):
+        subject = load_json_or_csv(subject, game=game)
+    statement = statement_of(subject, game)
+    verdict = verify_in_time(statement, deadline, plain=plain)
+    was_cut_down = (
+        game is not None and isinstance(subject, Result) and _claims_more_than_its_strategy(subject)
+    )
+    if verdict.valid and was_cut_down:
+        own = verify_in_time(subject, deadline, plain=plain)
+        if not own.valid:
+            reason = "the strategy fits the game given, but not all that the result claims holds"
+            return subject, replace(own, reason=f"{reason}: {own.reason}")
+    return statement, verdict
+
+
+def _claims_more_than_its_strategy(result: Result) -> bool:
+    bare = Statement(game=result.game, strategy=result.strategy)
+    claimed = ("question", "restrictions", "status", "value", "lower", "upper")
+    return result.strategy is not None and any(getattr(result, key) != getattr(bare, key) for key in claimed)
 
 
 def verify_in_time(statement: Statement, deadline: Deadline, *, plain: bool = False) -> Verdict:
@@ -86,10 +113,10 @@ def statement_of(subject: Any, game: Game | None) -> Result:
     if game is None:
         return result
     if result.strategy is not None:
-        if result.question is not Question.DECIDE or result.restrictions or result.status is not Status.WIN:
+        if _claims_more_than_its_strategy(result):
             logging.getLogger("hatsolve").warning(
-                "note: with a game given, only the strategy is checked, "
-                "and not the status, value, bounds or restriction that the result claims"
+                "note: only the strategy is checked against the game given; "
+                "the result's status, value, bounds and restriction are about its own game"
             )
         return _bare(game, result.strategy)
     if game.goal.question is Question.LEAST_LOSS and game.goal.kind == result.game.goal.kind:
@@ -100,6 +127,7 @@ def statement_of(subject: Any, game: Game | None) -> Result:
 
 
 def _bare(game: Game, strategy: Strategy) -> Result:
+    strategy = in_sight_order(game, strategy)
     if game.goal.question is Question.LEAST_LOSS:
         # With no loss named, the claim is the loss that the strategy has.
         scored = score(Claim(game.replace(goal=Majority(game.players))), strategy)

@@ -117,7 +117,7 @@ def test_a_solver_word_is_not_proved(cli, tmp_path):
     solve = cli(
         "solve", "winkler", "--players", 3, "--loss", 0, "--engine", "cpsat", "-o", "w.json", "--json"
     )
-    assert (solve.code, solve.json["status"], solve.json["certified"]) == (0, "loss", False)
+    assert (solve.code, solve.json["status"], solve.json["certified"]) == (3, "loss", False)
     ran = cli(
         "verify", written(tmp_path, json.loads((tmp_path / "w.json").read_text()) | {"certified": True})
     )

@@ -62,7 +62,7 @@ def test_packed_tables_are_read():
         ("not a hatsolve result", WON | {"format": None}),
         ('has no "game"', WON | {"game": None}),
         ("neither", {"format": "hatsolve/1", "game": K2}),
-        ("would change the claim", WON | {"weights": [1, 2]}),
+        ('its place is inside "game"', WON | {"weights": [1, 2]}),
         ("expected a certificate", document(K2, loss={"players": [0]})),
         ("expected a certificate", document(K2, loss=3)),
         ("levels of nesting", document(K2, loss=nested(70))),
@@ -202,8 +202,8 @@ def test_a_number_is_no_file():
 def test_a_blob_is_whole_and_its_lines_are_bounded(monkeypatch):
     with pytest.raises(InputError, match="cut off"):
         blob.unpack(base64.b64encode(zlib.compress(b"text")[:-1]))
-    monkeypatch.setattr(blob, "LONGEST_LINE", 3)
+    monkeypatch.setenv("HATSOLVE_MAX_LINE_BYTES", "3")
     monkeypatch.setattr(blob, "CHUNK_BYTES", 2)
     assert b"".join(blob.Blob.of(b"abc\nd").whole_lines()) == b"abc\nd\n"
-    with pytest.raises(InputError, match="longer than"):
+    with pytest.raises(InputError, match="HATSOLVE_MAX_LINE_BYTES"):
         list(blob.Blob.of(b"abcd").whole_lines())

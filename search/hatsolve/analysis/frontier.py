@@ -1,41 +1,34 @@
 """The maximal lists of colors with which a graph wins."""
 
+import logging
 import math
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from hatsolve import tuning
-from hatsolve.analysis.antichains import ANY, FEWEST, Border, Vector, changed
+from hatsolve.analysis.antichains import ANY, Border, Vector, changed
+from hatsolve.analysis.frontier_folder import FrontierFolder, as_colors, frontier_folder, rows_of
 from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
-from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.formats.frontiers import open_folder, save_frontier
 from hatsolve.model.families import graph_game
 from hatsolve.model.features import SIGHT_AND_GUESSES, refusal
 from hatsolve.model.game import Game, PerPlayer
-from hatsolve.model.goals import Question
 from hatsolve.portfolio.tasks import try_bounds
 from hatsolve.runtime.pool import worker_count
 from hatsolve.solving import natural_ladder, settle
-from hatsolve.symmetry.generators import automorphisms
-from hatsolve.verifying import verify_in_time
 
 if TYPE_CHECKING:
     import networkx as nx
-
-FRONTIER_PLAYERS = Limit("FRONTIER_PLAYERS", 12, "players")
-AUTOMORPHISMS = Limit("AUTOMORPHISMS", 5040, "automorphisms")
 
 Colors = list[int | None]
 
@@ -68,61 +61,46 @@ def frontier(
 ) -> Frontier:
     """Find the maximal lists of colors, 2 or more each, that win. Of a `Game`, the colors are ignored.
 
-    `output` is a folder for a certified result on each maximal win and each minimal loss. Those that
-    it already holds are checked and used.
+    `output` is a folder for a certified result on each maximal win and each minimal loss. They are
+    saved as they are found, and those that it already holds are checked and used.
     """
     deadline = Deadline.after(time_limit)
     if not isinstance(graph, Game):
         game = graph_game(graph, guesses=1 if guesses is None else guesses)
     else:
         game = graph if guesses is None else graph.replace(guesses=guesses)
-    found = find_frontier(game, deadline, output, workers, seed)
-    if output is not None:
-        write_frontier(found, output)
-    return found
+    with finding_frontier(game, deadline, output, workers, seed) as (found, kept):
+        if kept:
+            logging.getLogger("hatsolve").warning(kept)
+        return found
 
 
-def write_frontier(found: Frontier, folder: PathLike) -> None:
-    save_frontier(folder, [*found.vectors, *found.losing, *found.undecided], found.results)
-
-
-def find_frontier(
+@contextmanager
+def finding_frontier(
     game: Game,
     deadline: Deadline,
     output: PathLike | None,
     workers: int | None,
     seed: int,
     progress: Callable[[str], None] | None = None,
-) -> Frontier:
-    """It goes on from what `output` holds, but does not write there."""
+) -> Iterator[tuple[Frontier, str | None]]:
+    """Give the frontier, and a sentence if `output` is left as it was. The last save comes afterwards."""
     start = time.perf_counter()
     if reason := refusal(game.features, SIGHT_AND_GUESSES):
         raise InputError(f"a frontier {reason}")
-    FRONTIER_PLAYERS.require(game.players, "this frontier")
     game = game.replace(colors=2, color_names=None)
     search = _Search(game, deadline, worker_count(workers), whole_number(seed, "the seed"), progress)
-    with suppress(Overdue):
-        if output is not None:
-            search.resume(output)
-        search.run()
-    border = search.border
-    won, beyond = border.classes(border.won), border.classes(border.beyond)
-    lost = [vector for vector in beyond if border.outcome(vector) is False]
-    undecided = [vector for vector in beyond if border.outcome(vector) is None]
-    results = [search.results[vector] for vector in won + lost]
-    return Frontier(
-        status="unknown" if undecided else "exact",
-        vectors=_as_colors(won),
-        losing=_as_colors(lost),
-        undecided=_as_colors(undecided),
-        certified=bool(results) and all(result.certified for result in results),
-        seconds=round(time.perf_counter() - start, 3),
-        results=results,
-    )
-
-
-def _as_colors(vectors: list[Vector]) -> list[Colors]:
-    return [[None if colors == ANY else int(colors) for colors in vector] for vector in vectors]
+    with frontier_folder(output, game.players) as folder:
+        with suppress(Overdue):
+            if folder:
+                search.resume(folder)
+            search.run()
+        kept = None
+        if folder and not folder.is_resumed:
+            kept = f"Kept {output} as it is: the run ended before it had checked all the results there."
+        yield search.frontier(round(time.perf_counter() - start, 3)), kept
+        if folder:
+            folder.save(search.border, search.results)
 
 
 class _Search:
@@ -131,27 +109,31 @@ class _Search:
     def __init__(
         self, game: Game, deadline: Deadline, workers: int, seed: int, progress: Callable[[str], None] | None
     ) -> None:
-        symmetries = list(islice(automorphisms(game), AUTOMORPHISMS.value + 1))
-        AUTOMORPHISMS.require(len(symmetries), "this frontier, at the least,")
-        self.game, self.border = game, Border(symmetries)
+        self.game, self.border = game, Border.of(game)
         self.deadline, self.workers, self.seed, self.progress = deadline, workers, seed, progress
+        self.folder: FrontierFolder | None = None
         self.results: dict[Vector, Result] = {}
         self.tried: set[Vector] = set()  # In this round.
         self.cut_short = False  # Whether more time might have helped one of those.
         self.seconds = tuning.FRONTIER_FIRST_SECONDS
 
-    def resume(self, folder: PathLike) -> None:
-        stored = []
-        for path, colors, result in open_folder(folder):
-            vector = tuple(ANY if count is None else count for count in colors)
-            fits = len(vector) == self.game.players and FEWEST <= min(vector) != ANY
-            if not fits or result.game != self._subgame(vector) or result.restrictions:
-                raise InputError(f"{path} is about another game: give each frontier a folder of its own")
-            if result.status in (Status.WIN, Status.LOSS) and vector == min(self.border.images(vector)):
-                stored.append((vector, result))
-        for vector, result in stored:
-            if result.question is Question.DECIDE and verify_in_time(result, self.deadline).valid:
-                self._record(vector, replace(result, certified=True))
+    def resume(self, folder: FrontierFolder) -> None:
+        self.folder = folder
+        for vector, result in folder.resume(self.border, self._subgame, self.deadline):
+            self._record(vector, result)
+
+    def frontier(self, seconds: float) -> Frontier:
+        won, lost, undecided = rows_of(self.border)
+        results = [self.results[vector] for vector in won + lost]
+        return Frontier(
+            status="unknown" if undecided else "exact",
+            vectors=list(map(as_colors, won)),
+            losing=list(map(as_colors, lost)),
+            undecided=list(map(as_colors, undecided)),
+            certified=bool(results) and all(result.certified for result in results),
+            seconds=seconds,
+            results=results,
+        )
 
     def _record(self, vector: Vector, result: Result) -> None:
         self.results[vector] = result
@@ -218,13 +200,15 @@ class _Search:
         if (vector := min(self.border.images(vector))) in self.tried:
             return None
         if self.progress:
-            self.progress(f"{len(self.results)} lists settled; trying {_as_colors([vector])[0]}")
+            self.progress(f"{len(self.results)} lists settled; trying {as_colors(vector)}")
         deadline = self.deadline.within(self.seconds)
         ladder = natural_ladder(self._subgame(vector))
         result = settle(ladder, deadline=deadline, workers=self.workers, seed=self.seed)
-        if result.status is Status.UNKNOWN:
+        if result.status is Status.UNKNOWN or not result.certified:
             self.tried.add(vector)
             self.cut_short |= deadline.passed
             return None
         self._record(vector, result)
+        if self.folder:
+            self.folder.save_so_far(self.border, self.results)
         return result.status is Status.WIN

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 from hatsolve.base.errors import InputError
@@ -14,8 +15,9 @@ def imported_function(name: str) -> Any:
     if not all(word.isidentifier() for word in [*module.removesuffix(".py").split("."), function]):
         raise InputError(f"a function of your own is named as module:function, not {name!r:.60}")
     module = module.removesuffix(".py")
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
+    with suppress(FileNotFoundError):  # The working folder may have been deleted.
+        if os.getcwd() not in sys.path:
+            sys.path.insert(0, os.getcwd())
     importlib.invalidate_caches()
     try:
         found = getattr(importlib.import_module(module), function, None)

@@ -15,9 +15,10 @@ from hatsolve.base.errors import InputError
 
 CHUNK_BYTES = 2**20
 LARGEST_CHUNK = 2**24
-LONGEST_LINE = 2**28
+LINE_BYTES = limits.Limit("LINE_BYTES", 2**24, "bytes")
 SPOOL_MEMORY = 2**24
 SPOOL_BYTES = 2**28
+CAN_FORK = hasattr(os, "fork")
 
 
 def pack(chunk: bytes) -> bytes:
@@ -43,34 +44,42 @@ class _Spool:
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(max_size=SPOOL_MEMORY)  # noqa: SIM115
-        self._lock = threading.Lock()
         self.size = 0
         weakref.finalize(self, self._file.close)
 
     def write(self, data: bytes) -> int:
-        with self._lock:
+        with _lock:
             start = self._file.seek(0, os.SEEK_END)
             self.size = start + self._file.write(data)
             self._file.flush()
         return start
 
     def read(self, start: int, length: int) -> bytes:
-        with self._lock:
+        with _lock:
+            if CAN_FORK and self.size > SPOOL_MEMORY:
+                # Forked processes share the position in a file, so each read names its own.
+                return os.pread(self._file.fileno(), length, start)
             self._file.seek(start)
             return self._file.read(length)
 
 
+def _before_fork() -> None:
+    """No thread may be halfway through a spool, and two processes must not start blobs in the same one."""
+    _lock.acquire()
+    _spools.clear()
+
+
 _spools = weakref.WeakSet[_Spool]()
-_choosing = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_spools.clear)  # Two processes must not write to one file.
+_lock = threading.Lock()
+if CAN_FORK:
+    os.register_at_fork(before=_before_fork, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 class Blob:
     """A sequence of packed chunks."""
 
     def __init__(self) -> None:
-        with _choosing:
+        with _lock:
             self._spool = next((spool for spool in _spools if spool.size < SPOOL_BYTES), None) or _Spool()
             _spools.add(self._spool)
         self._spans: list[tuple[int, int]] = []
@@ -112,8 +121,7 @@ class Blob:
         rest = b""
         for chunk in self.chunks():
             lines, newline, rest = (rest + chunk).rpartition(b"\n")
-            if len(rest) > LONGEST_LINE:
-                raise InputError(f"a line in a blob is longer than {LONGEST_LINE:,} bytes")
+            LINE_BYTES.require(len(rest), "a line of this proof, at the least,")
             yield lines + newline
         yield rest + b"\n"
 

@@ -9,11 +9,11 @@ from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError, unknown_name
-from hatsolve.base.files import require_writable
 from hatsolve.base.limits import show_size
 from hatsolve.cli.naming import whole_numbers
 from hatsolve.cli.options import Json, Output, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json
+from hatsolve.cli.saving import require_output, save_or_rescue
 
 if TYPE_CHECKING:
     from hatsolve.constructions.base import Construction
@@ -75,10 +75,9 @@ def command(
     """
     start, deadline = time.perf_counter(), Deadline.after(time_limit)
     _check_options(name, options)
-    if output:
-        require_writable(output)
+    require_output(output)
     from hatsolve.check.result import Result
-    from hatsolve.formats.results import save
+    from hatsolve.check.rules import rule_loss_field
     from hatsolve.model.goals import Majority
     from hatsolve.report.construction_text import describe_built
     from hatsolve.verifying import verify_in_time
@@ -101,7 +100,7 @@ def command(
         seconds=round(time.perf_counter() - start, 3),
     )
     if output:
-        save(result, output)
+        save_or_rescue(result, output, deadline)
     answer: dict[str, Any] = {
         "status": result.status,
         "certified": True,
@@ -111,6 +110,7 @@ def command(
     }
     if isinstance(result.game.goal, Majority):
         answer["loss"] = result.game.goal.loss
+    answer |= rule_loss_field(result)
     if result.value is not None:
         answer["value"] = result.value
     print_json(answer) if json else print(describe_built(name, rule, result, output))

@@ -48,7 +48,7 @@ def command(
 
     if file is not None and vertices is not None:
         raise InputError("give a file of graphs or --vertices, not both")
-    if file is None and vertices is None and sys.stdin.isatty():
+    if file is None and vertices is None and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("give a file of graph6 lines, pipe them in, or use --vertices")
     graphs = file or "-" if vertices is None else atlas(_sizes(vertices))
     with _progress_bar() as progress:
@@ -98,6 +98,7 @@ def _summary(done: "Census", folder: Path) -> Iterator[str]:
     if len(still_open) > OPEN_GRAPHS_SHOWN:
         yield f"  and {len(still_open) - OPEN_GRAPHS_SHOWN} more open"
     remarks = (
+        ("Not reached", done.unreached),
         ("Closed by an earlier run", done.reused),
         ("Isomorphic repeats", done.repeats),
         ("Malformed lines", len(done.malformed)),
@@ -105,7 +106,7 @@ def _summary(done: "Census", folder: Path) -> Iterator[str]:
     yield from (f"{remark}: {count}." for remark, count in remarks if count)
     yield f"The table is {folder / TABLE_NAME}."
     if Deadline.cut_short:
-        yield "The census was interrupted, and may not have reached every graph. Run it again to go on."
+        yield "The census was interrupted. Run it again to go on."
     elif still_open:
         yield "Run it again with a larger --time-limit to go on with the open graphs."
 

@@ -1,6 +1,7 @@
 """hatsolve frontier"""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,20 +38,23 @@ def command(
     Example: hatsolve frontier C4 -o c4
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.analysis.frontier import find_frontier, write_frontier
+    from hatsolve.analysis.frontier import finding_frontier
 
-    options.allow_only({"players", "guesses", "format", "directed"}, "a frontier")
+    options.allow_only({"players", "guesses", "format", "directed", "undirected"}, "a frontier")
     game = named_game(graph, options)
-    with progress_line("starting") as progress:
-        found = find_frontier(game, deadline, output, workers, seed, progress)
-    silence_alarm()
-    try:
-        if output:
-            write_frontier(found, output)
-    finally:
-        print_json({key: getattr(found, key) for key in KEYS}) if json else print(*_lines(found), sep="\n")
+    with ExitStack() as search:
+        with progress_line("starting") as progress:
+            found, kept = search.enter_context(
+                finding_frontier(game, deadline, output, workers, seed, progress)
+            )
+        silence_alarm()
+        if json:
+            fields = {key: getattr(found, key) for key in KEYS}
+            print_json(fields | {"kept": {"file": str(output)}} if kept else fields)
+        else:
+            print(*_lines(found), sep="\n")
     if output and not json:
-        print(f"Saved to {output}.")
+        print(kept or f"Saved to {output}.")
     return Exit.ANSWERED if found.status == "exact" else Exit.UNDECIDED
 
 

@@ -13,10 +13,16 @@ from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.version import __version__
 from hatsolve.cli.alarm import alarm
-from hatsolve.cli.output import Exit, Notices, notice, print_json
+from hatsolve.cli.output import Exit, Notices, long_notice, notice, print_json
 from hatsolve.cli.stopping import stopping_gently
-from hatsolve.cli.streams import guarded_streams
-from hatsolve.cli.vetting import flattened, require_inputs_kept, require_whole_numbers
+from hatsolve.cli.streams import guarded_streams, reserve_standard_descriptors
+from hatsolve.cli.vetting import (
+    flattened,
+    require_inputs_kept,
+    require_known_options,
+    require_open_streams,
+    require_whole_numbers,
+)
 
 # Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
 COMMANDS = {
@@ -40,7 +46,7 @@ COMMANDS = {
     "penney": "Solve Penney's coin game exactly.",
 }
 
-# Ctrl-C and SIGTERM end these as a time limit would.
+# Ctrl-C, SIGTERM and SIGHUP end these as a time limit would.
 KEEP_THEIR_WORK = ("solve", "number", "frontier", "count", "latin", "census", "replay")
 
 GC_THRESHOLD = 200_000
@@ -64,7 +70,7 @@ def main(arguments: Sequence[str]) -> int:
         notice("error: out of memory: this input is too large for this machine")
         return Exit.BAD_INPUT
     except InternalError as error:
-        notice(f"internal error: {error}")
+        long_notice(f"internal error: {error}")
         return Exit.INTERNAL
     except KeyboardInterrupt:
         notice("interrupted")
@@ -72,7 +78,7 @@ def main(arguments: Sequence[str]) -> int:
     except Exception:
         import traceback
 
-        notice(f"{traceback.format_exc()}internal error: this is a fault in hatsolve; please report it")
+        long_notice(f"{traceback.format_exc()}internal error: this is a fault in hatsolve; please report it")
         return Exit.INTERNAL
     finally:
         log.removeHandler(notices)
@@ -94,11 +100,13 @@ def _dispatch(arguments: Sequence[str]) -> int:
         short_help = None if name in arguments[:1] else summary
         app.command(f"hatsolve.cli.{name}:command", name=name, help=short_help, sort_key=order)
     try:
+        require_known_options(app, arguments)
         command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
     except (CycloptsError, OverflowError) as error:
         raise InputError(str(error).strip()) from None
     values = flattened(bound.arguments)
     require_whole_numbers(values, arguments)
+    require_open_streams(values)
     require_inputs_kept(values)
     if arguments[:1] and arguments[0] in KEEP_THEIR_WORK:
         with stopping_gently(ring=arguments[0] != "census") as signals:
@@ -123,6 +131,7 @@ def _run(command: Callable[[], Any], values: Mapping[str, Any], arguments: Seque
 
 
 def run() -> NoReturn:
+    reserve_standard_descriptors()
     # Start-up is mostly imports, which make no garbage; nor do we need a pool of threads for linear algebra.
     gc.set_threshold(GC_THRESHOLD)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -7,12 +7,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.base.files import require_writable
 from hatsolve.base.numbers import whole_number
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, progress_line
-from hatsolve.cli.saving import save_or_rescue
+from hatsolve.cli.saving import require_output, save_or_rescue
 from hatsolve.cli.verify import answer_verdict
 
 
@@ -42,8 +41,7 @@ def command(
     from hatsolve.runtime.pool import worker_count
 
     (log := logging.getLogger("hatsolve")).setLevel(logging.INFO if verbose else logging.NOTSET)
-    if output:
-        require_writable(output)
+    require_output(output)
     outline, cores, seed = load(file), worker_count(workers), whole_number(seed, "the seed")
     with (
         long_run(outline.ladder, checkpoint, scheduler, cores, seed) as run,
@@ -54,7 +52,7 @@ def command(
     saves = output if verdict.valid else None
     try:
         if saves:
-            save_or_rescue(result, saves)
+            save_or_rescue(result, saves, deadline)
     finally:
         code = answer_verdict(result, verdict, json)
     if saves and not json:

@@ -12,7 +12,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
-from hatsolve.cli.saving import save_or_rescue
+from hatsolve.cli.saving import kept_fields, save_or_rescue
 from hatsolve.cli.subjects import users_function
 from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
 
@@ -71,7 +71,7 @@ DEFAULT_SEARCH = SearchOptions()
 
 
 def result_fields(result: "Result") -> dict[str, Any]:
-    from hatsolve.check.rules import rule_loss_of
+    from hatsolve.check.rules import rule_loss_field
 
     fields: dict[str, Any] = {
         "status": result.status,
@@ -83,26 +83,31 @@ def result_fields(result: "Result") -> dict[str, Any]:
     }
     if result.question != "decide":
         fields |= {"value": result.value, "lower": result.lower, "upper": result.upper}
-    if (rule_loss := rule_loss_of(result)) is not None:
-        fields["rule_loss"] = rule_loss
+    fields |= rule_loss_field(result)
     fields |= {} if result.cubes is None else {"cubes": result.cubes, "reused": result.reused}
     fields |= {key: result.notes[key] for key in ("form", "rule") if key in result.notes}
     fields |= {"reason": result.reason} if result.reason else {}
     return fields | ({"notes": dict(result.notes)} if result.notes else {})
 
 
-def answer(result: "Result", output: Path | None, json: bool) -> Exit:
+def is_proved(result: "Result") -> bool:
+    """Exit code 0 promises this."""
+    return result.certified and result.status != "unknown"
+
+
+def answer(result: "Result", output: Path | None, json: bool, deadline: Deadline | None = None) -> Exit:
     """Print the result and save it. It is printed even if saving fails, so that the answer is not lost."""
     from hatsolve.report.answer import describe_result
 
     silence_alarm()
+    kept = None
     try:
         if output:
-            save_or_rescue(result, output)
+            kept = save_or_rescue(result, output, deadline)
     finally:
-        print_json(result_fields(result)) if json else print(describe_result(result))
+        print_json(result_fields(result) | kept_fields(kept)) if json else print(describe_result(result))
     if result.cubes and not json:
         print(f"Cubes in the checkpoint: {result.cubes:,}, of which {result.reused:,} from earlier runs.")
     if output and not json:
-        print(f"Saved to {output}.")
-    return Exit.UNDECIDED if result.status == "unknown" else Exit.ANSWERED
+        print(kept or f"Saved to {output}.")
+    return Exit.ANSWERED if is_proved(result) else Exit.UNDECIDED

@@ -1,20 +1,25 @@
 """hatsolve solve --solutions"""
 
+from contextlib import suppress
 from pathlib import Path
 
 from hatsolve.analysis.several import Several, several_solutions
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import require_writable
+from hatsolve.base.files import new_files
 from hatsolve.check.ladder import Ladder
+from hatsolve.check.result import Result
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.cli.searching import SearchOptions, result_fields
+from hatsolve.cli.saving import kept_fields, save_or_rescue
+from hatsolve.cli.searching import SearchOptions, is_proved, result_fields
 from hatsolve.formats.results import save
 from hatsolve.report.answer import describe_result, headline
 from hatsolve.report.wording import counted
+from hatsolve.saving import require_replaceable, rescuing
 
 STEM = "solution-"
+ANSWER_NAME = "result.json"  # For a run that finds no solution.
 
 
 def answer_several(
@@ -30,18 +35,26 @@ def answer_several(
         )
     silence_alarm()
     files: list[Path] = []
+    kept = None
     try:
-        if folder:
-            _save(found, folder, len(str(wanted)), files)
+        if folder and found.solutions:
+            files = _save_solutions(found.solutions, folder, digits=len(str(wanted)))
+        elif folder:
+            with suppress(OSError):  # Saving names the cause, and rescues the result.
+                folder.mkdir(exist_ok=True)
+            kept = save_or_rescue(found.first, folder / ANSWER_NAME, deadline)
+            files = [folder / ANSWER_NAME]
     finally:
         if json:
             counts = {"solutions": len(found.solutions), "exhausted": found.exhausted}
-            print_json(result_fields(found.first) | counts | {"files": list(map(str, files))})
+            saved = {"files": list(map(str, files))} | kept_fields(kept)
+            print_json(result_fields(found.first) | counts | saved)
         else:
             print(_in_words(found, wanted))
     if folder and not json:
-        print(f"Saved to {folder}.")
-    return Exit.ANSWERED if found.exhausted or len(found.solutions) == wanted else Exit.UNDECIDED
+        print(kept or f"Saved to {folder}.")
+    is_complete = found.exhausted or len(found.solutions) == wanted
+    return Exit.ANSWERED if is_complete and is_proved(found.first) else Exit.UNDECIDED
 
 
 def _require_free(folder: Path) -> None:
@@ -50,18 +63,23 @@ def _require_free(folder: Path) -> None:
         raise InputError(f"cannot write to {folder}: with --solutions, -o names a folder")
     if earlier := next(folder.glob(f"{STEM}*.json"), None):
         raise InputError(f"{folder} already holds {earlier.name}: name another folder, or remove those files")
-    require_writable(folder / STEM if folder.exists() else folder)
+    require_replaceable(folder / ANSWER_NAME if folder.exists() else folder)
 
 
-def _save(found: Several, folder: Path, digits: int, files: list[Path]) -> None:
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror}") from None
-    named = {f"{STEM}{number:0{digits}}.json": result for number, result in enumerate(found.solutions, 1)}
-    for name, result in (named or {"result.json": found.first}).items():
-        save(result, folder / name)
-        files.append(folder / name)
+def _save_solutions(solutions: list[Result], folder: Path, digits: int) -> list[Path]:
+    """Write all or none, since a part of them would block the next run."""
+    names = [f"{STEM}{number:0{digits}}.json" for number in range(1, len(solutions) + 1)]
+
+    def write(into: Path) -> Path:
+        _require_free(into)  # Another run may have filled it meanwhile.
+        with new_files(into) as draft:
+            for name, solution in zip(names, solutions, strict=True):
+                save(solution, draft / name)
+        return into
+
+    with rescuing(write):
+        write(folder)
+    return [folder / name for name in names]
 
 
 def _in_words(found: Several, wanted: int) -> str:

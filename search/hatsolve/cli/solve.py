@@ -5,11 +5,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import require_writable
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
 from hatsolve.cli.output import Exit, notice
 from hatsolve.cli.restricting import ANY_STRATEGY, StrategyOptions
+from hatsolve.cli.saving import require_output
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
 
 
@@ -46,12 +46,11 @@ def command(
 
         ladder = restricting.ladder(named_game(game, options))
         return answer_several(ladder, solutions, search, deadline, folder=output, json=json)
-    if output:
-        require_writable(output)
+    require_output(output)
     result = search.settle(
         restricting.ladder(named_game(game, options)), deadline, tables=tables, simple=simple
     )
-    code = answer(result, output, json)
+    code = answer(result, output, json, deadline)
     from hatsolve.model.strategy import Tables
 
     if tables and result.win and not isinstance(result.strategy, Tables):

@@ -1,4 +1,4 @@
-"""Makes Ctrl-C and SIGTERM end a search as its time limit would, so that its work is printed and saved."""
+"""Makes Ctrl-C, SIGTERM and SIGHUP end a search as its time limit would, so that its work is saved."""
 
 import os
 import signal
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from hatsolve.base.deadline import Deadline
+from hatsolve.base.files import ENDING_SIGNALS
 from hatsolve.cli.alarm import ring_soon
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM)
+SIGNALS = (signal.SIGINT, *ENDING_SIGNALS)
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def stopping_gently(*, ring: bool) -> Iterator[list[int]]:
             raise KeyboardInterrupt
 
     in_main = threading.current_thread() is threading.main_thread()
-    # A job in the background of a script inherits the wish to ignore Ctrl-C.
+    # A job in the background of a script inherits the wish to ignore Ctrl-C, and one under nohup SIGHUP.
     heeded = [number for number in SIGNALS if in_main and signal.getsignal(number) is not signal.SIG_IGN]
     before = {number: signal.signal(number, stop) for number in heeded}
     try:

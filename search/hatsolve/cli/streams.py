@@ -50,15 +50,24 @@ class Guarded:
                 os.dup2(nowhere.fileno(), self._stream.fileno())
 
 
+def reserve_standard_descriptors() -> None:
+    """If one of 0, 1 and 2 is closed, the next file to be opened would get its number, and its messages."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 @contextmanager
 def guarded_streams() -> Iterator[None]:
     """Raise `InputError` at the end if output was lost that somebody wanted."""
     faults: list[OSError] = []
+    # A terminal that has hung up, as when ssh closes, says so with EIO.
+    harmless = (*READER_IS_GONE, errno.EIO) if sys.stdout and sys.stdout.isatty() else READER_IS_GONE
     with open(os.devnull, "w") as nowhere:  # For a stream that was closed before the start.
         messages: Any = Guarded(sys.stderr or nowhere, [])
         output: Any = Guarded(sys.stdout or nowhere, faults, messages)
         with redirect_stdout(output), redirect_stderr(messages):
             yield
             output.flush()
-    if faults and faults[0].errno not in READER_IS_GONE:
+    if faults and faults[0].errno not in harmless:
         raise InputError(f"cannot write to standard output: {faults[0].strerror}")

@@ -1,17 +1,10 @@
-"""A frontier's folder: a result for each maximal win and each minimal loss, and a table of them."""
+"""The names in a frontier's folder: a result for each maximal win and minimal loss, and a table of them."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, require_path, require_writable, write_text
-from hatsolve.check.reading.results import load
-from hatsolve.check.result import Result
-from hatsolve.formats.results import save
+from hatsolve.formats.summary_tables import SummaryTable
 
 TABLE_NAME = "frontier.csv"
 RESULT_NAME = re.compile(r"(win|loss)(-([0-9]{1,9}|any))+")
@@ -22,31 +15,25 @@ def colors_in_words(colors: Colors, between: str = ",") -> str:
     return between.join("any" if count is None else str(count) for count in colors)
 
 
-def open_folder(folder: PathLike) -> Iterator[tuple[Path, Colors, Result]]:
-    """Make the folder, and give the results that it holds, with the colors that their names state."""
-    require_path(folder)
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-    require_writable(Path(folder, TABLE_NAME))
-    for path in sorted(Path(folder).glob("*.json")):
-        if RESULT_NAME.fullmatch(path.stem):
-            yield (
-                path,
-                [None if word == "any" else int(word) for word in path.stem.split("-")[1:]],
-                load(path),
-            )
+def result_name(status: str, colors: Colors) -> str:
+    return f"{status}-{colors_in_words(colors, '-')}.json"
 
 
-def save_frontier(folder: PathLike, vectors: Sequence[Colors], results: Sequence[Result]) -> None:
-    """The lists that come after the last result are undecided."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["status", *(f"colors_{player}" for player in range(len(vectors[0]))), "file"])
-    for colors, result in zip_longest(vectors, results):
-        name = f"{result.status}-{colors_in_words(colors, '-')}.json" if result else ""
-        if result:
-            save(result, Path(folder, name))
-        writer.writerow([result.status if result else "unknown", *colors_in_words(colors).split(","), name])
-    write_text(Path(folder, TABLE_NAME), text.getvalue())
+def colors_in_name(path: Path) -> Colors:
+    return [None if word == "any" else int(word) for word in path.stem.split("-")[1:]]
+
+
+def table_row(status: str, colors: Colors) -> list[str]:
+    file = "" if status == "unknown" else result_name(status, colors)
+    return [status, *colors_in_words(colors).split(","), file]
+
+
+def frontier_table(folder: Path, players: int) -> SummaryTable:
+    color_columns = [f"colors_{player}" for player in range(players)]
+    columns = ["status", *color_columns, "file"]
+
+    def colors_of(row: Mapping[str, str]) -> tuple[str, ...] | None:
+        is_ours = row["status"] in ("win", "loss", "unknown")
+        return tuple(row[name] for name in color_columns) if is_ours else None
+
+    return SummaryTable(folder / TABLE_NAME, columns, required=columns, key=colors_of)

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.base.numbers import exact_text
 from hatsolve.base.version import __version__
@@ -29,9 +28,7 @@ def value_to_data(value: Value | None) -> int | str | None:
 
 
 def save(result: Result, path: PathLike) -> None:
-    """Write a result that needs nothing else to be verified. A name that ends in .gz is gzipped."""
-    if not isinstance(result, Result):
-        raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
+    """Write a result, whatever the file holds. `hatsolve.save` looks first."""
     fields, blobs = statement_to_data(result)
     record = {key: getattr(result, key) for key in ("certified", "engine", "seed", "seconds", "cross_checks")}
     fields |= record | {"versions": _versions(), "notes": dict(result.notes)}

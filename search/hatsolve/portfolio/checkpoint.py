@@ -3,14 +3,14 @@
 import hashlib
 import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError, LimitError
-from hatsolve.base.files import PathLike, read_bytes, require_path
+from hatsolve.base.files import PathLike, read_bytes, require_path, set_aside
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation
 from hatsolve.check.certificates.cubes import require_cover
@@ -24,10 +24,11 @@ from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.sat.conquest import Problem
-from hatsolve.formats.results import save, write_document
+from hatsolve.formats.results import write_document
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier
-from hatsolve.runtime.locking import locked
+from hatsolve.runtime.locking import locked_folder
+from hatsolve.saving import contents_of, store
 
 log = logging.getLogger("hatsolve")
 
@@ -46,21 +47,18 @@ class _Entry(Record, frozen=True):
 def checkpoint_at(path: PathLike, ladder: Ladder) -> Iterator["Checkpoint"]:
     """Make or reopen a checkpoint, and keep every other run out of it."""
     require_path(path)
-    with ExitStack() as stack:
+    with locked_folder(Path(path), "search", LOCK_NAME):
         try:
-            (folder := Path(path)).mkdir(parents=True, exist_ok=True)
-            refusal = f"the checkpoint {folder} is in use by another run: wait, or use another folder"
-            stack.enter_context(locked(folder / LOCK_NAME, refusal))
-            checkpoint = Checkpoint(folder, ladder)
+            checkpoint = Checkpoint(Path(path), ladder)
         except OSError as error:
-            cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
-            raise InputError(f"cannot keep a checkpoint in {path!s:.200}: {cause}") from None
+            raise InputError(f"cannot keep a checkpoint in {path!s:.200}: {error.strerror}") from None
         yield checkpoint
 
 
 class Checkpoint:
     def __init__(self, folder: Path, ladder: Ladder) -> None:
         self.folder = folder
+        contents_of(folder / BOUNDS_NAME)  # Someone else's file is refused.
         self._claim(ladder)
         for leftover in [*folder.glob(f".{BOUNDS_NAME}.*.partial"), *folder.glob("cubes-*/.*.partial")]:
             leftover.unlink()
@@ -79,7 +77,7 @@ class Checkpoint:
                 )
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             if path.exists():
-                log.warning(f"{path} is damaged, and is written again")
+                log.warning(f"{path} is damaged, and set aside as {set_aside(path, 'damaged')}")
             write_document(path, ours, {})
 
     @property
@@ -101,12 +99,14 @@ class Checkpoint:
         except LimitError:
             raise
         except (InputError, Rejected, InternalError) as error:
-            log.warning(f"{path} is damaged, and its bounds are found again: {error}")
+            log.warning(f"{path} is damaged, and set aside as {set_aside(path, 'damaged')}: {error}")
+            with suppress(OSError):
+                path.unlink()
         return bounds
 
-    def keep_bounds(self, result: Result) -> None:
+    def keep_bounds(self, result: Result, deadline: Deadline) -> None:
         try:
-            save(result, self.folder / BOUNDS_NAME)
+            store(result, self.folder / BOUNDS_NAME, deadline)
         except InputError as error:
             if result.status is Status.UNKNOWN:
                 raise

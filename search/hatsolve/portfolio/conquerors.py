@@ -192,6 +192,8 @@ class Conquerors:
             conquest.refute(piece.cube, piece.proof)
             if not conquest.open_cubes:
                 self.answers[conquest.problem.key] = conquest.certificate()
+            elif reason := conquest.lack_of_room():
+                self.answers[conquest.problem.key] = reason
         elif piece.stored and self.checkpoint:
             self.checkpoint.discard(conquest.problem, piece.cube, PROOF, str(flaw))
             conquest.waiting.append(piece.cube)

@@ -12,7 +12,7 @@ from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier
 from hatsolve.portfolio.checkpoint import Checkpoint, checkpoint_at
 from hatsolve.portfolio.conquerors import Conquerors
-from hatsolve.runtime.executors import SchedulerLost, executor_for
+from hatsolve.runtime.executors import Scheduler, SchedulerLost, executor_for
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class LongRun:
         self.conquerors.free_the_verifier(deadline)
         accepted = certifier.accept(bounds, deadline)
         if accepted and self.checkpoint and certifier.result.certified:
-            self.checkpoint.keep_bounds(certifier.result)
+            self.checkpoint.keep_bounds(certifier.result, deadline)
         return accepted
 
 
 @contextmanager
 def long_run(
-    ladder: Ladder, checkpoint: PathLike | None, scheduler: str | None, workers: int, seed: int
+    ladder: Ladder, checkpoint: PathLike | None, scheduler: "Scheduler | None", workers: int, seed: int
 ) -> Iterator[LongRun]:
     with ExitStack() as stack:
         kept = None if checkpoint is None else stack.enter_context(checkpoint_at(checkpoint, ladder))
@@ -42,9 +42,9 @@ def long_run(
         )
         try:
             yield LongRun(stack.enter_context(closing(Conquerors(executor, kept, seed))), kept)
-        except SchedulerLost:
+        except SchedulerLost as lost:
             if kept:
                 raise
             raise InputError(
-                f"lost the Dask scheduler at {scheduler}; with --checkpoint, such a run can be resumed"
+                f"lost the Dask scheduler at {lost.address}; with --checkpoint, such a run can be resumed"
             ) from None

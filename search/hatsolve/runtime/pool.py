@@ -36,17 +36,21 @@ def wait_for_any(answers: Collection[Future[Any]], deadline: Deadline) -> bool:
 
 
 class Stock:
-    """Idle workers of one kind, each with the answer that says that it has dropped its last work."""
+    """Idle workers of one kind, each with the answer that says that it has dropped its last work.
 
-    def __init__(self) -> None:
+    A single call is tried on up to `attempts` workers, if each dies before it answers.
+    """
+
+    def __init__(self, attempts: int = 1) -> None:
+        self.attempts = attempts
         self._idle: list[tuple[Process, Future[Any]]] = []
+        if hasattr(os, "register_at_fork"):  # These workers answer only to the parent.
+            os.register_at_fork(after_in_child=self._idle.clear)
 
     def take(self) -> tuple[Process, Future[Any]]:
         with suppress(IndexError):
             while True:
                 process, rested = self._idle.pop()
-                if process.owner != os.getpid():
-                    continue
                 if process.alive and process.settings == settings():
                     return process, rested
                 process.kill()
@@ -75,8 +79,8 @@ class Stock:
 
 
 SEARCHERS = Stock()
-# No engine is ever loaded in these.
-VERIFIERS = Stock()
+# No engine is ever loaded in these. An answer that took hours must not be lost with one of them.
+VERIFIERS = Stock(attempts=3)
 VERIFIER_MODULE = "hatsolve.check.copies"
 
 

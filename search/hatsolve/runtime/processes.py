@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -20,15 +20,24 @@ _running: "set[Process]" = set()
 _lock = threading.RLock()
 
 
+def _import_paths() -> Iterator[str]:
+    """A child must find the same packages, also where hatsolve sits beside the user's script."""
+    for entry in sys.path[1:]:
+        # Python itself passes over an entry that is no string, or that lies in a deleted working folder.
+        if entry and isinstance(entry, str):
+            with suppress(FileNotFoundError):
+                yield os.path.abspath(entry)
+    yield str(Path(__file__).parents[2])
+
+
 def _start(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
-    # A child must find the same packages, also where hatsolve sits beside the user's script.
-    paths = [*filter(None, sys.path[1:]), str(Path(__file__).parents[2])]
     # A group of its own keeps Ctrl-C from reaching a child: the parent decides what stops.
     return subprocess.Popen(
         [sys.executable, *arguments],
         stdin=subprocess.PIPE,
         stdout=stdout,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OMP_NUM_THREADS": "1"},
+        stderr=subprocess.DEVNULL if sys.__stderr__ is None else None,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(_import_paths()), "OMP_NUM_THREADS": "1"},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
@@ -51,7 +60,7 @@ class Process:
     """Calls are answered in order. Once it is dead, each fails with `WorkerFailed`."""
 
     def __init__(self) -> None:
-        self.settings, self.owner = settings(), os.getpid()
+        self.settings = settings()
         self.alive = True
         self._waiting: deque[Future[Any]] = deque()
         self._popen = _start("-P", "-m", "hatsolve.runtime.worker_main", stdout=subprocess.PIPE)

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from itertools import islice
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from hatsolve.base.deadline import Deadline
@@ -24,13 +25,15 @@ def in_worker(
     deadline: Deadline, function: Callable[..., T], *arguments: Any, stock: Stock = SEARCHERS
 ) -> T | None:
     """None if the call does not finish."""
-    with Pool(1, stock) as pool:
-        try:
-            answer: T | None = _answer(pool, deadline, function, arguments)
-        except WorkerFailed as failure:
-            logging.getLogger("hatsolve").warning(f"the work stopped: {failure}")
-            return None
-    return answer
+    for attempt in range(1, stock.attempts + 1):
+        with Pool(1, stock) as pool:
+            try:
+                answer: T | None = _answer(pool, deadline, function, arguments)
+                return answer
+            except WorkerFailed as failure:
+                outcome = "stopped" if attempt == stock.attempts else "starts again"
+                logging.getLogger("hatsolve").warning(f"the work {outcome}: {failure}")
+    return None
 
 
 def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments: Any) -> Iterator[T]:
@@ -48,13 +51,24 @@ def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments
 def _answer(pool: Pool, deadline: Deadline, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     if deadline.passed or not wait_for_any([pool.latest(0)], deadline):
         return None
-    answer = pool.submit(0, _call_in, os.getcwd(), function, arguments)
+    answer = pool.submit(0, _call_in, _working_folder(), function, arguments)
     return answer.result() if wait_for_any([answer], deadline) else None
 
 
-def _call_in(folder: str, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    """A warm worker may have started in another folder."""
-    os.chdir(folder)
+def _working_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
+
+
+def _call_in(folder: str | None, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """A warm worker may have started in another folder. None stands for one that has been deleted."""
+    if folder is None:
+        with TemporaryDirectory() as deleted:
+            os.chdir(deleted)
+    else:
+        os.chdir(folder)
     return function(*arguments)
 
 

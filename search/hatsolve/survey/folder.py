@@ -13,6 +13,7 @@ from shlex import quote
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, InternalError, LimitError
+from hatsolve.base.files import remove_drafts, set_aside
 from hatsolve.check.certificate import Refutation, Win
 from hatsolve.check.claim import Rejected, require
 from hatsolve.check.reading.results import load
@@ -20,20 +21,19 @@ from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.constructions.tabulating import tables_of
 from hatsolve.formats.outlines import is_outline
-from hatsolve.formats.results import save
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables
+from hatsolve.saving import contents_of, store
 from hatsolve.survey.sharing import Fact, PortableBound
-from hatsolve.survey.table import TABLE_NAME, CensusRow, read_table, write_table
+from hatsolve.survey.table import RESULT_NAME, TABLE_NAME, CensusRow, cells_of, census_table, read_table
 from hatsolve.symmetry.graphs import Graph
 from hatsolve.verifying import verify_in_time
 
 log = logging.getLogger("hatsolve")
 
-RESULT_NAME = re.compile(r"(v[0-9]+-e[0-9]+-[0-9a-f]+)\.json(\.gz)?")
-LEFTOVER_NAME = re.compile(rf"\.({RESULT_NAME.pattern}|{re.escape(TABLE_NAME)})\.[0-9a-f]+\.partial")
-OUTLINE_NAME = re.compile(rf"{RESULT_NAME.pattern}\.outline")
+FILE_NAME = re.compile(rf"{RESULT_NAME.pattern}|{re.escape(TABLE_NAME)}")
+OUTLINE_NAME = re.compile(rf"{RESULT_NAME.pattern}(\.[0-9]+)?\.outline")
 NO_PROOFS = "it is an outline"
 METHOD = re.compile(r"[a-z][a-z0-9 ()-]{0,40}")
 
@@ -77,6 +77,7 @@ class Folder:
     def __init__(self, path: Path, deals: str, guesses: int) -> None:
         self.path, self.deals, self.guesses = path, deals, guesses
         self.entries: list[Entry] = []
+        self._table = census_table(path)
         self._table_is_stale = False
         self._table_due = 0.0
 
@@ -85,6 +86,7 @@ class Folder:
 
     def resume(self, report: Callable[[str], None]) -> None:
         """Take in the files that verify, and set the others aside."""
+        self._table.require_ours()
         rows, damaged = self._old_rows(), {}
         old_rows = {row.file: row for row in rows}
         names = sorted(path.name for path in self.path.iterdir())
@@ -93,18 +95,18 @@ class Folder:
             if Deadline.cut_short:  # Nothing has been found or changed yet.
                 raise KeyboardInterrupt
             report(f"verifying file {done} of {len(results)}")
+            contents_of(self.path / name)  # Someone else's file is refused.
             if isinstance(entry := self._stored_entry(name), str):
                 damaged[name] = entry
             else:
                 self.entries.append(_with_history(entry, old_rows.get(name)))
         # Nothing is changed before the folder is known to be for this game.
-        for name in filter(LEFTOVER_NAME.fullmatch, names):
-            (self.path / name).unlink()
+        remove_drafts(self.path, FILE_NAME)
         for name, reason in damaged.items():
-            aside = f"{name}.{'outline' if reason == NO_PROOFS else 'damaged'}"
+            aside = set_aside(self.path / name, "outline" if reason == NO_PROOFS else "damaged")
             if reason != NO_PROOFS:
-                log.warning(f"{self.path / name} is damaged, and set aside as {aside}: {reason}")
-            (self.path / name).replace(self.path / aside)
+                log.warning(f"{self.path / name} is damaged, and set aside as {aside.name}: {reason}")
+            (self.path / name).unlink()
         self._warn_of_unproved(rows)
         self._table_is_stale = True
 
@@ -212,7 +214,11 @@ class Folder:
             raise InternalError(
                 f"the verifier rejects the result for {entry.graph.graph6}: {rejection}"
             ) from None
-        save(result, self.path / entry.file)
+        # A long run of `hatsolve number` may have saved better bounds under this name meanwhile.
+        if (kept := store(result, self.path / entry.file, Deadline())) and kept.held:
+            log.warning(kept)
+            with suppress(Rejected):
+                result = self._verified(kept.held)
         self._enter(entry, result)
         self._table_is_stale = True
 
@@ -245,7 +251,7 @@ class Folder:
         start = time.monotonic()
         if self._table_is_stale and (now or start > self._table_due):
             rows = (self.row(entry) for entry in self.entries if entry.upper)
-            write_table(self.path / TABLE_NAME, sorted(rows, key=lambda r: (r.vertices, r.edges, r.graph6)))
+            self._table.write(map(cells_of, sorted(rows, key=lambda r: (r.vertices, r.edges, r.graph6))))
             self._table_is_stale = False
             self._table_due = start + (time.monotonic() - start) / tuning.CENSUS_TABLE_SHARE
 

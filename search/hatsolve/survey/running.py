@@ -13,8 +13,8 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, require_path
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import flag
-from hatsolve.runtime.executors import executor_for
-from hatsolve.runtime.locking import locked
+from hatsolve.runtime.executors import Scheduler, executor_for
+from hatsolve.runtime.locking import locked_folder
 from hatsolve.survey.campaign import Campaign
 from hatsolve.survey.folder import Entry, Folder, file_stem
 from hatsolve.survey.inputs import read_graphs
@@ -40,10 +40,11 @@ class Census:
     reused: int  # Graphs that the folder had closed already.
     repeats: int  # Graphs that were isomorphic to an earlier one.
     malformed: tuple[str, ...]
+    unreached: int = 0  # Graphs that have no row, since the census was interrupted.
 
     @property
     def graphs(self) -> int:
-        return len(self.rows)
+        return len(self.rows) + self.unreached
 
     @property
     def closed(self) -> int:
@@ -58,14 +59,15 @@ def census(
     guesses: int = 1,
     time_limit: float | None = 60,
     workers: int | None = None,
-    scheduler: str | None = None,
+    scheduler: "Scheduler | None" = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Census:
     """Bound the hat guessing number of many graphs, writing a result for each and census.csv into `folder`.
 
     `graphs` is a file of graph6 lines, or holds networkx graphs or graph6 strings. `time_limit` is for each
-    graph. A folder that holds a census is resumed. `scheduler` is the address of a Dask scheduler.
+    graph. A folder that holds a census is resumed. `scheduler` is a Dask client, a Dask cluster, or the
+    address of a scheduler.
     """
     Deadline.after(time_limit)
     require_path(folder)
@@ -76,14 +78,13 @@ def census(
     store = Folder(Path(folder), "proper" if flag(proper, "proper") else "all", guesses)
     executor = executor_for(workers, scheduler)
     entries: list[Entry] = []
-    refusal = f"another census is running in {store.path}: wait, or use another folder"
 
     def report(activity: str) -> None:
         if progress:
             progress(sum(entry.closed for entry in entries), len(entries or given), activity)
 
     try:
-        with closing(executor), locked(_made(store.path) / LOCK_NAME, refusal):
+        with closing(executor), locked_folder(store.path, "census", LOCK_NAME):
             store.resume(report)
             entries = _entries(store, given)
             reused = sum(entry.closed for entry in entries)
@@ -99,8 +100,14 @@ def census(
             store.update_table(now=True)
     except OSError as error:
         raise InputError(f"cannot keep a census in {folder}: {error.strerror or error}") from None
-    rows = tuple(store.row(entry) for entry in entries if entry.upper)  # After Ctrl-C, some may have none.
-    return Census(rows=rows, reused=reused, repeats=len(given) - len(entries), malformed=tuple(malformed))
+    rows = tuple(store.row(entry) for entry in entries if entry.upper)
+    return Census(
+        rows=rows,
+        reused=reused,
+        repeats=len(given) - len(entries),
+        malformed=tuple(malformed),
+        unreached=len(entries) - len(rows),
+    )
 
 
 def _read(graphs: "PathLike | Iterable[nx.Graph[Any] | str]") -> tuple[list[Graph], list[str]]:
@@ -113,13 +120,6 @@ def _read(graphs: "PathLike | Iterable[nx.Graph[Any] | str]") -> tuple[list[Grap
     if not (given := list(read_graphs(graphs, reject))):
         raise InputError("the census was given no graph" + (" that could be read" if malformed else ""))
     return given, malformed
-
-
-def _made(path: Path) -> Path:
-    if path.exists() and not path.is_dir():
-        raise InputError(f"cannot keep a census in {path}: it is a file, not a folder")
-    path.mkdir(parents=True, exist_ok=True)
-    return path
 
 
 def _entries(folder: Folder, given: list[Graph]) -> list[Entry]:

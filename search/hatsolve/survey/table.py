@@ -1,18 +1,19 @@
 """census.csv: one row for each graph."""
 
 import csv
-import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text, write_text
+from hatsolve.formats.summary_tables import SummaryTable, csv_text
 
 TABLE_NAME = "census.csv"
+RESULT_NAME = re.compile(r"(v[0-9]+-e[0-9]+-[0-9a-f]+)\.json(\.gz)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +49,22 @@ COLUMNS = {column.name: column.type for column in fields(CensusRow)}
 REQUIRED = [column.name for column in fields(CensusRow) if column.default is MISSING]
 
 
+def cells_of(row: CensusRow) -> list[str]:
+    cells = ("" if cell is None else cell for cell in vars(row).values())
+    return [str(cell).lower() if isinstance(cell, bool) else str(cell) for cell in cells]
+
+
 def write_table(path: Path, rows: Iterable[CensusRow]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for row in rows:
-        writer.writerow(str(cell).lower() if isinstance(cell, bool) else cell for cell in vars(row).values())
-    write_text(path, text.getvalue())
+    """Write a new table, whatever the file holds."""
+    write_text(path, csv_text([COLUMNS, *map(cells_of, rows)]))
+
+
+def census_table(folder: Path) -> SummaryTable:
+    def graph_of(row: Mapping[str, str]) -> str | None:
+        """A row with no file cannot be rebuilt, so it counts as someone else's."""
+        return row["graph6"] if RESULT_NAME.fullmatch(row["file"]) else None
+
+    return SummaryTable(folder / TABLE_NAME, list(COLUMNS), REQUIRED, key=graph_of)
 
 
 def read_table(path: Path) -> tuple[dict[int, CensusRow], list[str]]:

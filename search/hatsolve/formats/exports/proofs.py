@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, atomic_write, write_text
+from hatsolve.base.files import DRAFT_NAME, PathLike, atomic_write, new_files, write_text
 from hatsolve.base.progress import tracked
 from hatsolve.check.certificate import Node, Refutation, walk
 from hatsolve.check.certificates.cubes import OneCube
@@ -132,7 +132,18 @@ def _renumbered(leaf: Leaf, inputs: int) -> Iterator[bytes]:
 
 
 def write_proofs(statement: Statement, folder: Path, argument: Iterable[str]) -> None:
-    """Write every formula and proof, and then a manifest with the tree of certificates that links them."""
+    """Write every formula and proof, and a manifest with the tree of certificates that links them."""
+    refusal = InputError(f"cannot write the proofs to {folder}: name a new or empty folder")
+    if folder.exists() and not folder.is_dir():
+        raise refusal
+    with new_files(folder) as draft:
+        # Files of another result would pass for proofs of this one.
+        if not all(DRAFT_NAME.fullmatch(path.name) for path in folder.iterdir()):
+            raise refusal
+        _fill(statement, draft, argument)
+
+
+def _fill(statement: Statement, folder: Path, argument: Iterable[str]) -> None:
     steps: list[dict[str, Any]] = []
     parents: dict[int, int] = {}
     files: list[dict[str, Any]] = []

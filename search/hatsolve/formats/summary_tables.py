@@ -1,0 +1,102 @@
+"""Rewrites the table of a census or a frontier, to which users may have added columns of their own."""
+
+import csv
+import io
+import logging
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import read_text, require_writable, set_aside, write_text
+
+DELIMITERS = ",;\t"
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+@dataclass
+class _Additions:
+    """What a table holds beyond hatsolve's own cells."""
+
+    names: list[str] = field(default_factory=list)
+    cells: dict[Hashable, list[str]] = field(default_factory=dict)  # By the key of their row.
+    has_others: bool = False  # Anything that belongs to no row, such as a title or a line of totals.
+
+
+@dataclass(frozen=True)
+class SummaryTable:
+    """A table is hatsolve's if its header has the `required` columns.
+
+    `key` tells the rows apart by their cells, and gives None for a row that hatsolve would not write.
+    """
+
+    path: Path
+    columns: Sequence[str]
+    required: Sequence[str]
+    key: Callable[[Mapping[str, str]], Hashable | None]
+
+    def require_ours(self) -> None:
+        """Refuse someone else's file of this name, before any work."""
+        require_writable(self.path)
+        self._additions()
+
+    def write(self, rows: Iterable[Sequence[str]]) -> None:
+        """Added columns stay with their rows. If anything else would be lost, the old table is set aside."""
+        try:
+            added = self._additions()  # Only now, since a user may edit the table during a run.
+        except InputError:
+            added = _Additions(has_others=True)
+        lines, blank = [[*self.columns, *added.names]], [""] * len(added.names)
+        for row in rows:
+            lines.append([*row, *added.cells.pop(self.key(dict(zip(self.columns, row, strict=True))), blank)])
+        if added.has_others or added.cells:
+            aside = set_aside(self.path, "old")
+            logging.getLogger("hatsolve").warning(
+                f"{self.path} held text that has no place in the new table, so it is kept as {aside}"
+            )
+        write_text(self.path, csv_text(lines))
+
+    def _additions(self) -> _Additions:
+        if not self.path.exists() or not (text := read_text(self.path)).strip():
+            return _Additions()
+        for delimiter in DELIMITERS:
+            try:
+                lines = list(filter(_has_text, csv.reader(io.StringIO(text), delimiter=delimiter)))
+            except csv.Error:
+                continue
+            for above, header in enumerate(lines):
+                if set(self.required) <= set(map(_column_name, header)):
+                    added = self._additions_under(header, lines[above + 1 :])
+                    added.has_others |= above > 0
+                    return added
+        raise InputError(
+            f"{self.path} is not hatsolve's table, which has the columns {', '.join(self.required)}: "
+            "move it away, or use another folder"
+        )
+
+    def _additions_under(self, header: list[str], lines: list[list[str]]) -> _Additions:
+        names = list(map(_column_name, header))
+        ours = {name: names.index(name) for name in self.columns if name in names}
+        theirs = [place for place in range(len(header)) if place not in ours.values()]
+        added = _Additions(names=[header[place] for place in theirs])
+        for line in lines:
+            cells = line + [""] * (len(header) - len(line))
+            key = self.key({name: cells[place].strip() for name, place in ours.items()})
+            if key is None or key in added.cells or _has_text(cells[len(header) :]):
+                added.has_others = True
+            elif _has_text(own := [cells[place] for place in theirs]):
+                added.cells[key] = own
+        return added
+
+
+def _has_text(cells: Sequence[str]) -> bool:
+    return any(cell.strip() for cell in cells)
+
+
+def _column_name(cell: str) -> str:
+    return cell.strip(' "').lower().replace(" ", "_")

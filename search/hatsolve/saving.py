@@ -1,0 +1,280 @@
+"""`save`: writes a result without losing what the file held, and without losing the result."""
+
+import codecs
+import itertools
+import logging
+import math
+import os
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
+from hatsolve.base.errors import InputError, LimitError
+from hatsolve.base.files import PathLike, require_writable, set_aside, would_replace
+from hatsolve.base.numbers import exact_text
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.claim import Rejected
+from hatsolve.check.reading.claims import claim_to_data
+from hatsolve.check.reading.results import load
+from hatsolve.check.result import Result
+from hatsolve.check.statement import Status
+from hatsolve.check.verifier import Verdict
+from hatsolve.crosschecks.running import cross_checks
+from hatsolve.formats import results
+from hatsolve.formats.outlines import is_outline
+from hatsolve.verifying import verdict_on
+
+log = logging.getLogger("hatsolve")
+
+HEAD_BYTES = 2**20
+FIRST_LINES = b'{\n"format": "hatsolve/'
+FORMAT_KEY = re.compile(rb'\s*\{.*"format"\s*:\s*"hatsolve/', re.DOTALL)
+JSON_SUFFIX = re.compile(r"\.json(\.gz)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A file held something on the same question that the new result lacks."""
+
+    path: PathLike
+    held: Result | None  # What the file holds now, unless it is too large to read.
+    merged: bool = False  # Whether the file has gained the better bound of the new result.
+    beside: Path | None = None  # Where the new result went, if it may hold something that the file lacks.
+
+    def __str__(self) -> str:
+        if self.merged:
+            return f"Saved to {self.path}, which keeps its better bound and now says: {self._claim()}."
+        if self.beside:
+            return f"Kept {self.path}, which says: {self._claim()}. This result is saved to {self.beside}."
+        return f"Kept {self.path}, which holds a stronger result: {self._claim()}. This one is not saved."
+
+    def _claim(self) -> str:
+        if (held := self.held) is None:
+            return "more than the limits let this run read"
+        if held.value is not None:
+            return f"{held.status}, with the value {exact_text(held.value):.60}"
+        bounds = {"at least": held.lower, "at most": held.upper}
+        known = [f"{side} {exact_text(bound):.60}" for side, bound in bounds.items() if bound is not None]
+        return " and ".join(known) or str(held.status)
+
+
+def save(result: Result, path: PathLike) -> bool:
+    """Write a result that needs nothing else to be verified. A name that ends in .gz is gzipped.
+
+    If the file holds more on the same question, it is kept, a warning says so, and this returns False.
+    A file that is no result is refused.
+    """
+    if kept := store(result, path, Deadline()):
+        log.warning(kept)
+    return kept is None or kept.merged
+
+
+def store(result: Result, path: PathLike, deadline: Deadline) -> Kept | None:
+    """Save a result, or say why the file was kept. What the file claims is checked until the deadline."""
+    if not isinstance(result, Result):
+        raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
+    try:
+        kept = _weigh(result, path, deadline)
+    except _Damaged as damage:
+        log.warning(f"{path} is damaged, and set aside as {set_aside(path, 'damaged')}: {damage}")
+        kept = None
+    if kept is None:
+        results.save(result, path)
+    elif kept.merged and kept.held:
+        results.save(kept.held, path)
+    elif kept.beside:
+        results.save(result, kept.beside)
+    return kept
+
+
+def require_replaceable(path: PathLike) -> None:
+    """Fail before long work if its result could not be saved, or would destroy someone else's file."""
+    require_writable(path)
+    contents_of(path)
+
+
+def require_nothing_lost(result: Result, path: PathLike) -> None:
+    """Fail unless a plain write of the result to this file would lose nothing."""
+    try:
+        kept = _weigh(result, path, Deadline())
+    except _Damaged as damage:
+        raise InputError(f"{path} is damaged ({damage}): delete it, or choose another name") from None
+    if kept:
+        raise InputError(f"{path} holds a stronger result on the same question: choose another name")
+
+
+def contents_of(path: PathLike) -> Literal["nothing", "result", "damage"]:
+    """What a file holds, by its first bytes. Someone else's file is refused."""
+    if not would_replace(path):
+        return "nothing"
+    try:
+        with open(path, "rb") as file:
+            head = file.read(HEAD_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot read {path}, to see whether it may be replaced: {error.strerror}") from None
+    if not head.strip():
+        return "nothing"
+    with suppress(zlib.error):  # It is not gzipped.
+        head = zlib.decompressobj(wbits=31).decompress(head, HEAD_BYTES)
+    # An editor may have saved it in any encoding of Unicode, and only its plain words matter here.
+    head = head.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16).replace(b"\0", b"")
+    if FORMAT_KEY.match(head):
+        return "result"
+    is_other_json = head.lstrip().startswith((b"{", b"[")) and not FIRST_LINES.startswith(head)
+    if is_other_json or not JSON_SUFFIX.search(os.fsdecode(path)):
+        raise InputError(f"{path} exists and is no hatsolve result: choose another name, or delete it")
+    return "damage"
+
+
+class _Damaged(Exception):
+    """The file cannot be read as a result, or the verifier rejects it."""
+
+
+@dataclass(frozen=True)
+class _Strength:
+    """Levels of a ladder. An outline or a solver's word calls a level lost without proving it."""
+
+    won: int
+    called_lost: float = math.inf
+    proved_lost: float = math.inf
+
+    @classmethod
+    def of(cls, result: Result) -> "_Strength":
+        ladder = result.ladder
+        if result.reached is not None:
+            won = ladder.level(result.reached)
+        else:
+            won = ladder.easiest if result.status == Status.WIN else ladder.free_level
+        if result.refuted is None:
+            return cls(won)
+        lost = ladder.easiest if result.limit is None else ladder.level(result.limit) + 1
+        has_proofs = isinstance(result.loss, Refutation) and not is_outline(result)
+        return cls(won, lost, lost if has_proofs else math.inf)
+
+    def covers_loss(self, other: "_Strength") -> bool:
+        return self.called_lost <= other.called_lost and self.proved_lost <= other.proved_lost
+
+    def covers(self, other: "_Strength") -> bool:
+        return self.won >= other.won and self.covers_loss(other)
+
+    def disproves(self, other: "_Strength") -> bool:
+        return self.won >= other.called_lost or self.proved_lost <= other.won
+
+
+def _weigh(new: Result, path: PathLike, deadline: Deadline) -> Kept | None:
+    """What must be kept of the file. Its `certified` is not believed, and nothing is written here."""
+    if (contents := contents_of(path)) == "damage":
+        raise _Damaged("it is no JSON")
+    if contents == "nothing" or (new.certified and new.status != Status.UNKNOWN and not is_outline(new)):
+        return None
+    try:
+        old = load(path)
+        if (question := _question(old)) is None or question != _question(new):
+            return None
+        theirs = _Strength.of(old)
+    except LimitError:
+        return Kept(path, None, beside=_free_name(path))
+    except (InputError, Rejected) as error:
+        raise _Damaged(str(error).removeprefix(f"{path}: ")) from None
+    try:
+        ours = _Strength.of(new)
+        if not new.certified:
+            _require_sound(new, Deadline())
+    except Rejected as rejection:
+        # Keeping the file in silence would let a later `verify` of it pass for one of this result.
+        try:
+            _require_sound(old, Deadline())
+        except Rejected:
+            return None
+        raise InputError(f"{path} is kept, since the verifier rejects the new result: {rejection}") from None
+    if ours.covers(theirs) or ours.disproves(theirs):
+        return None
+    if _Strength(new.ladder.free_level).covers(ours):
+        return Kept(path, old)  # There is nothing to save, so the file needs no check.
+    if deadline.remaining < tuning.LAST_CHECK_SECONDS:
+        deadline = Deadline().within(tuning.LAST_CHECK_SECONDS)
+    return _best_of(old, new, path, deadline)
+
+
+def _best_of(old: Result, new: Result, path: PathLike, deadline: Deadline) -> Kept:
+    """The old result claims something that the new one does not."""
+    theirs, ours = _Strength.of(old), _Strength.of(new)
+    if ours.won > theirs.won and theirs.covers_loss(ours):
+        best = _merged(win=new, loss=old)
+    elif theirs.won < ours.called_lost and ours.covers_loss(theirs) and not theirs.covers(ours):
+        best = _merged(win=old, loss=new)
+    else:
+        best = old
+    try:
+        verdict = _require_sound(best, deadline)
+    except Rejected as rejection:
+        raise _Damaged(str(rejection)) from None
+    if verdict is None:
+        return Kept(path, old, beside=_free_name(path))
+    if best is old:
+        return Kept(path, old, beside=None if theirs.covers(ours) else _free_name(path))
+    checks = cross_checks(best, verdict.score) if verdict.valid else ()
+    return Kept(path, replace(best, certified=verdict.valid, cross_checks=checks), merged=True)
+
+
+def _question(result: Result) -> dict[str, Any] | None:
+    """The same for all results of one question, whatever their bounds. None if it makes no sense."""
+    ladder = result.ladder
+    with suppress(InputError, Rejected):
+        return claim_to_data(ladder.claim(ladder.easiest)) | {"question": result.question}
+    return None
+
+
+def _require_sound(result: Result, deadline: Deadline) -> Verdict | None:
+    """Raise `Rejected` if the evidence is wrong. None means that the check could not be finished."""
+    try:
+        verdict = verdict_on(result, deadline)
+    except LimitError:
+        return None
+    except InputError as error:
+        raise Rejected(str(error)) from None
+    if verdict is not None and verdict.rejected:
+        raise Rejected(verdict.reason)
+    return verdict
+
+
+def _merged(*, win: Result, loss: Result) -> Result:
+    lower, upper = (loss.lower, win.upper) if win.ladder.minimizes else (win.lower, loss.upper)
+    merged = replace(win, loss=loss.loss, lower=lower, upper=upper)
+    return replace(merged, status=Status.OPTIMAL, value=lower, reason=None) if lower == upper else merged
+
+
+def _free_name(path: PathLike) -> Path:
+    """Beside r.json, that is r.new.json, or else r.new2.json and so on."""
+    stem = JSON_SUFFIX.sub("", name := os.fsdecode(path))
+    numbers = itertools.chain([""], itertools.count(2))
+    names = (Path(f"{stem}.new{number}{name.removeprefix(stem)}") for number in numbers)
+    return next(free for free in names if not os.path.lexists(free))
+
+
+@contextmanager
+def rescuing(write: Callable[[Path], Path]) -> Iterator[None]:
+    """If saving fails, have `write` put the work into a new folder elsewhere, and name what it returns."""
+    try:
+        yield
+    except InputError as error:
+        for parent in (None, os.curdir, os.path.expanduser("~")):
+            try:
+                refuge = Path(tempfile.mkdtemp(prefix="hatsolve-", dir=parent)).absolute()
+            except OSError:
+                continue
+            try:
+                written = write(refuge)
+            except InputError:
+                shutil.rmtree(refuge, ignore_errors=True)
+                continue
+            raise InputError(f"{error}; the result is kept in {written}") from None
+        raise
