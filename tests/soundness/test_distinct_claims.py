@@ -132,24 +132,26 @@ def verdict_fields(rng):
     }
 
 
-def claims(seed, n, count):
-    """A random walk that changes one part of a claim at each step."""
-    rng, result = random.Random(seed), Result(game=Game(colors=[2] * n, sees="everyone"))
-    while count:
-        part = rng.choice([*GAME_FIELDS, "restrictions", "restrictions", "verdict"])
-        if part == "verdict":
-            result = replace(result, **verdict_fields(rng))
-        elif part == "restrictions":
-            result = replace(
-                result, restrictions=tuple(restriction(rng, n) for _ in range(rng.randint(0, 2)))
-            )
-        else:
-            try:
-                result = replace(result, game=result.game.replace(**{part: GAME_FIELDS[part](rng, n)}))
-            except hatsolve.InputError:
-                continue  # The new part contradicts another one.
-        count -= 1
-        yield result
+def changed(rng, result, part):
+    players = result.game.players
+    if part == "verdict":
+        return replace(result, **verdict_fields(rng))
+    if part == "restrictions":
+        chosen = [restriction(rng, players) for _ in range(rng.choice([0, 1, 1, 1, 2]))]
+        return replace(result, restrictions=tuple(chosen))
+    try:
+        return replace(result, game=result.game.replace(**{part: GAME_FIELDS[part](rng, players)}))
+    except hatsolve.InputError:
+        return result  # The new part contradicts another one.
+
+
+def claims(players, rounds):
+    """A random walk that changes each part several times in a row, since close claims clash most easily."""
+    rng, result = random.Random(0), Result(game=Game(colors=[2] * players, sees="everyone"))
+    for part in [*GAME_FIELDS, "restrictions", "verdict"] * rounds:
+        for _ in range(8):
+            result = changed(rng, result, part)
+            yield result
 
 
 def in_the_terminal(result):
@@ -165,26 +167,27 @@ def exported(write):
 
 
 @pytest.mark.parametrize(
-    ("text_of", "players", "count"),
+    ("text_of", "players", "rounds"),
     [
-        (in_the_terminal, 3, 4000),
-        (in_the_terminal, 13, 40),
-        (exported(write_latex), 3, 200),
-        (exported(write_html), 3, 200),
+        (in_the_terminal, 3, 40),
+        (in_the_terminal, 10, 2),
+        (in_the_terminal, 13, 1),
+        (exported(write_latex), 3, 3),
+        (exported(write_html), 3, 3),
     ],
 )
-def test_two_claims_never_read_alike(tmp_path, monkeypatch, text_of, players, count):
+def test_two_claims_never_read_alike(tmp_path, monkeypatch, text_of, players, rounds):
     monkeypatch.chdir(tmp_path)
     seen = {}
-    for result in claims(0, players, count):
+    for result in claims(players, rounds):
         nameless = replace(result, game=result.game.replace(player_names=None, color_names=None))
         assert seen.setdefault(text_of(result), nameless) == nameless
-    assert len(seen) > count // 3
+    assert len(seen) > 20 * rounds
 
 
 def test_the_random_claims_vary_every_field_and_kind():
     assert set(GAME_FIELDS) == {part.name for part in fields(Game)}
-    some = list(claims(0, 3, 1000))
+    some = list(claims(3, 10))
     assert {result.game.goal.kind for result in some} == set(GOALS)
     assert {given.name for result in some for given in result.restrictions} == set(RESTRICTIONS)
 
