@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from soundness.documents import document, game, tables, written
+import hatsolve
+from soundness.documents import document, game, optimum, tables, written
 from soundness.examples import STORED
 
 PAIR = game([2, 2])
@@ -59,11 +60,23 @@ def test_listed_deals_and_demands_are_printed(cli):
         {"status": "loss"},
     ],
 )
-def test_with_another_game_the_files_own_claim_is_not_dropped_in_silence(cli, claimed):
-    ran = cli("verify", written(WON | claimed), "--game", "K2", "--colors", 2)
+def test_a_game_beside_a_false_claim_does_not_make_it_valid(cli, claimed):
+    assert cli("verify", written(WON | claimed)).code == 1
+    for named in (["K2"], ["K2", "--demand", 0]):
+        ran = cli("verify", "claim.json", "--game", *named, "--json")
+        assert (ran.code, ran.json["valid"]) == (1, False)
+    assert hatsolve.verify("claim.json", game=hatsolve.suits(2)).rejected
+
+
+def test_with_another_game_only_the_strategy_is_said_to_win_it(cli):
+    ran = cli(
+        "verify",
+        written(optimum(WON, "most-colors", 2) | {"certificates": {"loss": COUNTING}}),
+        "--game",
+        "K2",
+    )
     assert ran.code == 0 and "only the strategy is checked" in ran.err
-    assert not any(word in ran.out for word in ("9", "lopsided", "Loss"))
-    assert cli("verify", "claim.json").code == 1
+    assert "Valid. Win" in ran.out and "hat guessing number" not in ran.out
 
 
 @pytest.mark.parametrize(

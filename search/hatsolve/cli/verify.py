@@ -45,18 +45,16 @@ def command(
             raise InputError("--game does not apply to a folder")
         return _verify_folder(Path(file), plain, deadline, json)
     from hatsolve.formats.strategy_csv import UnseenHat
-    from hatsolve.verifying import statement_of, verify_in_time
+    from hatsolve.verifying import verify_subject
 
+    subject, named = subject_named(file), None if game is None else named_game(game, options)
     try:
-        named = None if game is None else named_game(game, options)
-        with needing_a_result(file):
-            statement = statement_of(subject_named(file), named)
+        with progress_line(f"checking {file}"), needing_a_result(file):
+            statement, verdict = verify_subject(subject, named, deadline, plain=plain)
     except UnseenHat as error:
         rejection = {"valid": False, "certified": False, "cross_checks": [], "reason": str(error)}
         print_json(rejection) if json else print(one_line(f"Rejected: {error}."))
         return Exit.REJECTED
-    with progress_line(f"checking {file}"):
-        verdict = verify_in_time(statement, deadline, plain=plain)
     return answer_verdict(statement, verdict, json)
 
 

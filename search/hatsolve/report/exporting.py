@@ -34,6 +34,7 @@ from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report.assessment import Assessment, assess
 from hatsolve.report.proof_folder import export_proofs
 from hatsolve.report.writing_up import in_color_words, is_formula, rule_of, write_up
+from hatsolve.saving import require_nothing_lost
 from hatsolve.verifying import statement_of
 
 FORMATS = (*SUFFIXES, "outline", "proofs")
@@ -78,7 +79,9 @@ def export(
         begin("writing the proofs")
         export_proofs(result, Path(path))
     elif to == "outline":
-        save(outline_of(result), path)
+        outline = outline_of(result)
+        require_nothing_lost(outline, path)
+        save(outline, path)
     elif to in ("dimacs", "lrat"):
         _export_refutation(result, path, to, part)
     elif to == "latex":
@@ -120,6 +123,8 @@ def _export_strategy(result: Result, path: PathLike, to: str, check_by: Deadline
         write_python(result.game, tables_in(result), path, _checked(result, check_by).summary())
     else:
         tables = tables_in(result)
+        if to == "json":
+            require_nothing_lost(Result(game=result.game, strategy=tables), path)
         begin("writing the tables")
         DATA[to](result.game, tables, path)
 

@@ -16,12 +16,6 @@ def export_proofs(result: Result, folder: Path) -> None:
             raise InputError("this result holds no LRAT proof: solve a game that is lost with --engine sat")
         if is_outline(result):
             raise InputError("this is an outline, which holds no proofs: run `hatsolve replay` on it first")
-        # Files of another result would pass for proofs of this one.
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise InputError(f"cannot write the proofs to {folder}: name a new or empty folder")
-        folder.mkdir(exist_ok=True)
         write_proofs(result, folder, tell(result.refuted, result.loss))
     except Rejected as rejection:
         raise InputError(f"the evidence does not fit the game: {rejection}") from None
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror}") from None

@@ -11,10 +11,12 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text
 from hatsolve.check.statement import Statement, Status
 from hatsolve.formats.frontiers import colors_in_words
+from hatsolve.formats.summary_tables import DELIMITERS
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 
 STATUSES = (Status.WIN, Status.LOSS, Status.UNKNOWN)
+ROW_START = re.compile(r'\b(win|loss)[ "]*[,;\t]', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,17 +33,22 @@ class FrontierRow:
 
 def read_rows(path: Path) -> tuple[dict[int, FrontierRow], list[str]]:
     """The rows by line number, and a message for each line that is no row."""
-    first, *lines = read_text(path).split("\n")
-    delimiter = max(",;\t", key=first.count)
-    header = [name.strip(' "').lower() for name in first.split(delimiter)]
+    lines = read_text(path).split("\n")
+    start, delimiter, header = _find_header(lines, path)
     players = sum(bool(re.fullmatch("colors_[0-9]+", name)) for name in header)
     FRONTIER_PLAYERS.require(players, str(path))
     columns = ["status", *(f"colors_{player}" for player in range(max(players, 1))), "file"]
     for name in columns:
         if header.count(name) != 1:
-            raise InputError(f"{path}, line 1: the header needs one column named {name}")
-    rows, problems = {}, []
-    for number, line in enumerate(lines, 2):
+            raise InputError(f"{path}, line {start}: the header needs one column named {name}")
+    rows = {}
+    # A title may stand above the header, but a row there would escape the check.
+    problems = [
+        f"{path}, line {number}: a row stands above the header"
+        for number, line in enumerate(lines[: start - 1], 1)
+        if ROW_START.search(line)
+    ]
+    for number, line in enumerate(lines[start:], start + 1):
         try:
             # A line is read alone, so that an open quote cannot swallow the rows after it.
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
@@ -53,6 +60,15 @@ def read_rows(path: Path) -> tuple[dict[int, FrontierRow], list[str]]:
         except (InputError, csv.Error) as error:
             problems.append(f"{path}, line {number}: {error}")
     return rows, problems
+
+
+def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines, 1):
+        for delimiter in DELIMITERS:
+            header = [name.strip(' "').lower().replace(" ", "_") for name in line.split(delimiter)]
+            if "status" in header and "file" in header:
+                return number, delimiter, header
+    raise InputError(f"{path} has no header with the columns status, colors_0, ... and file")
 
 
 def _row(cells: Sequence[str]) -> FrontierRow:
