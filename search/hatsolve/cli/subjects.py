@@ -42,10 +42,12 @@ def _names_a_game(text: str) -> bool:
 
     # A pipe cannot be read a second time.
     is_pipe = text == STANDARD_INPUT or (os.path.exists(text) and not os.path.isfile(text))
-    if is_pipe or holds_strategy(text):
+    # A table that lacks its header can read as a list of edges, and the complaint about it is more use.
+    if is_pipe or text.lower().endswith((".csv", ".tsv")) or holds_strategy(text):
         return False
-    # These may need options before they make a game.
-    if text.lower().endswith(".toml") if os.path.isfile(text) else text.lower() in OPTIONS_OF_FAMILY:
+    # A model or a family may need options before it makes a game.
+    is_model = os.path.isfile(text) and text.lower().endswith(".toml")
+    if is_model or (text.lower() in OPTIONS_OF_FAMILY and not os.path.exists(text)):
         return True
     try:
         named_game(text, NO_OPTIONS)

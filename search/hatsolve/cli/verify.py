@@ -58,10 +58,14 @@ def command(
     return answer_verdict(statement, verdict, json)
 
 
-def answer_verdict(statement: "Result", verdict: "Verdict", json: bool) -> Exit:
+def answer_verdict(statement: "Result", verdict: "Verdict", json: bool, **more: object) -> Exit:
+    """Print the verdict, with any `more` keys in its JSON, and give its exit code."""
     from hatsolve.report.answer import describe_verdict
 
-    print_json(_verdict_fields(statement, verdict)) if json else print(describe_verdict(statement, verdict))
+    if json:
+        print_json(_verdict_fields(statement, verdict) | more)
+    else:
+        print(describe_verdict(statement, verdict))
     return Exit.ANSWERED if verdict.valid else Exit.REJECTED if verdict.rejected else Exit.UNDECIDED
 
 
