@@ -59,6 +59,7 @@ def test_added_columns_stay_with_their_rows(cli, command, table, delimiter):
         assert cli(*command).code == 0
         assert rows(table) == [[*header, "My remark", "rank"], *map(list.__add__, lines, remarks)]
     assert not list(Path("out").glob("*.old"))
+    assert command is FRONTIER or cli("verify", "out").code == 0
 
 
 @both
@@ -91,6 +92,14 @@ def test_a_stored_frontier_is_resumed_and_not_rewritten(cli):
     late = cli(*FRONTIER, "--time-limit", 1e-9, "--json")
     assert (late.code, late.json["kept"]["file"]) == (3, "out") and contents("out") == contents(STORED_PATH)
     assert cli(*FRONTIER).code == 0 and contents("out") == contents(STORED_PATH)
+
+
+def test_a_published_loss_with_no_file_is_not_forgotten(cli):
+    shutil.copytree(STORED_PATH, "out")
+    Path("out/loss-2-5-2.json").unlink()
+    published = Path("out/frontier.csv").read_text().replace("loss-2-5-2.json", "")
+    Path("out/frontier.csv").write_text(published)
+    assert cli(*FRONTIER).code == 0 and Path("out/frontier.csv.old").read_text() == published
 
 
 def test_a_damaged_result_of_a_frontier_is_found_again(cli):

@@ -80,20 +80,22 @@ def test_an_export_that_is_killed_does_not_block_the_next(cli):
 
 
 FORKED = """
-import multiprocessing, sys
+import multiprocessing, random, sys
+from dataclasses import replace
 from pathlib import Path
 import hatsolve
 from hatsolve.check import blob
+from hatsolve.check.certificates.lrat import Lrat
 
-blob.SPOOL_MEMORY = 1  # Every proof goes to the shared temporary file.
+blob.SPOOL_MEMORY, blob.CHUNK_BYTES = 1, 2**13  # Every proof goes to the temporary file, in many pieces.
 result = hatsolve.load(sys.argv[1])
-hatsolve.save(result, "parent.json")
+bulky = replace(result, loss=Lrat(encoding="any", proof=blob.Blob.of(random.Random(0).randbytes(2**22))))
+hatsolve.save(bulky, "parent.json")
 assert hatsolve.solve(hatsolve.suits(2)).certified  # This leaves warm workers.
 
 def copy(number):
-    for _ in range(40):
-        Path(f"{number}.json").write_text("")
-        hatsolve.save(result, f"{number}.json")
+    for _ in range(10):
+        hatsolve.save(bulky, f"{number}.json")
         if Path(f"{number}.json").read_bytes() != Path("parent.json").read_bytes():
             return False
     return hatsolve.verify(result).valid

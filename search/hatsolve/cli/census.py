@@ -35,7 +35,7 @@ def command(
     guesses: Annotated[int, Parameter(help="Guesses for each player.")] = 1,
     time_limit: Annotated[float, Parameter(help="Seconds of search for each graph.")] = 60,
     workers: Workers = None,
-    scheduler: Annotated[str | None, Parameter(help="Run on the Dask scheduler at this address.")] = None,
+    scheduler: Annotated[str | None, Parameter(help="Run on the Dask scheduler at tls://HOST:PORT.")] = None,
     seed: Seed = 0,
     json: Json = False,
 ) -> Exit:
@@ -43,6 +43,7 @@ def command(
 
     Example: hatsolve census --vertices 1..5 -o small
     """
+    from hatsolve.formats.exports.text import one_line
     from hatsolve.survey.inputs import atlas
     from hatsolve.survey.running import census
 
@@ -72,7 +73,7 @@ def command(
         }
         print_json(counts | {"malformed": len(done.malformed)})
     else:
-        print("\n".join(_summary(done, output)))
+        print("\n".join(map(one_line, _summary(done, output))))
     if done.malformed:
         return Exit.BAD_INPUT
     return Exit.ANSWERED if done.closed == done.graphs and not Deadline.cut_short else Exit.UNDECIDED

@@ -12,6 +12,7 @@ from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.cli.saving import print_outcome
 
 if TYPE_CHECKING:
     from hatsolve.analysis.frontier import Frontier
@@ -54,7 +55,7 @@ def command(
         else:
             print(*_lines(found), sep="\n")
     if output and not json:
-        print(kept or f"Saved to {output}.")
+        print_outcome(output, kept)
     return Exit.ANSWERED if found.status == "exact" else Exit.UNDECIDED
 
 

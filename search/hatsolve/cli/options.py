@@ -17,4 +17,6 @@ Workers = Annotated[
     int | None, Parameter(name="--workers", help="Processes to search with (default: the cores, up to 4).")
 ]
 Checkpoint = Annotated[Path | None, Parameter(help="Keep finished work in this folder, and resume from it.")]
-Scheduler = Annotated[str | None, Parameter(help="Spread the cubes over the Dask scheduler at this address.")]
+Scheduler = Annotated[
+    str | None, Parameter(help="Spread the cubes over the Dask scheduler at tls://HOST:PORT.")
+]

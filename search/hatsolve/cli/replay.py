@@ -11,7 +11,7 @@ from hatsolve.base.numbers import whole_number
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, progress_line
-from hatsolve.cli.saving import require_output, save_or_rescue
+from hatsolve.cli.saving import print_outcome, require_output, save_or_rescue
 from hatsolve.cli.verify import answer_verdict
 
 
@@ -50,11 +50,12 @@ def command(
         result, verdict = replay(outline, run.conquerors, deadline, log.info if verbose else show)
     silence_alarm()
     saves = output if verdict.valid else None
+    kept = None
     try:
         if saves:
-            save_or_rescue(result, saves, deadline)
+            kept = save_or_rescue(result, saves, deadline)
     finally:
         code = answer_verdict(result, verdict, json)
     if saves and not json:
-        print(f"Saved to {saves}.")
+        print_outcome(saves, kept)
     return code

@@ -35,6 +35,12 @@ def save_or_rescue(result: "Result", output: Path, deadline: Deadline | None = N
         return store(result, output, deadline or Deadline())
 
 
+def print_outcome(output: Path, kept: "Kept | str | None") -> None:
+    from hatsolve.formats.exports.text import one_line
+
+    print(one_line(str(kept or f"Saved to {output}.")))
+
+
 def kept_fields(kept: "Kept | None") -> dict[str, Any]:
     """The JSON key `kept`, with what the file says after the run."""
     if kept is None:

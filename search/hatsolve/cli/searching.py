@@ -12,7 +12,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
-from hatsolve.cli.saving import kept_fields, save_or_rescue
+from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.subjects import users_function
 from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
 
@@ -109,5 +109,5 @@ def answer(result: "Result", output: Path | None, json: bool, deadline: Deadline
     if result.cubes and not json:
         print(f"Cubes in the checkpoint: {result.cubes:,}, of which {result.reused:,} from earlier runs.")
     if output and not json:
-        print(kept or f"Saved to {output}.")
+        print_outcome(output, kept)
     return Exit.ANSWERED if is_proved(result) else Exit.UNDECIDED

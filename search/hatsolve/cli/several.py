@@ -11,7 +11,7 @@ from hatsolve.check.ladder import Ladder
 from hatsolve.check.result import Result
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.output import Exit, print_json, progress_line
-from hatsolve.cli.saving import kept_fields, save_or_rescue
+from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.searching import SearchOptions, is_proved, result_fields
 from hatsolve.formats.results import save
 from hatsolve.report.answer import describe_result, headline
@@ -52,7 +52,7 @@ def answer_several(
         else:
             print(_in_words(found, wanted))
     if folder and not json:
-        print(kept or f"Saved to {folder}.")
+        print_outcome(folder, kept)
     is_complete = found.exhausted or len(found.solutions) == wanted
     return Exit.ANSWERED if is_complete and is_proved(found.first) else Exit.UNDECIDED
 

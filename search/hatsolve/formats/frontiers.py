@@ -33,7 +33,8 @@ def frontier_table(folder: Path, players: int) -> SummaryTable:
     columns = ["status", *color_columns, "file"]
 
     def colors_of(row: Mapping[str, str]) -> tuple[str, ...] | None:
-        is_ours = row["status"] in ("win", "loss", "unknown")
+        """A win or a loss with no file cannot be rebuilt, so it counts as someone else's."""
+        is_ours = row["status"] in (("win", "loss") if row["file"] else ("unknown",))
         return tuple(row[name] for name in color_columns) if is_ours else None
 
     return SummaryTable(folder / TABLE_NAME, columns, required=columns, key=colors_of)

@@ -1,4 +1,4 @@
-"""Rewrites the table of a census or a frontier, to which users may have added columns of their own."""
+"""The table of a census or a frontier, to which users may have added columns of their own."""
 
 import csv
 import io
@@ -6,17 +6,41 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text, require_writable, set_aside, write_text
 
 DELIMITERS = ",;\t"
+Row = TypeVar("Row")
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
+
+
+def rows_after(
+    start: int, path: Path, lines: Sequence[str], delimiter: str, row_of: Callable[[list[str]], Row]
+) -> tuple[dict[int, Row], list[str]]:
+    """The rows after line `start`, by line number, and a message for each line that is no row.
+
+    A remark in quotes may span lines, but a quote that is never closed spoils only its own line.
+    """
+    rows, problems, lines_read = {}, [], start
+    while lines_read < len(lines):
+        rest = (f"{lines[index]}\n" for index in range(lines_read, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        number = lines_read = lines_read + 1
+        try:
+            cells = next(reader)
+            lines_read += reader.line_num - 1
+            if _has_text(cells):
+                rows[number] = row_of(cells)
+        except (InputError, csv.Error) as error:
+            problems.append(f"{path}, line {number}: {error}")
+    return rows, problems
 
 
 @dataclass

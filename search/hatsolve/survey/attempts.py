@@ -81,5 +81,4 @@ def _warm_up(pool: Pool, stop: Stop) -> None:
 @cache
 def _load_solvers() -> None:
     for engine, claim in ((LOCAL, Claim(suits(2))), (SAT, Claim(suits(2).replace(colors=3)))):
-        if engine.applies(claim):  # Local search needs numba.
-            finish(engine.search(claim, nested_context(engine, 0, Deadline())))
+        finish(engine.search(claim, nested_context(engine, 0, Deadline())))

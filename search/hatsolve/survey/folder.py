@@ -11,7 +11,7 @@ from pathlib import Path
 from shlex import quote
 
 from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.base.files import remove_drafts, set_aside
 from hatsolve.check.certificate import Refutation, Win
@@ -93,7 +93,7 @@ class Folder:
         results = list(filter(RESULT_NAME.fullmatch, names))
         for done, name in enumerate(results, 1):
             if Deadline.cut_short:  # Nothing has been found or changed yet.
-                raise KeyboardInterrupt
+                raise Overdue
             report(f"verifying file {done} of {len(results)}")
             contents_of(self.path / name)  # Someone else's file is refused.
             if isinstance(entry := self._stored_entry(name), str):

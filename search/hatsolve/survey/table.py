@@ -5,12 +5,13 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text, write_text
-from hatsolve.formats.summary_tables import SummaryTable, csv_text
+from hatsolve.formats.summary_tables import DELIMITERS, SummaryTable, csv_text, rows_after
 
 TABLE_NAME = "census.csv"
 RESULT_NAME = re.compile(r"(v[0-9]+-e[0-9]+-[0-9a-f]+)\.json(\.gz)?")
@@ -71,29 +72,25 @@ def read_table(path: Path) -> tuple[dict[int, CensusRow], list[str]]:
     """The rows by line number, and a message for each line that is no row."""
     lines = read_text(path).split("\n")
     start, delimiter, header = _find_header(lines, path)
-    rows, problems = {}, []
-    for number, line in enumerate(lines, 1):
-        try:
-            # A line is read alone, so that an open quote cannot swallow the rows after it.
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
-            if number < start and _looks_like_data(line, cells):
-                raise InputError("a line of data stands above the header")
-            if number > start and any(cell.strip() for cell in cells):
-                rows[number] = _row(header, cells)
-        except (InputError, csv.Error) as error:
-            problems.append(f"{path}, line {number}: {error}")
-    return rows, problems
+    above = [
+        f"{path}, line {number}: a line of data stands above the header"
+        for number, line in enumerate(lines[: start - 1], 1)
+        if _looks_like_data(line, delimiter)
+    ]
+    rows, problems = rows_after(start, path, lines, delimiter, partial(_row, header))
+    return rows, above + problems
 
 
-def _looks_like_data(line: str, cells: list[str]) -> bool:
+def _looks_like_data(line: str, delimiter: str) -> bool:
     """Several cells with a number among them, also if they have another delimiter than the header."""
+    cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
     several = sum(bool(cell.strip()) for cell in cells) > 1 and re.search("[0-9]", line)
     return bool(several or re.search(r'[,;\t][ "]*[0-9]+[ "]*[,;\t]', line))
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines[:20], 1):
-        for delimiter in ",;\t":
+        for delimiter in DELIMITERS:
             header = [name.strip(' "').lower().replace(" ", "_") for name in line.split(delimiter)]
             if "graph6" not in header:
                 continue
