@@ -10,7 +10,7 @@ from hatsolve import Game, InputError, graph_game
 from hatsolve.cli.dealing import read_deal
 from hatsolve.formats.arrays import parse_array
 from hatsolve.formats.graphs import read_graph_game
-from hatsolve.formats.graphs.reading import SUFFIXES, parse_graph
+from hatsolve.formats.graphs.reading import FORMATS, parse_graph
 from hatsolve.formats.latin_arrays import Expected, parse_latin
 from hatsolve.formats.partial import read_fixed
 from hatsolve.formats.strategy_csv import read_strategy
@@ -89,10 +89,10 @@ def small_limits():
 
 
 @settings(max_examples=500)
-@given(damaged(GRAPHS), st.none() | st.sampled_from(list(SUFFIXES)), st.booleans())
+@given(damaged(GRAPHS), st.none() | st.sampled_from(list(FORMATS)), st.none() | st.booleans())
 def test_graphs(text, format, directed):
     with contextlib.suppress(InputError):
-        graph = parse_graph(text, format=format, directed=directed)
+        graph = parse_graph(text.encode(), format=format, directed=directed)
         assert graph_game(graph).players == len(graph)
 
 

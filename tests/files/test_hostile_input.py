@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 
 from hatsolve import InputError, graph_game
-from hatsolve.formats.graphs.reading import SUFFIXES, parse_graph
+from hatsolve.formats.graphs.reading import FORMATS, parse_graph
 from hatsolve.formats.strategy_csv import read_cells, read_strategy
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 400))
@@ -26,6 +26,12 @@ GRAPHS = [
     "3\n010\n101\n010\n",
     "1: 2 3\n2: 1\n3: 1\n4:\n",
     "([(0,3),(1,3)],5)\n",
+    "Source,Target,Type\na,b,Undirected\nb,c,Directed\n",
+    "a 2\nb {}\nc {'weight': 2}\nb 0\nc 0\n",
+    "n = 2;\nsees = [| 0, 1 | 1, 0 |];\n",
+    "\n".join(nx.generate_pajek(HOUSE)),
+    '<gexf><graph><nodes><node id="a"/><node id="b"/></nodes><edges><edge source="a" target="b"/></edges>'
+    "</graph></gexf>",
     "\n".join(nx.generate_gml(HOUSE)),
     '<graphml><key id="k" attr.name="name"/><graph edgedefault="directed"><node id="a"><data key="k">A</data>'
     '</node><node id="b"/><edge source="a" target="b" directed="false"/></graph></graphml>',
@@ -51,9 +57,11 @@ def test_fuzzed_graph_files(sample, monkeypatch):
     monkeypatch.setenv("HATSOLVE_MAX_PLAYERS", "300")
     refused = 0
     for text, generator in mutants(sample):
-        for format in (None, generator.choice(list(SUFFIXES))):
+        for format in (None, generator.choice(list(FORMATS))):
             try:
-                graph = parse_graph(text, format=format, directed=generator.random() < 0.2)
+                graph = parse_graph(
+                    text.encode(), format=format, directed=generator.choice([None, None, True, False])
+                )
             except InputError as error:
                 assert 0 < len(str(error)) < 600, text
                 refused += 1
@@ -84,9 +92,7 @@ TOO_LARGE = {
     "a.col": "p edge 1000000000 0\n",
     "b.col": "p edge 1000 99999999999\n",
     "a.txt": "([],1000000000000)",
-    "b.txt": "0 1\n1 999999999999\n",
-    "a.graphml": "<graphml>" + "<a>" * 100_000,
-    "a.gml": "graph [ " + "a [ " * 100_000,
+    "a.net": "*Vertices 999999999999\n",
     "a.csv": "player,hat_0,hat_1,hat_2,guess\n0,,99999,99999,0\n1,99999,,0,0\n2,0,0,,0\n",
 }
 UNDER_A_CAP = """

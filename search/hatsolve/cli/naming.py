@@ -30,7 +30,7 @@ OPTIONS_OF_FAMILY = {
     "queue": OPTIONS_OF_ANY | {"players", "colors", "proper", "goal", "loss"},
 }
 OPTIONS_OF_MODEL = OPTIONS_OF_ANY | {"colors", "guesses", "proper", "goal", "loss"}
-OPTIONS_OF_GRAPH = OPTIONS_OF_MODEL | {"format", "directed"}
+OPTIONS_OF_GRAPH = OPTIONS_OF_MODEL | {"format", "directed", "undirected"}
 
 
 @Parameter(name="*", group="The game")
@@ -57,6 +57,9 @@ class GameOptions:
     stack: Annotated[int | None, Parameter(help="The hats on each head in Levine's game.")] = None
     format: Annotated[str | None, Parameter(help="The format of a graph file, where it is ambiguous.")] = None
     directed: Annotated[bool, Parameter(help="Read an edge list as arcs: who sees whom.")] = False
+    undirected: Annotated[
+        bool, Parameter(help="Read every arc, matrix entry or listed neighbor as mutual sight.")
+    ] = False
 
     def allow_only(self, allowed: set[str], subject: str) -> None:
         for option in fields(self):
@@ -97,7 +100,13 @@ def named_game(name: str, options: GameOptions) -> "Game":
     else:
         from hatsolve.formats.graphs import read_graph_game
 
-        game = read_graph_game(name, format=options.format, directed=options.directed, also=OPTIONS_OF_FAMILY)
+        game = read_graph_game(
+            name,
+            format=options.format,
+            directed=options.directed,
+            undirected=options.undirected,
+            also=OPTIONS_OF_FAMILY,
+        )
         options.allow_only(OPTIONS_OF_GRAPH, "a graph")
     return _adjusted(game, options)
 

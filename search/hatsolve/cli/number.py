@@ -1,9 +1,9 @@
 """hatsolve number"""
 
-from hatsolve.base.files import require_writable
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
 from hatsolve.cli.output import Exit
+from hatsolve.cli.saving import require_output
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
 
 
@@ -24,8 +24,8 @@ def command(
     from hatsolve.solving import colors_ladder
 
     options.allow_only(
-        {"players", "guesses", "goal", "proper", "format", "directed"}, "the hat guessing number"
+        {"players", "guesses", "goal", "proper", "format", "directed", "undirected"},
+        "the hat guessing number",
     )
-    if output:
-        require_writable(output)
-    return answer(search.settle(colors_ladder(named_game(graph, options)), deadline), output, json)
+    require_output(output)
+    return answer(search.settle(colors_ladder(named_game(graph, options)), deadline), output, json, deadline)

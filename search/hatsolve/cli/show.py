@@ -39,6 +39,7 @@ def command(
     Example: hatsolve show petersen --colors 3 --plot petersen.png
     """
     from hatsolve.check.reading.games import game_to_data
+    from hatsolve.formats.exports.text import one_line
     from hatsolve.formats.sniffing import holds_strategy
     from hatsolve.report.figures import require_plottable
     from hatsolve.verifying import statement_of
@@ -60,7 +61,9 @@ def command(
     if json:
         print_json({"game": game_to_data(shown)} | fields)
     else:
-        print("\n".join(lines + [f"Drawn in {plot}."] * bool(plot)))
+        print("\n".join(lines))
+        if plot:
+            print(one_line(f"Drawn in {plot}."))
     return Exit.ANSWERED
 
 
@@ -76,6 +79,7 @@ def _show_game(game: "Game", plot: Path | None) -> list[str]:
 
 
 def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
+    from hatsolve.check.rules import rule_loss_field
     from hatsolve.formats.exports.text import one_line
     from hatsolve.report.assessment import assess
     from hatsolve.report.game_plot import draw_result
@@ -90,5 +94,6 @@ def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None)
     if remarks:
         lines += ["Remarks in the file, which nothing checks:", *(f"  {one_line(line)}" for line in remarks)]
     claimed = {key: getattr(result, key) for key in ("question", "status", "value", "lower", "upper")}
+    claimed |= rule_loss_field(result)
     fields = {"checked": assessment.verdict is not None, "certified": assessment.proved, "claimed": claimed}
     return lines, fields | rule | {"restriction": result.restriction} | (claimed if assessment.proved else {})

@@ -1,5 +1,6 @@
-"""Tables as LaTeX and R lay them out, rewritten as plain rows on the same lines."""
+"""Tables as LaTeX, R and MiniZinc lay them out, rewritten as plain rows on the same lines."""
 
+import math
 import re
 
 from hatsolve.base.errors import InputError
@@ -23,6 +24,8 @@ LATEX_MARKS = {
 }
 R_COLUMNS = re.compile(r"^[ \t]*(?:\[, ?[0-9]+\][ \t]*)+$", re.MULTILINE)
 R_ROW = re.compile(r"^[ \t]*\[ ?[0-9]+,\]", re.MULTILINE)
+# `= [| 0, 1 | 1, 0 |]`, or `= array2d(1..2, 1..2, [0, 1, 1, 0])`.
+MINIZINC = re.compile(r"=\s*(?:\[\||array2d\(([^\[\]=]*)\[\|?)([^\[\]]*)\]")
 PROMPT = re.compile(r"^[ \t]*(?:sage:|gap>|>>>|>|In\[[0-9]+\]:=) .*|^[ \t]*Out\[[0-9]+\] ?[=:]", re.MULTILINE)
 
 
@@ -30,6 +33,8 @@ def plain_table(text: str) -> str:
     """Other text comes back as it is."""
     if "&" in text and (LATEX_ROW.search(text) or LATEX_START.search(text)):
         return _from_latex(text)
+    if MINIZINC.search(text):
+        return _from_minizinc(text)
     if len(R_COLUMNS.findall(text)) > 1:
         raise InputError("R has printed this in several blocks: save it with write.csv, or print it wider")
     return R_ROW.sub("", R_COLUMNS.sub("", text))
@@ -62,3 +67,19 @@ def _from_latex(text: str) -> str:
         lines += [""] * (line - len(lines))
         lines.append("\t".join([LATEX_MARKS.get(cell, cell) for cell in cells] + [""] * (width - len(cells))))
     return "\n".join(lines)
+
+
+def _from_minizinc(text: str) -> str:
+    """The other assignments, such as `n = 4;`, are left out."""
+    text = re.sub("%.*", "", text)
+    arrays = list(MINIZINC.finditer(text))
+    if len(arrays) != 1:
+        raise InputError(f"the MiniZinc data holds {len(arrays)} arrays with rows: keep one")
+    [array] = arrays
+    rows = [re.findall(r"[^\s,]+", row) for row in array[2].split("|")]
+    if len(rows) == 1:
+        columns = re.search(r"([0-9]{1,9})\s*\.\.\s*([0-9]{1,9})[\s,]*$", array[1] or "")
+        width = max(1, int(columns[2]) - int(columns[1]) + 1 if columns else math.isqrt(len(rows[0])))
+        rows = [rows[0][start : start + width] for start in range(0, len(rows[0]), width)]
+    first_cell = array.end(2) - len(array[2].lstrip())
+    return "\n" * text.count("\n", 0, first_cell) + "\n".join("\t".join(row) for row in rows if row)

@@ -1,78 +1,86 @@
-"""Graphs as users have them: a name, a graph6 string, a file or standard input."""
+"""Graphs as users give them: a name, a graph6 string, a file or standard input."""
 
 import os
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from hatsolve.base.errors import InputError, LimitError, unknown_name
 from hatsolve.base.files import STANDARD_INPUT
-from hatsolve.formats.graphs.building import Graph, new_graph, notice
-from hatsolve.formats.graphs.graph6 import MARKS, SHAPE, parse_graph6
-from hatsolve.formats.graphs.named import EXAMPLES, named_sight, yields_to_a_file
+from hatsolve.formats.graphs.draft import Draft, Graph
+from hatsolve.formats.graphs.graph6 import MARKS, SHAPE, parse_graph6, read_graph6
+from hatsolve.formats.graphs.named import EXAMPLES, named_sight
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Everyone, Game, Sight, Unordered
 
 __all__ = ["parse_graph6", "read_graph", "read_graph_game"]
 
-
-def read_graph(
-    name: str, *, format: str | None = None, directed: bool = False, also: Iterable[str] = ()
-) -> Graph:
-    """Find the graph that `name` stands for. `also` holds other names to suggest for a misspelled one."""
-    found = _find(name, format, directed, also)
-    if not isinstance(found, Everyone | tuple):
-        return found
-    edges = ((player, seen) for player, row in enumerate(found) for seen in row if player < seen)
-    return new_graph(range(len(found)), edges)
+# Some words are valid graph6: a cycle of unknown length, or something that can be pronounced.
+WORD = re.compile(r"C[ijkmnpqKMN]|(?=.*[aeiouy])(?:[A-Z]_?[a-z]{2,})+|(?=.*[AEIOUY])[A-Z]{6,}")
 
 
-def read_graph_game(
-    name: str, *, format: str | None = None, directed: bool = False, also: Iterable[str] = ()
-) -> Game:
+def read_graph(name: str, **options: Any) -> Graph:
+    """The graph that `name` stands for, with the options of `_find`."""
+    import networkx as nx
+
+    found = _find(name, **options)
+    return nx.from_dict_of_lists(dict(enumerate(found))) if isinstance(found, Everyone | tuple) else found
+
+
+def read_graph_game(name: str, **options: Any) -> Game:
     """The game with 2 colors on that graph. A named graph skips networkx, which is slow on large ones."""
-    found = _find(name, format, directed, also)
+    found = _find(name, **options)
     if isinstance(found, Everyone):
         return Game(colors=2, sees=found)
     return Game(colors=2, sees=Unordered(found)) if isinstance(found, tuple) else graph_game(found)
 
 
-def _find(name: str, format: str | None, directed: bool, also: Iterable[str]) -> "Graph | Sight":
-    sight = _named(name)
-    if sight is None and (name == STANDARD_INPUT or os.path.exists(name) or re.search(r"[./]", name)):
+def _find(
+    name: str,
+    format: str | None = None,
+    directed: bool = False,
+    undirected: bool = False,
+    also: Iterable[str] = (),
+) -> "Graph | Sight":
+    """`also` holds other names to suggest for a misspelled one."""
+    if directed and undirected:
+        raise InputError("give --directed or --undirected, not both")
+    pick = directed if directed or undirected else None
+    format = format and format.lower()
+    is_file = os.path.exists(name) and not os.path.isdir(name)
+    if is_file and format is None and _spells_a_graph(name):
+        raise InputError(f"{name} is both a graph and a file: write ./{name}, or add --format name")
+    if format != "name" and (is_file or name == STANDARD_INPUT or re.search(r"[./]", name)):
         from hatsolve.formats.graphs.reading import read_graph_file
 
-        return read_graph_file(name, format=format, directed=directed)
-    if format is not None and (sight is not None or format not in MARKS):
-        raise InputError(f"--format applies to a graph file, and {name[:80]!r} is not one")
-    if sight is None:
-        graph = _spelled_out(name, format, [*also, *EXAMPLES])
-        if graph.is_directed() or not directed:
-            return graph
-    elif not directed:
-        return sight
-    raise InputError(f"--directed applies to a list of edges in a file, and {name[:80]!r} is not one")
-
-
-def _named(name: str) -> Sight | None:
-    is_file = os.path.isfile(name)
-    if is_file and yields_to_a_file(name):
-        notice(f"note: {name} is read from the file of that name; without the file it would name a graph")
-        return None
+        return read_graph_file(name, format=format, directed=pick)
     sight = named_sight(name)
-    if is_file and sight is not None:
-        notice(f"note: {name} names a graph; for the file of that name, write ./{name}")
+    if format not in (None, "name") and (sight is not None or format not in MARKS):
+        raise InputError(f"--format {format:.40} applies to a graph file, and {name[:80]!r} is not one")
+    if sight is None:
+        return _graph6(name, format if format in MARKS else None, [*also, *EXAMPLES]).graph(pick)
+    if directed:
+        raise InputError(f"--directed applies to a list of edges in a file, and {name[:80]!r} is not one")
     return sight
 
 
-def _spelled_out(name: str, encoding: str | None, known: list[str]) -> Graph:
+def _spells_a_graph(name: str) -> bool:
     try:
-        return parse_graph6(name, encoding=encoding)
-    except LimitError:
-        raise
+        return named_sight(name) is not None or bool(_graph6(name, None, []))
+    except InputError:
+        return False
+
+
+def _graph6(name: str, encoding: str | None, known: list[str]) -> Draft:
+    unknown = unknown_name("game", name, known)
+    try:
+        draft = read_graph6(name, encoding)
     except InputError as error:
-        if encoding or name.startswith((":", "&", ";", ">>", "~")):
+        if encoding or isinstance(error, LimitError) or name.startswith((":", "&", ";", ">>", "~")):
             raise
-        unknown = unknown_name("game", name, known)
-        if SHAPE.fullmatch(name) and not (name.isalpha() and name[1:].islower() and len(name) > 3):
+        if SHAPE.fullmatch(name) and not WORD.fullmatch(name) and not name.islower():
             raise InputError(f"{unknown} (nor is it graph6: {error})") from None
         raise unknown from None
+    if not encoding and WORD.fullmatch(name.strip()):
+        raise InputError(f"{unknown} (if it is graph6 for {len(draft.names)} vertices, add --format graph6)")
+    return draft

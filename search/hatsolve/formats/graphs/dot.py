@@ -1,145 +1,130 @@
-"""Graphviz DOT, parsed by pydot."""
+"""Graphviz's DOT language. pydot refuses valid files, and loses the edges of a subgraph that is reopened."""
 
 import itertools
 import re
-import warnings
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass, field
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.limits import Limit
-from hatsolve.formats.graphs.building import (
-    Graph,
-    fault,
-    labeled_graph,
-    notice,
-    require_distinct,
-    require_size,
+from hatsolve.formats.graphs.draft import Draft, Way, fault, require_size, require_weight, second_graph
+
+SKIPPED = r"(?:\s|//.*|#.*|```.*|/\*(?s:.*?)\*/)*+"
+START = rf"{SKIPPED}(strict\s+)?(di)?graph\b[^\n{{\[<(]{{0,200}}{SKIPPED}\{{"
+TOKEN = re.compile(
+    rf'{SKIPPED}(?:"(?P<quoted>(?:[^"\\]|\\.|\\\n)*+)"|<(?P<html>(?:[^<>]|<[^<>]*>)*+)>'
+    r"|(?P<keyword>(?i:strict|(?:di|sub)?graph|node|edge)\b)|(?P<word>-?[0-9]*\.[0-9]+|-?(?:\w|[^\0-\x7f])+)"
+    r"|(?P<mark>--|->|\S|\Z))"
 )
-from hatsolve.formats.spelling import whole
-
-# pydot takes milliseconds for an edge, and parses the inside of a subgraph twice.
-DOT_BYTES = Limit("DOT_BYTES", 2**18, "bytes of DOT")
-DOT_NESTING = Limit("DOT_NESTING", 6, "levels of braces")
-
-START = re.compile(
-    r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b[^\n{\[<(]{0,200}\s*\{", re.IGNORECASE
-)
-QUOTED = r'"(?:[^"\\]|\\.)*+"'
-STRUCTURE = re.compile(rf"{QUOTED}|//[^\n]*|#[^\n]*|/\*.*?\*/|<[^<>]*>|(--|->|[{{}}])", re.DOTALL)
-NODE = re.compile(rf"{QUOTED}|<.*>|[^:]*", re.DOTALL)
 
 
-def read_dot(text: str, *, directed: bool) -> Graph:
-    DOT_BYTES.require(len(text), "this file")
-    operators = _operators(text)
-    parsed = _parsed(text)
-    is_digraph = parsed["type"] == "digraph"
-    if line := operators.get("--" if is_digraph else "->"):
-        raise fault(line, "a graph joins its vertices with --, and a digraph with ->")
-    drawing = _Drawing(is_digraph)
-    drawing.add(parsed, {})
-    if drawing.invisible:
-        notice(f"note: {drawing.invisible:,} invisible edges are left out")
-    labels = drawing.labels
-    if len(set(labels.values())) < len(labels):
-        labels = {node: node for node in labels}
-    numbers = {node: number for node, label in labels.items() if (number := whole(label)) is not None}
-    if len(numbers) == len(labels) > 0:
-        labels = {node: labels[node] for node in sorted(numbers, key=numbers.__getitem__)}
-        if max(numbers.values()) - min(numbers.values()) >= len(numbers):
-            notice(f"note: the vertices' numbers have gaps, and only the {len(labels):,} that are named play")
-    names, places = list(labels.values()), {node: place for place, node in enumerate(labels)}
-    arcs = {(places[watcher], places[seen]) for watcher, seen in drawing.arcs}
-    one_way = any((seen, watcher) not in arcs for watcher, seen in arcs)
-    if one_way or (directed and is_digraph):
-        return labeled_graph(names, arcs, directed=True)
-    return labeled_graph(names, [(i, j) for i, j in arcs if i < j], directed=False)
+@dataclass
+class _Subgraph:
+    """Its nodes, its own defaults for edges, and the subgraphs in it by name, which may be reopened."""
+
+    nodes: dict[str, None] = field(default_factory=dict)
+    defaults: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, "_Subgraph"] = field(default_factory=dict)
 
 
-def _operators(text: str) -> dict[str, int]:
-    """The line on which each kind of edge first stands: pydot does not tell them apart."""
-    lines: dict[str, int] = {}
-    depth = 0
-    for token in STRUCTURE.finditer(text):
-        if token[1] in ("{", "}"):
-            depth += 1 if token[1] == "{" else -1
-            DOT_NESTING.require(depth, "this file, at the least,")
-        elif token[1] and token[1] not in lines:
-            lines[token[1]] = text.count("\n", 0, token.start()) + 1
-    return lines
+class Reader:
+    """Recursive descent. `kind` is that of the next token: "id", a keyword, a mark, or "" at the end."""
 
-
-def _parsed(text: str) -> Mapping[str, Any]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # pydot uses names that pyparsing has deprecated.
-        from pydot.dot_parser import GraphParser
-        from pyparsing import ParseBaseException
-
-        try:
-            # pydot's own entry point prints its errors, and ignores whatever follows the first graph.
-            graphs = GraphParser.parser.parse_string(re.sub(r"(?m)^```.*", "", text), parse_all=True)
-        except ParseBaseException as error:
-            raise fault(error.lineno, f"not valid DOT, or cut off, at {error.line.strip()[:40]!r}") from None
-    if len(graphs) > 1:
-        raise InputError(f"the file holds {len(graphs):,} graphs: keep one")
-    first: Mapping[str, Any] = graphs[0].obj_dict
-    return first
-
-
-def _unquoted(word: object) -> str:
-    text = str(word or "")
-    return (text[1:-1].replace('\\"', '"') if text.startswith('"') else text).strip()
-
-
-class _Drawing:
-    """The nodes, with their labels, and the arcs, in the order of the file."""
-
-    def __init__(self, is_digraph: bool) -> None:
-        self.direction = "forward" if is_digraph else "none"
+    def __init__(self, text: str) -> None:
+        self.tokens = TOKEN.finditer(text)
+        self.kind, self.text, self.line, self.operator = "start", "", 1, "--"
+        self.draft = Draft()
         self.labels: dict[str, str] = {}
-        self.arcs: list[tuple[str, str]] = []
-        self.invisible = 0
 
-    def add(self, graph: Mapping[str, Any], defaults: Mapping[str, Any]) -> list[str]:
-        """Add a graph or a subgraph, and give its nodes. `defaults` holds the attributes of edges."""
-        parts = [
-            (kind, part)
-            for kind in ("nodes", "edges", "subgraphs")
-            for same in graph[kind].values()
-            for part in same
-        ]
-        members = []
-        for kind, part in sorted(parts, key=lambda pair: pair[1]["sequence"]):
-            if kind == "subgraphs":
-                members += self.add(part, defaults)
-            elif kind == "edges":
-                tails, heads = (self._nodes(end, defaults) for end in part["points"])
-                self._join(tails, heads, {**defaults, **part["attributes"]})
-                members += tails + heads
-            elif part["name"].lower() == "edge":
-                defaults = {**defaults, **part["attributes"]}
-            elif part["name"].lower() not in ("node", "graph"):
-                members += self._nodes(part["name"], defaults)
-                if (label := _unquoted(part["attributes"].get("label"))) not in ("", r"\N"):
-                    self.labels[members[-1]] = label
-        return list(dict.fromkeys(members))
+    def read(self, format: str | None) -> Draft:
+        self._accept("start")
+        self._accept("strict")
+        self.operator = "->" if self.kind == "digraph" else "--"
+        self._expect("graph", "digraph")
+        self._accept("id")
+        self._body(_Subgraph(), {})
+        self._accept(";")
+        if self.kind in ("strict", "graph", "digraph"):
+            raise second_graph(self.line)
+        self._expect("")
+        if format != "dot":
+            self.draft.refuse_slips("--format dot")
+        self.draft.use_labels(self.draft.names | self.labels)
+        self.draft.sort_by_number()
+        return self.draft
 
-    def _nodes(self, end: str | Mapping[str, Any], defaults: Mapping[str, Any]) -> list[str]:
-        if not isinstance(end, str):
-            return self.add(end, defaults)
-        without_port = NODE.match(end)
-        if not (node := _unquoted(without_port and without_port[0])):
-            raise InputError("a node has an empty name")
-        self.labels.setdefault(node, node)
-        return [node]
+    def _accept(self, *kinds: str) -> bool:
+        if (found := self.kind in kinds) and (token := next(self.tokens, None)):
+            self.line += token[0].count("\n")
+            self.text = token[token.lastindex or 0].replace("\\\n", "").replace('\\"', '"').strip()
+            self.kind = self.text.lower() if token.lastgroup in ("keyword", "mark") else "id"
+        return found
 
-    def _join(self, tails: list[str], heads: list[str], attributes: Mapping[str, Any]) -> None:
-        if "invis" in _unquoted(attributes.get("style")):
-            self.invisible += len(tails) * len(heads)
+    def _expect(self, *kinds: str) -> str:
+        """Return the token's text. A plus joins strings."""
+        text = self.text
+        if not self._accept(*kinds):
+            raise fault(self.line, f"not valid DOT, or cut off, at {text[:40]!r}")
+        return text + self._expect("id") if self._accept("+") else text
+
+    def _attributes(self) -> dict[str, str]:
+        attributes = {}
+        while self._accept("["):
+            while not self._accept("]"):
+                key = self._expect("id")
+                attributes[key] = self._expect("id") if self._accept("=") else "true"
+                self._accept(",", ";")
+        return attributes
+
+    def _body(self, graph: _Subgraph, inherited: dict[str, str]) -> None:
+        self._expect("{")
+        while not self._accept("}"):
+            if self._accept("edge"):
+                graph.defaults |= self._attributes()
+            elif self._accept("node", "graph"):
+                self._attributes()
+            else:
+                self._statement(graph, inherited | graph.defaults)
+            self._accept(";")
+
+    def _statement(self, graph: _Subgraph, defaults: dict[str, str]) -> None:
+        line, lists_nodes, ends = self.line, self.kind == "id", [self._end(graph, defaults)]
+        while self._accept(self.operator):
+            ends.append(self._end(graph, defaults))
+        if self.kind in ("--", "->"):
+            raise fault(self.line, "a graph joins its vertices with --, and a digraph with ->")
+        attributes = self._attributes()
+        if len(ends) == 1 and lists_nodes:
+            self.draft.declared.update(ends[0])
+            if attributes.get("label", "") not in ("", r"\N"):
+                self.labels |= dict.fromkeys(ends[0], attributes["label"])
+        attributes = {"dir": "forward" if self.operator == "->" else "none"} | defaults | attributes
+        if len(ends) == 1 or "invis" in attributes.get("style", ""):  # Invisible edges only steer the layout.
             return
-        require_size(len(self.labels), len(self.arcs) + len(tails) * len(heads))
-        direction = _unquoted(attributes.get("dir")) or self.direction
-        for tail, head in itertools.product(tails, heads):
-            require_distinct(tail, head)
-            self.arcs += [(tail, head)] * (direction != "back") + [(head, tail)] * (direction != "forward")
+        require_weight(attributes, line)
+        way = Way.ONE_WAY if attributes["dir"] in ("forward", "back") else Way.MUTUAL
+        if attributes["dir"] == "forward" and attributes.get("arrowhead") == "none":
+            way, self.draft.doubt = Way.UNSTATED, f"the arc on line {line} is drawn with no arrowhead"
+        for tails, heads in itertools.pairwise(reversed(ends) if attributes["dir"] == "back" else ends):
+            require_size(1, len(tails) * len(heads))
+            for tail, head in itertools.product(tails, heads):
+                self.draft.add(tail, head, way, line)
+
+    def _end(self, graph: _Subgraph, defaults: dict[str, str]) -> dict[str, None]:
+        """The nodes of a subgraph, or of a list such as `a, b:port`. A setting such as `x = 1` has none."""
+        nodes: dict[str, None] = {}
+        if self._accept("subgraph") or self.kind == "{":
+            part = _Subgraph()
+            if self.kind == "id":
+                part = graph.parts.setdefault(self._expect("id"), part)
+            self._body(part, defaults)
+            graph.nodes |= part.nodes
+            return part.nodes
+        while not nodes or self._accept(","):
+            if not (node := self._expect("id")):
+                raise fault(self.line, "a node has an empty name")
+            if self._accept("="):
+                self._expect("id")
+                break
+            while self._accept(":"):
+                self._expect("id")
+            self.draft.names[node] = node
+            nodes[node] = graph.nodes[node] = None
+        return nodes

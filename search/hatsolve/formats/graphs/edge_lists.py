@@ -1,183 +1,227 @@
-"""Edge lists: two vertices on each line, or one that is isolated."""
+"""Edge lists, with two vertices on a line, and adjacency lists, with a vertex and its neighbors."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from hatsolve.base.errors import InputError
-from hatsolve.formats.graphs.building import (
-    Graph,
+from hatsolve.formats.graphs.draft import (
+    DIRECTED,
+    UNDIRECTED,
+    WEIGHT_KEYS,
+    Draft,
+    Line,
+    Way,
     fault,
-    labeled_graph,
-    notice,
-    require_distinct,
     require_size,
+    require_weight,
+    second_graph,
 )
-from hatsolve.formats.graphs.cells import CellRow
+from hatsolve.formats.graphs.tables import EDGE_DATA, Row, entry_of, split_rows, trimmed
 from hatsolve.formats.spelling import whole
 
-_THING = r"(?:node|vertex|player|person|name|id|v|n)"
-SOURCE = re.compile(rf"(?:source|src|from|tail|start|watcher|who|u|i){_THING}?|{_THING}[1a]?")
-TARGET = re.compile(rf"(?:target|dst|dest|destination|to|head|end|seen|sees|whom|v|j){_THING}?|{_THING}[2b]")
-BROKEN_BRACKET = re.compile(r"[\[({][^\])}]*|[^\[({]*[\])}]")
+_THING = "(?:node|vertex|player|person|name|id|v|n)"
+_WATCHER, _SEEN = "tail|watcher|observer|who", "head|seen|sees|watched|observed|whom"
+SOURCE = re.compile(rf"(?:source|src|from|start|u|i|{_WATCHER}){_THING}*|{_THING}[1a]?")
+TARGET = re.compile(rf"(?:target|dst|dest|destination|to|end|v|j|{_SEEN}){_THING}*|{_THING}[2b]")
+# The titles of columns that say nothing about who sees whom.
+REMARKS = re.compile(
+    r"(edge|row)?[ _]?(id|key|index|no\.?|#|label|name)|unnamed.*|colou?r|description|date|time(set|stamp)?"
+    r"|(note|remark|comment)s?",
+    re.I,
+)
+DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+# Half a pair of brackets, a negative number, or a heading.
+NO_NAME = re.compile(r"[\[({][^\])}]*|[^\[({]*[\])}]|-[0-9]+|.*:")
+HEADED = re.compile(r'"?([^\s:,;"][^:,;\t"]*)"?:\s*[\[{]?([^:]*?)[\]}]?[\s,;]*')
 MOST_TITLE_ROWS = 10
 MOST_TITLES = 50
-DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+NOT_AT_BOTH_ENDS = "not every edge is listed at both ends"
+WRITE_HEADER = "write the header source,target (with --directed for arcs)"
+KEEP_IT = "delete the line, or use --format edges to keep it"
 
 
-def read_edges(rows: Sequence[CellRow], *, directed: bool, certain: bool, names: bool = False) -> Graph:
-    """`certain` settles each doubt in favor of an edge. With `names`, numbers are mere labels."""
-    rows = _edge_rows(rows, directed=directed, certain=certain)
-    if not rows or not (certain or any(len(row.cells) == 2 for row in rows)):
-        raise InputError(
-            "found no edge: expected two vertices on a line, split by a space, comma or semicolon"
-        )
-    return graph_of_rows(rows, directed=directed, names=names, certain=certain)
-
-
-def graph_of_rows(rows: Sequence[CellRow], *, directed: bool, names: bool, certain: bool = True) -> Graph:
-    """Each row holds the two ends of an edge, or one vertex."""
-    labels = list(dict.fromkeys(cell for row in rows for cell in row.cells))
-    numbers = {label: number for label in labels if (number := whole(label)) is not None}
-    if not certain:
-        _refuse_doubts(rows, numbers, all_numbers=len(numbers) == len(labels))
-    if len(numbers) == len(labels):
-        vertices = _numbered_vertices(set(numbers.values()), names=names)
-        by_number = {number: place for place, number in enumerate(vertices)}
-        labels, places = list(map(str, vertices)), {label: by_number[n] for label, n in numbers.items()}
+def read_edges(table: Sequence[Row], format: str | None) -> Draft:
+    """A `format` settles that each line is an edge or a vertex."""
+    rows, draft = trimmed(table), Draft()
+    if header := find_header(rows):
+        rows, mutual = _under_header(draft, rows, *header)
     else:
-        places = {label: place for place, label in enumerate(labels)}
-    return labeled_graph(labels, _edges(rows, places, labels, directed=directed), directed=directed)
-
-
-def _edges(
-    rows: Sequence[CellRow], places: dict[str, int], labels: list[str], *, directed: bool
-) -> list[tuple[int, int]]:
-    edges: dict[tuple[int, int], None] = {}
-    joined: set[int] = set()
-    for line, cells in rows:
-        if len(cells) == 2:
-            edge = places[cells[0]], places[cells[1]]
-            require_distinct(labels[edge[0]], labels[edge[1]], line)
-            edges[edge] = None
-            joined.update(edge)
-        elif places[cells[0]] in joined:
-            raise fault(line, f"the edge from {cells[0]:.40} has no other end")
-    if not directed and 0 < sum((seen, watcher) in edges for watcher, seen in edges) < len(edges):
-        notice("note: only some edges are listed both ways, yet all are read so; for arcs, add --directed")
-    return list(edges)
-
-
-def _numbered_vertices(used: set[int], *, names: bool) -> Sequence[int]:
-    first, last = min(used), max(used)
-    if names or first > 1:
-        if not names:
-            notice(f"note: the vertices start at {first}, so only the {len(used):,} that are named play")
-        return sorted(used)
-    if gaps := last - first + 1 - len(used):
-        other_way = "if the numbers are only labels, use --format named-edges"
-        try:
-            require_size(last - first + 1)
-        except InputError as error:
-            raise type(error)(f"{error}; {other_way}") from None
-        notice(f"note: {gaps:,} of the vertices {first}..{last} play with no edge; {other_way}")
-    return range(first, last + 1)
-
-
-def _edge_rows(rows: Sequence[CellRow], *, directed: bool, certain: bool) -> list[CellRow]:
-    """The rows below any header, cut down to their one or two vertices."""
-    start, source, target = _header(rows)
-    titles = [cell.casefold() for cell in rows[start - 1].cells] if start else []
-    explained = bool(titles) and SOURCE.fullmatch(_plain(titles[source])) is not None
-    if explained and not directed and _plain(titles[target]) in ("seen", "sees", "whom"):
-        notice("note: each row is read as two players who see each other; for one way only, add --directed")
-    kept = []
-    for line, cells in rows[start:]:
-        if titles and [cell.casefold() for cell in cells] == titles:
-            continue
-        if len(cells) > 2:
-            _check_extras(line, cells, titles if explained else None, directed=directed, certain=certain)
-        ends = [cells[at] for at in (source, target) if at < len(cells)]
-        if not ends or not ends[0]:
+        rows, mutual = _without_header(draft, rows, certain=bool(format)), set()
+    rows = [(line, cells[:2] if any(cells[1:]) else cells[:1]) for line, cells in rows]
+    if not format:
+        _refuse_strays(rows, has_header=bool(header))
+    for line, (vertex, *other) in rows:
+        if not vertex:
             raise fault(line, "the first vertex of the edge is missing")
-        if negative := [end for end in ends if re.fullmatch("-[0-9]+", end)]:
-            raise fault(line, f"vertices count from 0 or 1, so {negative[0]:.40} is not one")
-        kept.append(CellRow(line, ends if ends[-1] else ends[:1]))
-    return kept
+        if other:
+            draft.add(vertex, other[0], Way.MUTUAL if line in mutual else Way.UNSTATED, line)
+        elif vertex in draft.names and vertex not in draft.declared:
+            raise fault(line, f"the edge from {vertex:.40} has no other end; for lists, use --format lists")
+        else:
+            draft.declare(vertex)
+    return settled(draft, format)
 
 
-def _check_extras(
-    line: int, cells: list[str], titles: list[str] | None, *, directed: bool, certain: bool
-) -> None:
-    if titles is not None:
-        if len(cells) > len(titles):
-            raise fault(line, f"the row has {len(cells)} cells, but the header has {len(titles)}")
-        extras = dict(zip(titles, cells, strict=False))
-        if extras.get("type", "").casefold() == "directed" and not directed:
-            raise fault(line, "this edge is marked as directed: add --directed")
-        weight = extras.get("weight", extras.get("value", "1"))
-    elif len(cells) > 3 or not DECIMAL.fullmatch(weight := cells[2]):
-        raise fault(
-            line,
-            f"expected two vertices, but found {len(cells)} cells: put quotes around a name with a space, "
-            "add the header source,target, or use --format lists for a vertex and its neighbors",
-        )
-    elif not certain and ("." not in weight or "." in cells[0]):
-        raise fault(
-            line,
-            "three numbers are ambiguous: use --format edges if the third is a weight, "
-            "--format lists for a vertex and its neighbors, or --format matrix",
-        )
-    if DECIMAL.fullmatch(weight) and not float(weight):
-        raise fault(line, "an edge of weight 0 may be meant as no edge: delete the row or the weights")
+def settled(draft: Draft, format: str | None) -> Draft:
+    """Settle what a list of edges leaves open in any notation: its vertices, and whether it lists arcs."""
+    pairs = set(draft.pairs[Way.UNSTATED])
+    if any((seen, watcher) in pairs for watcher, seen in pairs):
+        draft.doubt = "only some edges are listed both ways"
+    if numbers := draft.sort_by_number():  # A spreadsheet may write 1 as 1.0.
+        draft.names = {vertex: str(whole(vertex)) for vertex in draft.names}
+    if format != "named-edges" and not numbers:
+        draft.refuse_slips("--format named-edges")
+    elif format != "named-edges" and (gaps := numbers[-1] + (0 in numbers) - len(numbers)):
+        if format != "numbered-edges":
+            raise InputError(
+                f"the vertices go up to {numbers[-1]}, with gaps: use --format named-edges if the numbers "
+                f"are only labels, or --format numbered-edges to add {gaps:,} players who have no edge"
+            )
+        require_size(len(numbers) + gaps)
+        draft.names |= {vertex: vertex for vertex in map(str, range(1, numbers[-1]))}
+    return draft
 
 
-def _plain(title: str) -> str:
-    return re.sub(r"[\s_.#:-]", "", title).casefold()
-
-
-def _header(rows: Sequence[CellRow]) -> tuple[int, int, int]:
-    """The place of the first row of edges, and the columns of their two ends."""
+def find_header(rows: Sequence[Row]) -> tuple[int, int, int] | None:
+    """The place of a header whose titles are known, and the columns of the two ends."""
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
-        titles = list(map(_plain, cells[:MOST_TITLES]))
-        sources = [at for at, title in enumerate(titles) if SOURCE.fullmatch(title)]
-        targets = [at for at, title in enumerate(titles) if TARGET.fullmatch(title)]
-        if ends := [(s, t) for s in sources for t in targets if s != t]:
-            source, target = min(ends, key=lambda pair: (titles[pair[0]] == "id", abs(pair[1] - pair[0] - 1)))
-            others = {cell for row in rows if row.cells != cells for cell in row.cells}
-            # Titles such as u, v or v1, v2 are as likely to be vertices, unless the rest look different.
-            short = max(len(titles[source]), len(titles[target])) < 2 or titles[target][-1] in "2b"
-            alike = short and any(len(cell) == len(cells[source]) and whole(cell) is None for cell in others)
-            if not alike and others.isdisjoint([cells[source], cells[target]]):
-                return place + 1, source, target
-    first = rows[0].cells if rows else []
-    words = not any(map(DECIMAL.fullmatch, first))
-    if len(rows) > 1 and words and all(DECIMAL.fullmatch(cell) for row in rows[1:] for cell in row.cells):
-        notice(f"note: line {rows[0].line} is read as a header")
-        return 1, 0, 1
-    return 0, 0, 1
+        titles = list(enumerate(re.sub(r"[\W_]", "", cell).casefold() for cell in cells[:MOST_TITLES]))
+        ends = [(i, j) for i, a in titles if SOURCE.fullmatch(a) for j, b in titles if TARGET.fullmatch(b)]
+        # In `id,source,target` the first column is no end.
+        for source, target in sorted(ends, key=lambda pair: bool(REMARKS.fullmatch(cells[pair[0]]))):
+            # Titles such as u or v1 are vertices if the file also has w or v3.
+            stems = {cell[:-1] for _, row in rows if row != cells for cell in row if cell[:1].isalpha()}
+            if source != target and stems.isdisjoint([cells[source][:-1], cells[target][:-1]]):
+                return place, source, target
+    return None
 
 
-def _refuse_doubts(rows: Sequence[CellRow], numbers: dict[str, int], *, all_numbers: bool) -> None:
-    (line, first), rest = rows[0], rows[1:]
-    uses = Counter(cell for row in rest for cell in row.cells)
-    remedy = "delete the line, or use --format edges to keep it"
-    if all_numbers:
-        sizes, used = [numbers[cell] for cell in first], {numbers[cell] for cell in uses}
-        fits = bool(used) and max(used) <= sizes[0] - (0 in used)
-        if fits and sizes[1:] in ([], [len(rest)]) and all(len(row.cells) == 2 for row in rest):
-            raise fault(line, f"{' '.join(first)} may give the size of the graph, or be part of it: {remedy}")
+def _under_header(
+    draft: Draft, rows: list[Row], place: int, source: int, target: int
+) -> tuple[list[Row], set[int]]:
+    """The two ends of each edge, and the lines that another column marks as undirected."""
+    width, titles = max(len(cells) for _, cells in rows[place:]), rows[place][1]
+    body = {line: cells + [""] * (width - len(cells)) for line, cells in rows[place:] if cells != titles}
+    if any(re.match(f"{_WATCHER}|{_SEEN}", titles[end], re.I) for end in (source, target)):
+        draft.doubt = f"the header {titles[source]:.40},{titles[target]:.40} gives the edges a direction"
+    mutual: set[int] = set()
+    for column, title in enumerate(titles + [""] * (width - len(titles))):
+        is_index = column == 0 and not title
+        if column not in (source, target) and not is_index and not REMARKS.fullmatch(title):
+            mutual |= _read_column(draft, title, {line: cells[column] for line, cells in body.items()})
+    return [(line, [cells[source], cells[target]]) for line, cells in body.items()], mutual
+
+
+def _read_column(draft: Draft, title: str, cells: dict[int, str]) -> set[int]:
+    """Check a column beside the two ends, and return the lines that it marks as undirected."""
+    # Under `mutual` a yes marks them, and under `directed` a no.
+    mark = "1" if UNDIRECTED.search(title) else "0" if DIRECTED.search(title) else ""
+    mutual = {line for line, cell in cells.items() if UNDIRECTED.search(cell) or entry_of(cell) == mark}
+    rest = {cell.casefold(): line for line, cell in cells.items() if cell and line not in mutual}
+    if rest and (not title or (mark and len(rest) > 1)):
+        raise fault(max(rest.values()), f"a cell under the title {title[:40]!r} is not understood")
+    for cell, line in rest.items():
+        require_weight(None if mark else cell, line)
+    # Small whole numbers may be codes for a direction. Other numbers measure something.
+    is_measure = all(map(DECIMAL.fullmatch, rest)) and not rest.keys() <= {"-1", "1", "2"}
+    if rest and not is_measure and title.casefold() not in WEIGHT_KEYS:
+        draft.doubt = f"the column {title[:40]!r} holds {min(rest)[:40]!r}, which may give a direction"
+    return mutual
+
+
+def _without_header(draft: Draft, table: list[Row], *, certain: bool) -> list[Row]:
+    """Words above rows of numbers are titles. A third cell is a weight."""
+    rows = [(line, cells[:2] + [cell for cell in cells[2:] if cell]) for line, cells in table]
+    start = next((at for at, (_, cells) in enumerate(rows) if re.search(r"\b[0-9]", " ".join(cells))), 0)
+    if start and all(DECIMAL.fullmatch(cell) for _, cells in rows[start:] for cell in cells if cell):
+        (line, titles), rows = rows[start - 1], rows[start:]
+        if len(titles) == len(rows[0][1]) > 2 and titles[2].casefold() not in WEIGHT_KEYS:
+            raise fault(line, f"this header is not known: {WRITE_HEADER}")
+        if len(titles) == len(rows[0][1]) and all(titles):
+            draft.doubt = f"the header {','.join(titles):.80} is not known, and may give a direction"
+    # In adjacency lists, each row starts with another vertex, and none stands twice in a row.
+    heads = {cells[0] for _, cells in rows if len(set(cells)) == len(cells) and "".join(cells).isdigit()}
+    for line, cells in rows:
+        if len(cells) > 3 or not all(map(DECIMAL.fullmatch, cells[2:])):
+            remedy = f"quote a name that has a space, {WRITE_HEADER}, or use --format lists or matrix"
+            raise fault(line, f"expected two vertices, but found {len(cells)} cells: {remedy}")
+        if cells[2:] and len(heads) == len(rows) and not certain:
+            remedy = "use --format edges if the third is a weight, or --format lists if it is a neighbor"
+            raise fault(line, f"three numbers are ambiguous: {remedy}")
+        require_weight("".join(cells[2:]), line)
+    return rows
+
+
+def _refuse_strays(rows: Sequence[Row], *, has_header: bool) -> None:
+    """Refuse a line that may be a size, a title, a header or a total, and not part of the graph."""
+    if not any(len(cells) == 2 for _, cells in rows):
+        raise InputError("found no edge: expected two vertices on a line, split by a space or a comma")
+    worded = [(line, cells) for line, cells in rows if None in map(whole, cells)]
+    for line, cells in worded:
+        if any(map(NO_NAME.fullmatch, cells)) or (len(cells) == 1 and re.search("[,;\t]", cells[0])):
+            raise fault(line, f"{' '.join(cells)[:60]!r} does not look like an edge: {KEEP_IT}")
+    words = {cell for _, cells in worded for cell in cells if whole(cell) is None}
+    if 0 < len(worded) <= min(len(words), len(rows) - 1):
+        raise fault(worded[0][0], f"words stand among numbered vertices: {KEEP_IT}")
+    (line, first), later = rows[0], {cell for _, cells in rows[1:] for cell in cells}
+    if has_header or not later:
         return
-    for row in rows:
-        if broken := [cell for cell in row.cells if BROKEN_BRACKET.fullmatch(cell)]:
-            raise fault(row.line, f"{broken[0][:40]!r} has half a pair of brackets: {remedy}")
-    worded = [row for row in rows if not all(cell in numbers for cell in row.cells)]
-    if len(worded) < len(rows) and len({cell for row in worded for cell in row.cells} - set(numbers)) >= len(
-        worded
-    ):
-        raise fault(worded[0].line, f"words stand among numbered vertices: {remedy}")
-    if rest and uses.keys().isdisjoint(first):
-        doubt = f"{', '.join(first):.80} may be a title or a header, since no other line has these names"
-        if len(first) == 2 and max(uses.values()) > 1:
-            raise fault(line, f"{doubt}: {remedy}")
-        notice(f"note: line {line} is read as part of the graph, though {doubt}")
+    if worded and later.isdisjoint(first):
+        remedy = f"{WRITE_HEADER} in its place, or use --format edges to keep it"
+        raise fault(line, f"{', '.join(first):.80} may be a header, as no other line has it: {remedy}")
+    sizes, used = [whole(cell) or 0 for cell in first], {whole(cell) or 0 for cell in later}
+    if not worded and max(used) + (0 in used) <= sizes[0] and sizes[1:] in ([], [len(rows) - 1]):
+        raise fault(line, f"{' '.join(first)} may give the size of the graph, or be part of it: {KEEP_IT}")
+
+
+def are_lists(lines: Sequence[Line]) -> bool:
+    """Colons mark adjacency lists. So do rows of several lengths, if each vertex starts exactly one."""
+    if all(HEADED.fullmatch(EDGE_DATA.sub("", text)) for _, text in lines[1:] or lines):
+        return True
+    rows = [cells for _, cells in split_rows(lines, "")]
+    is_complete = sorted(row[0] for row in rows if row) == sorted({word for row in rows for word in row})
+    return is_complete and min(map(len, rows)) == 1 and max(map(len, rows)) > 2
+
+
+def read_lists(lines: Sequence[Line], format: str | None) -> Draft:
+    """House of Graphs writes `1: 2 3` with each edge at both ends, and networkx `0 1 2` with each once."""
+    has_data = any(EDGE_DATA.search(text) for _, text in lines)
+    headed = not has_data and any(":" in text for _, text in lines)
+    rows = [_headed(*line) for line in lines] if headed else trimmed(split_rows(lines))
+    lists: dict[str, Row] = {}
+    for line, (vertex, *neighbors) in _multiline(rows) if has_data else rows:
+        if vertex in lists:
+            is_first = vertex == next(iter(lists))
+            raise second_graph(line) if is_first else fault(line, f"vertex {vertex:.40} has a second list")
+        lists[vertex] = line, [neighbor for neighbor in neighbors if neighbor not in ("", "-")]
+    draft, done = Draft(lists), set()
+    for vertex, (line, neighbors) in lists.items():
+        done.add(vertex)
+        # In networkx's lists of a graph, an edge stands at whichever end comes first.
+        if headed or not done.isdisjoint(neighbors):
+            draft.doubt = NOT_AT_BOTH_ENDS
+        for neighbor in neighbors:
+            draft.add(vertex, neighbor, Way.UNSTATED, line)
+    if format != "lists":
+        draft.refuse_slips("--format lists")
+    return draft
+
+
+def _headed(line: int, text: str) -> Row:
+    """Commas between the neighbors allow spaces in their names."""
+    if not (match := HEADED.fullmatch(text.strip())):
+        raise fault(line, "expected a vertex and its neighbors, as in `1: 2 3`")
+    return line, [match[1].strip(), *split_rows([(line, match[2])], ",;")[0][1]]
+
+
+def _multiline(rows: Sequence[Row]) -> list[Row]:
+    """networkx's other lists: a vertex and its degree on one line, then a line for each neighbor."""
+    lists, place = [], 0
+    while place < len(rows):
+        line, (vertex, *degree) = rows[place]
+        below = [cells for _, cells in rows[place + 1 : place + 1 + (whole("".join(degree)) or 0)]]
+        if degree != [str(len(below))] or any(len(cells) != 1 for cells in below):
+            raise fault(line, "expected a vertex and its degree, and then a line for each neighbor")
+        lists.append((line, [vertex, *(cells[0] for cells in below)]))
+        place += 1 + len(below)
+    return lists

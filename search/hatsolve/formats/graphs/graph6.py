@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from hatsolve.base.errors import InputError
-from hatsolve.formats.graphs.building import Graph, new_graph, require_distinct, require_size
+from hatsolve.formats.graphs.draft import Draft, Graph, Way, require_size
 
 HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")
 SHAPE = re.compile(rf"(?:{HEADER.pattern})?[:&]?[?-~]+")
@@ -15,8 +15,12 @@ BITS = {OFFSET + value: f"{value:06b}" for value in range(64)}
 ONES = {chr(code): [place for place, bit in enumerate(bits) if bit == "1"] for code, bits in BITS.items()}
 
 
-def parse_graph6(line: str, *, encoding: str | None = None) -> Graph:
-    """Read one graph in any of the three encodings, or only in the one named. Its nodes are 0..n-1."""
+def parse_graph6(line: str) -> Graph:
+    """Read one graph in any of the three encodings. Its nodes are 0..n-1."""
+    return read_graph6(line).graph()
+
+
+def read_graph6(line: str, encoding: str | None = None) -> Draft:
     text = line.strip()
     if header := HEADER.match(text):
         encoding, text = header[1], text[header.end() :]
@@ -30,9 +34,11 @@ def parse_graph6(line: str, *, encoding: str | None = None) -> Graph:
     if stray := re.search(r"[^?-~]", text):
         raise InputError(f"{found} uses only the characters from ? to ~, not {stray[0]!r}")
     vertices, data = _split_size(text, found)
-    require_size(vertices)
+    draft = Draft.numbered(vertices, 0)
     decode = {"graph6": _triangle, "sparse6": _sparse, "digraph6": _square}[found]
-    return new_graph(range(vertices), decode(vertices, data), directed=found == "digraph6")
+    for watcher, seen in decode(vertices, data):
+        draft.add(str(watcher), str(seen), Way.ONE_WAY if found == "digraph6" else Way.MUTUAL)
+    return draft
 
 
 def _split_size(text: str, encoding: str) -> tuple[int, str]:
@@ -63,9 +69,7 @@ def _triangle(vertices: int, data: str) -> Iterator[tuple[int, int]]:
 
 def _square(vertices: int, data: str) -> Iterator[tuple[int, int]]:
     for place in _ones(data, vertices**2, f"digraph6 for {vertices} vertices", 1):
-        watcher, seen = divmod(place, vertices)
-        require_distinct(watcher, seen)
-        yield watcher, seen
+        yield divmod(place, vertices)
 
 
 def _sparse(vertices: int, data: str) -> Iterator[tuple[int, int]]:
@@ -82,7 +86,6 @@ def _sparse(vertices: int, data: str) -> Iterator[tuple[int, int]]:
         if other > current:
             current = other
         else:
-            require_distinct(other, current)
             yield other, current
         start += step
     if not re.fullmatch(r"([01]1{0,4})?", bits[start:]):

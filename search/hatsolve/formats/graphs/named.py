@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.formats.graphs.building import require_size
+from hatsolve.formats.graphs.draft import require_size
 from hatsolve.model.game import Everyone, Sight
 
 SINGLE_GRAPHS = {
@@ -111,8 +111,6 @@ class Family:
     example: str
     least: tuple[int, ...]
     any_more: bool = False
-    # Scripts may keep a graph in a file of such a name, and must go on getting that graph.
-    yields_to_a_file: bool = False
 
     def sight(self, name: str, sizes: list[int]) -> Sight:
         if len(sizes) < len(self.least) or (len(sizes) > len(self.least) and not self.any_more):
@@ -130,30 +128,20 @@ FAMILIES = {
     "c": Family(_cycle, "C7", (3,)),
     "p": Family(_path, "P4", (1,)),
     "w": Family(_wheel, "W4", (3,)),
-    "b": Family(_book, "B2,5", (1, 1), yields_to_a_file=True),
-    "wd": Family(_windmill, "Wd3,10", (2, 1), yields_to_a_file=True),
-    "theta": Family(_theta, "theta4,7,7", (1,), any_more=True, yields_to_a_file=True),
-    "grid": Family(_grid, "grid3,4", (1, 1), yields_to_a_file=True),
-    "q": Family(_cube, "Q3", (0,), yields_to_a_file=True),
+    "b": Family(_book, "B2,5", (1, 1)),
+    "wd": Family(_windmill, "Wd3,10", (2, 1)),
+    "theta": Family(_theta, "theta4,7,7", (1,), any_more=True),
+    "grid": Family(_grid, "grid3,4", (1, 1)),
+    "q": Family(_cube, "Q3", (0,)),
 }
 EXAMPLES = ("K3,3", *(family.example for family in FAMILIES.values()), *SINGLE_GRAPHS)
-
-
-def _family_and_sizes(name: str) -> tuple[Family, list[int]] | None:
-    match = NAME.fullmatch(name.strip().lower())
-    if not match or not (family := FAMILIES.get(match[1] + match[3])):
-        return None
-    return family, [int(size) for size in match[2].split(",")]
-
-
-def yields_to_a_file(name: str) -> bool:
-    found = _family_and_sizes(name)
-    return found is not None and (found[0].yields_to_a_file or (len(found[1]) > 1 and not found[0].any_more))
 
 
 def named_sight(name: str) -> Sight | None:
     """Who sees whom in the graph of this name, in any letter case, or None if there is no such name."""
     if edges := SINGLE_GRAPHS.get(name.strip().lower()):
         return _joined(int(max(edges)) + 1, ((int(edge[0]), int(edge[1])) for edge in edges.split()))
-    found = _family_and_sizes(name)
-    return found[0].sight(name, found[1]) if found else None
+    match = NAME.fullmatch(name.strip().lower())
+    if not match or not (family := FAMILIES.get(match[1] + match[3])):
+        return None
+    return family.sight(name, [int(size) for size in match[2].split(",")])

@@ -1,181 +1,164 @@
-"""Tells the format of a graph file from its text and its name, and reads it."""
+"""Tells the format of a graph file from a mark in it, from its suffix or from --format, and reads it."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 from hatsolve.base import limits
-from hatsolve.base.errors import InputError, LimitError, unknown_name
-from hatsolve.base.files import located, read_text, source_name
-from hatsolve.formats.graphs import (
-    adjacency_lists,
-    arrows,
-    dimacs,
-    dot,
-    findstat,
-    gml,
-    graph6,
-    literals,
-    nauty,
-)
-from hatsolve.formats.graphs.building import Graph, Line, second_graph
-from hatsolve.formats.graphs.cells import CellRow, split_rows
-from hatsolve.formats.graphs.edge_lists import read_edges
-from hatsolve.formats.graphs.graphml import read_graphml
-from hatsolve.formats.graphs.matrices import bit, read_matrix
+from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.base.files import decode_text, located, read_bytes, source_name
+from hatsolve.formats.graphs import arrows, dot, edge_lists, graph6, listings, literals, markup
+from hatsolve.formats.graphs.draft import DIRECTED, UNDIRECTED, Draft, Graph, Line, Way, fault, second_graph
+from hatsolve.formats.graphs.tables import read_matrix, resembles_matrix, split_rows
 from hatsolve.formats.spelling import is_comment
-from hatsolve.formats.typeset import plain_table, without_prompts
+from hatsolve.formats.typeset import MINIZINC, plain_table, without_prompts
 
-# Each format, with the suffixes that suggest it. A suffix also works as the format's name.
-SUFFIXES = {
-    "graph6": ("g6",),
-    "sparse6": ("s6",),
-    "digraph6": ("d6",),
-    "dimacs": ("col", "clq"),
-    "edges": ("edgelist",),
-    "named-edges": (),
-    "matrix": ("mat",),
-    "lists": ("lst", "adjlist"),
-    "graphml": (),
-    "gml": (),
-    "findstat": (),
-    "showg": ("dre", "hcp"),
-    "dot": ("gv",),
-    "arrows": (),
-    "python": (),
+FORMATS = (
+    *("graph6", "sparse6", "digraph6", "dimacs", "edges", "named-edges", "numbered-edges", "matrix", "lists"),
+    *("graphml", "gexf", "gml", "pajek", "findstat", "showg", "dot", "arrows", "python"),
+)
+# A format's name works as a suffix, and a suffix as its name.
+SUFFIXES = {name: name for name in FORMATS} | {"g6": "graph6", "s6": "sparse6", "d6": "digraph6", "gv": "dot"}
+SUFFIXES |= {"col": "dimacs", "clq": "dimacs", "edgelist": "edges", "mat": "matrix", "lst": "lists"}
+SUFFIXES |= {"adjlist": "lists", "dre": "showg", "hcp": "showg"}
+# These say what the data means, and leave open whether it is written as a table, in brackets or with arrows.
+MEANINGS = (None, "edges", "named-edges", "numbered-edges", "matrix", "lists")
+# What the start of a file looks like in each format that has a mark. The others are known only to be refused.
+MARKS = {
+    "graphml": r"<(\?xml|!--|!DOCTYPE|(\w+:)?(graphml|gexf))",
+    "dot": dot.START,
+    "gml": r"(.*\n){0,20}[ \t]*(?-i:graph)\s*\[",
+    "pajek": r"(%.*\s*)*+\*(vertices|network)",
+    "showg": rf"(.*\n){{0,20}}\s*({listings.HEADING}|;?{listings.DREADNAUT}|EDGE_DATA_SECTION)",
+    "dimacs": r"([c#%`].*\s*)*+(p\s+[a-z]+|e)[ \t]+[0-9]+[ \t]+[0-9]+[ \t]*$",
+    "lists": r"#.*\n# GMT ",  # networkx dates its adjacency lists.
+    "a result or a strategy": r'\{\s*"(format|game|tables)"',
+    "a model, whose name must end in .toml": r'(#.*\s*)*+(players|colors|goal|sees|guesses) ?= ?[\["0-9]',
+    "Matrix Market": "%%MatrixMarket",
+    "a bipartite graph from KONECT": r"%\s*bip\b",
+    "LEDA": r"(#.*\s*)*+LEDA\.GRAPH",
+    "UCINET DL": r"dl\b[\s,]*(n|nr|nm|format)\s*=",
+    "GDF": "nodedef>",
+    "VNA": r"\*(node|tie) data",
+    "Tulip": r"\(tlp\b",
+    "Mermaid": r"(```.*\s*)?(graph|flowchart) (TD|TB|BT|LR|RL)\b",
+    "TikZ": r"(.*\n){0,9}\s*\\begin\{tikzpicture\}",
+    "a drawing by networkx": "[╙╟]── ",
+    "TGF": r"([^#\n].*\n++)++#[ \t]*(\n++[^#\n].*)*+\s*\Z",
+    "LGL": r"# ?\S+\n(.*\n){0,50}?(\S+)( [0-9.e+-]+)?\n(.*\n){0,50}?# ?\2\n",
 }
-FORMAT_OF = {word: name for name, suffixes in SUFFIXES.items() for word in (name, *suffixes)}
-FOREIGN = {
-    "Pajek": re.compile(r"\*(vertices|network)", re.IGNORECASE),
-    "Matrix Market": re.compile("%%MatrixMarket"),
-    "a result or a strategy": re.compile(r'\{\s*"(format|game|tables)"'),
-    "a model file, whose name must end in .toml": re.compile(
-        r"(#.*\n\s*)*+(players|colors|goal|sees|guesses) ?= ?[\[\"0-9]"
-    ),
+FOREIGN_SUFFIXES = {"tgf": "TGF", "lgl": "LGL", "metis": "METIS", "p2g": "P2G", "sif": "Cytoscape's SIF"}
+BINARY = {
+    (b"PK\3\4", b"\xd0\xcf\x11\xe0"): "a spreadsheet or an archive: save the graph as CSV",
+    (b"\x1f\x8b", b"\xfd7zXZ"): "a compressed file: unpack it",
+    (b"\x93NUMPY", b"MATLAB 5", b"MATLAB 7"): "an array from numpy or MATLAB: save it as text",
 }
+# A comment after the data on a line. Beside names it needs a space, since #3 may be a name.
+REMARK = re.compile(r"^([0-9\s.,;]*[0-9])\s+#[^0-9].*|\s#\s.*|^sep=.$")
+# A comment that has no space after its mark and reads as two vertices, with what parts them.
+EDGE_OR_COMMENT = re.compile(r"([#%][^\s,;:][^,;:\t]*?)(\s*(?:[,;:\t]|<?-+>?)\s*| )([^,;\t]*)")
 
 
-def read_graph_file(path: str, *, format: str | None, directed: bool) -> Graph:
-    if format is not None and format.lower() not in FORMAT_OF:
-        raise unknown_name("graph format", format, SUFFIXES)
-    text = read_text(path)
+def read_graph_file(path: str, *, format: str | None, directed: bool | None) -> Graph:
+    """`directed` is True for --directed, False for --undirected, and None for neither."""
+    if format is not None and format not in SUFFIXES:
+        raise unknown_name("graph format", format, FORMATS)
+    data = read_bytes(path)
     with located(source_name(path)):
-        return parse_graph(
-            text,
-            format=FORMAT_OF[format.lower()] if format else None,
-            suffix=PurePath(path).suffix.lower().lstrip("."),
-            directed=directed,
-        )
+        return parse_graph(data, SUFFIXES.get(format or ""), PurePath(path).suffix[1:].lower(), directed)
 
 
-def parse_graph(text: str, *, format: str | None = None, suffix: str = "", directed: bool = False) -> Graph:
+def parse_graph(
+    data: bytes, format: str | None = None, suffix: str = "", directed: bool | None = None
+) -> Graph:
+    """Below, `format` is always the user's pick, and `found` is the format as far as it is known."""
+    if binary := [description for starts, description in BINARY.items() if data.startswith(starts)]:
+        raise InputError(f"this looks like {binary[0]}")
+    text = unicodedata.normalize("NFC", decode_text(data, "this"))
     limits.ARCS.require(text.count("\n") // 2, "a graph with this many lines, at the least,")
-    numbered = enumerate(plain_table(without_prompts(text)).split("\n"), start=1)
-    lines = [
-        Line(number, line.rstrip()) for number, line in numbered if line.strip() and not is_comment(line)
-    ]
-    if not lines:
-        raise InputError("the file holds no graph")
-    found = format or _recognize(text, lines, FORMAT_OF.get(suffix))
-    # These formats say what the data means, in whichever notation it is written.
-    if found in (None, "edges", "named-edges", "lists", "matrix"):
-        if found != "matrix" and format != "edges" and arrows.has_arrows(lines):
-            found = "arrows"
-        elif literals.is_literal(lines, format):
-            found = "python"
-    match found:
-        case "showg":
-            graph = nauty.read_listing(lines, directed=directed)
-        case "dot":
-            graph = dot.read_dot(text, directed=directed)
-        case "arrows":
-            graph = arrows.read_arrows(lines, names=format == "named-edges")
-        case "python":
-            graph = literals.read_literal(
-                lines, format=None if format == found else format, directed=directed
+    marked = (name for name, mark in MARKS.items() if re.match(mark, text.lstrip(), re.I | re.MULTILINE))
+    found = format or next(marked, None) or SUFFIXES.get(suffix) or FOREIGN_SUFFIXES.get(suffix)
+    try:
+        if found in ("graphml", "gexf"):
+            return markup.read_xml(data).graph(directed)  # The XML names its own encoding.
+        if found in ("gml", "dot"):
+            return (markup.read_gml(text) if found == "gml" else dot.Reader(text).read(format)).graph(
+                directed
             )
-        case "graph6" | "sparse6" | "digraph6":
-            graph = _one_graph6(lines, None if found == "graph6" else found)
-        case "dimacs":
-            graph = dimacs.read_dimacs(lines, directed=directed)
-        case "edges" | "named-edges":
-            names = found == "named-edges"
-            graph = read_edges(split_rows(lines), directed=directed, certain=bool(format), names=names)
-        case "matrix":
-            graph = read_matrix(split_rows(lines), directed=directed)
-        case "lists":
-            graph = adjacency_lists.read_lists(lines, directed=directed)
-        case "graphml":
-            graph = read_graphml(text, directed=directed)
-        case "gml":
-            graph = gml.read_gml(text)
-        case "findstat":
-            graph = findstat.read_findstat(lines)
-        case _:
-            graph = _matrix_or_edges(split_rows(lines), directed=directed)
-    if directed and not graph.is_directed():
-        raise InputError(f"--directed does not apply: this {found} file says that its graph is undirected")
-    return graph
+        return _read_text(text, found, format).graph(directed)
+    except RecursionError:
+        raise InputError("the file is nested too deeply") from None
 
 
-def _recognize(text: str, lines: Sequence[Line], suggested: str | None) -> str | None:
-    """Marks that only one format has come before the suffix. None stands for a table of some kind."""
-    start = text.lstrip()
-    for name, pattern in FOREIGN.items():
-        if pattern.match(start):
-            raise InputError(f"this looks like {name}; graphs are read as {', '.join(SUFFIXES)}")
-    if re.match(r"<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)", start):
-        return "graphml"
-    if dot.START.match(start.removeprefix("```dot").removeprefix("```")):
-        return "dot"
-    if nauty.is_listing(lines):
-        return "showg"
-    if gml.START.search(text):
-        return "gml"
-    if findstat.START.match(lines[0].text) and not re.search(r"[\])]\s*\)[\s;]*$", lines[-1].text):
-        return "findstat"
-    first = next((line.text for line in lines if not dimacs.IGNORED.match(line.text)), "")
-    if dimacs.PROBLEM.fullmatch(first) or re.fullmatch(r"e\s+[0-9]+\s+[0-9]+", first):
-        return "dimacs"
-    if suggested:
-        return suggested
-    if all(graph6.SHAPE.fullmatch(line.text.strip()) for line in lines):
+def _read_text(text: str, found: str | None, format: str | None) -> Draft:
+    """Read a format that goes by lines, and make sure that its comments and titles do not matter."""
+    numbered = list(enumerate(plain_table(without_prompts(text)).split("\n"), start=1))
+    cleaned = ((line, REMARK.sub(r"\1", row).rstrip(" ")) for line, row in numbered if not is_comment(row))
+    if not (lines := [(line, row) for line, row in cleaned if row.strip()]):
+        raise InputError("the file holds no graph")
+    draft = _read_lines(lines, found or _unmarked(text, lines), format)
+    if not all(map(str.isdigit, draft.names.values())):
+        _refuse_lost_edges(numbered, draft.names, first_line=lines[0][0])
+    if draft.pairs[Way.UNSTATED] and not draft.doubt:
+        words = [word[0] for word in DIRECTED.finditer(UNDIRECTED.sub("", text))]
+        draft.doubt = next(
+            (f"the file says {word[:40]!r}" for word in words if word not in draft.names), None
+        )
+    return draft
+
+
+def _refuse_lost_edges(lines: Sequence[Line], names: Collection[str], first_line: int) -> None:
+    """`#3,Ann` may be an edge. `#Bo,Ann` is one that was commented out, if Bo is a vertex and #Bo is not."""
+    for line, text in lines:
+        if edge := EDGE_OR_COMMENT.match(text):
+            first, mark, second = edge.groups()
+            fits = second in names or (line > first_line and mark != " ")
+            if first in names or (fits and first[1:] not in names):
+                remedy = f"put the name in quotes, or a space after {first[0]}"
+                raise fault(line, f"{text[:40]!r} may be an edge or a comment: {remedy}")
+
+
+def _unmarked(text: str, lines: Sequence[Line]) -> str | None:
+    """The formats that do not show at the start of a file."""
+    if MINIZINC.search(text):
+        return "matrix"
+    if all(graph6.SHAPE.fullmatch(row.strip()) for _, row in lines):
         return "graph6"
-    return "lists" if 2 * sum(map(_is_headed, lines)) > len(lines) else None
+    # METIS gives the numbers of vertices and edges, and then the neighbors of each vertex.
+    sizes, widths = lines[0][1].split(), [len(row.split()) for _, row in lines[1:]]
+    is_metis = sizes[:2] == [str(len(widths)), str(sum(widths) // 2)] and len(sizes) < 4 and len(widths) > 1
+    return "METIS" if is_metis and set(widths) != {len(sizes)} else None
 
 
-def _is_headed(line: Line) -> bool:
-    return adjacency_lists.HEADED.fullmatch(line.text) is not None
-
-
-def _one_graph6(lines: Sequence[Line], encoding: str | None) -> Graph:
-    if len(lines) > 1 and graph6.HEADER.fullmatch(lines[0].text.strip()):
-        lines = lines[1:]
-    with located(f"line {lines[0].number}"):
-        graph = graph6.parse_graph6(lines[0].text, encoding=encoding)
-    if len(lines) > 1:
-        raise second_graph(lines[1].number)
-    return graph
-
-
-def _matrix_or_edges(rows: Sequence[CellRow], *, directed: bool) -> Graph:
-    """Only tiny tables of 0 and 1 can be read both ways, and then both give one edge."""
-    if len(rows) < 3 or not len(rows[0].cells) == len(rows[-1].cells) == 2:
+def _read_lines(lines: Sequence[Line], found: str | None, format: str | None) -> Draft:
+    if found in graph6.MARKS:
+        (line, text), *more = lines[1:] if lines[1:] and graph6.HEADER.fullmatch(lines[0][1]) else lines
+        if more:
+            raise second_graph(more[0][0])
+        with located(f"line {line}"):
+            return graph6.read_graph6(text, None if found == "graph6" else found)
+    readers = {"dimacs": listings.read_dimacs, "showg": listings.read_showg, "pajek": markup.read_pajek}
+    if found in readers:
+        return readers[found](lines)
+    if found not in (*MEANINGS, *FORMATS):
+        raise InputError(f"this looks like {found}; graphs are read with --format {', '.join(FORMATS)}")
+    # Under a header such as source,target, an arrow or a colon is only text in a cell.
+    top = [(line, re.split("[,;\t]", text)) for line, text in lines[: edge_lists.MOST_TITLE_ROWS]]
+    is_table = found == "matrix" or format == "edges" or edge_lists.find_header(top)
+    if found == "arrows" or (not is_table and arrows.has_arrows(lines)):
+        return arrows.read_arrows(lines, format)
+    # networkx's lists may start with a vertex such as (0, 1).
+    starts_with_vertex = found == "lists" and lines[0][1].startswith("(")
+    if found in ("python", "findstat") or (literals.START.match(lines[0][1]) and not starts_with_vertex):
+        return literals.read_literal(lines, format if format in MEANINGS else None)
+    if found == "lists" or (not found and not is_table and edge_lists.are_lists(lines)):
+        return edge_lists.read_lists(lines, format)
+    table = split_rows(lines)
+    if found == "matrix" or (not found and resembles_matrix(table)):
         try:
-            return read_matrix(rows, directed=directed)
-        except LimitError:
-            raise
-        except InputError as error:
-            if _resembles_matrix(rows[:20]):
-                raise InputError(
-                    f"{error}; if it is no matrix, use --format edges or --format lists"
-                ) from None
-    return read_edges(rows, directed=directed, certain=False)
-
-
-def _resembles_matrix(rows: Sequence[CellRow]) -> bool:
-    """Whether most rows have three or more cells, all 0 or 1 and spelled alike, after a possible label."""
-    wide = [cells for _, cells in rows if len(cells) > 2 and ("." in cells[1]) == ("." in cells[2])]
-    binary = sum(all(bit(cell) is not None for cell in cells[1:]) for cells in wide)
-    # The second case is a small square table with a header and one bad cell.
-    return 2 * binary > len(rows) or (2 * binary == len(rows) > 2 and len(rows[-1].cells) == len(rows))
+            return read_matrix(table)
+        except InputError:
+            if found or not edge_lists.find_header(table):
+                raise
+    return edge_lists.read_edges(table, format)

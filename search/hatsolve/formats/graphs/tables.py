@@ -1,0 +1,147 @@
+"""Splits lines into cells, and reads adjacency matrices. A mark in row i and column j means that i sees j."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from hatsolve.base import limits
+from hatsolve.base.errors import InputError
+from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_weight
+from hatsolve.formats.spelling import SPREADSHEET_ERROR, whole
+
+Row: TypeAlias = tuple[int, list[str]]  # Its line in the file, and its cells.
+
+# The dictionary that networkx writes after an edge, and an entry of it.
+EDGE_DATA = re.compile(r"[\s,;]\{(?:['\"].*)?\}\s*$")
+ATTRIBUTE = re.compile(r"""['"](\w+)['"]: ?(?:[\w.]+\()?['"]?([^,)}'"]*)""")
+# Between spaces, a vertex may be in quotes, or a tuple such as (0, 1).
+WORD = re.compile(r'"([^"]*)"|(\([^()]*\)(?!\S)|\S+)')
+SPELLINGS = {
+    "1": ("true", "yes", "✓", "✔", r"\checkmark"),
+    "0": ("false", "no"),
+    "cross": ("x", "×", "✕", "✗", "✘", "*", r"\times"),
+    "blank": ("", "-", "–", "—", ".", "·", "\\", "na", "n/a", "nan"),
+}
+ENTRIES = {spelling: entry for entry, spellings in SPELLINGS.items() for spelling in spellings}
+
+
+def split_rows(lines: Sequence[Line], delimiters: str = "\t;,") -> list[Row]:
+    """Split at the delimiter that most lines have, and fill the rows to one width. Or split at spaces."""
+    texts = [re.sub(r'"[^"]*"|\([^()]*\)', "x", EDGE_DATA.sub("", text)).strip(" ") for _, text in lines]
+    uses = {mark: sum(mark in text for text in texts) for mark in delimiters}
+    best = max(uses, key=uses.__getitem__, default="")
+    if not uses.get(best) or uses[best] < sum(" " in text and best not in text for text in texts):
+        return [(line, _cells(line, text, None)) for line, text in lines]
+    rows = [(line, _cells(line, text, best)) for line, text in lines]
+    width = max(len(cells) for _, cells in rows)
+    limits.CELLS.require(len(rows) * width, "this table")
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _cells(line: int, text: str, delimiter: str | None) -> list[str]:
+    if data := EDGE_DATA.search(text):
+        require_weight(dict(ATTRIBUTE.findall(data[0])), line)
+        text = text[: data.start()]
+    if error := SPREADSHEET_ERROR.search(text):
+        raise fault(line, f"a cell holds the spreadsheet error {error[0]}")
+    if delimiter is None or (" " in text and re.fullmatch(r"[0-9][0-9\t ]*", text)):
+        return [quoted or bare for quoted, bare in WORD.findall(text)]
+    try:
+        [cells] = csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True)
+    except csv.Error as error:
+        raise fault(line, f"the quotes do not match ({error})") from None
+    return [cell.strip() for cell in cells]
+
+
+def trimmed(rows: Sequence[Row]) -> list[Row]:
+    """Leave out empty rows, and the empty columns on either side of a spreadsheet's table."""
+    if not (filled := {column for _, cells in rows for column, cell in enumerate(cells) if cell}):
+        raise InputError("the file holds no graph")
+    columns = slice(min(filled), max(filled) + 1)
+    return [(line, cells[columns]) for line, cells in rows if any(cells)]
+
+
+def entry_of(cell: str) -> str | None:
+    """A key of SPELLINGS, or None for a cell that is no entry of a matrix."""
+    number = whole(re.sub(",0+$", "", cell))
+    return str(number) if number in (0, 1) else ENTRIES.get(cell.casefold())
+
+
+def resembles_matrix(table: Sequence[Row]) -> bool:
+    """Whether the table has rows of entries, after any label, that an edge list would not have."""
+    rows = [cells for _, cells in trimmed(table)]
+    has_entries = [len(cells) > 1 and all(map(entry_of, cells[1:])) for cells in rows]
+    match len(rows[-1]):
+        case 1:  # Rows with no spaces, as in 0110.
+            return len(rows[-2:][0]) == 1 and re.fullmatch("0|[01]{2,}", rows[-1][0]) is not None
+        case 2:
+            return len(rows) == 2 and all(map(entry_of, rows[0] + rows[1]))
+        case 3:  # These may be edges with weights, such as 2 0 1 and 2 1 1.
+            return all(has_entries[1:] or has_entries)
+    return any(has_entries)
+
+
+def read_matrix(table: Sequence[Row]) -> Draft:
+    rows = trimmed(table)
+    if len(rows[-1][1]) == 1:  # Rows may be written with no spaces, as in 0110.
+        packed = re.compile(f"[01]{{{len(rows[-1][1][0])}}}")
+        rows = [(line, list(cells[0]) if packed.fullmatch(cells[0]) else cells) for line, cells in rows]
+    header, names, body = _parts(rows)
+    labels = names or header or [str(vertex) for vertex in range(len(body))]
+    columns = _columns(header or labels, labels)
+    draft, used = Draft(labels), set()
+    for watcher, (line, cells) in zip(labels, body, strict=True):
+        entries = {cell: entry_of(cell) for cell in set(cells)}
+        for seen, cell in zip(columns, cells, strict=True):
+            if (entry := entries[cell]) is None:
+                raise fault(line, f"a matrix holds only 0 and 1, but column {seen:.40} has {cell[:40]!r}")
+            if seen != watcher:
+                used.add(entry)
+            if entry == "1" or (entry == "cross" and seen != watcher):  # A cross strikes out the diagonal.
+                draft.add(watcher, seen, Way.UNSTATED, line)
+    if {"1", "cross"} <= used:
+        raise InputError("beside a 1 or a tick, a cross may mean yes or no: write 1 and 0")
+    has_margin = not (header or names) and len(table[-1][1]) > len(body)
+    if has_margin and "0" not in used and not body[0][1][0]:
+        raise InputError("an empty row and column may be a margin or a player: label the matrix, or write 0")
+    if {"blank", "0"} <= used:
+        draft.doubt = "the matrix is not symmetric, and some of its cells are blank"
+    else:
+        draft.read_as_matrix()
+    return draft
+
+
+def _parts(rows: Sequence[Row]) -> tuple[list[str], list[str], list[Row]]:
+    """The labels of the columns and of the rows, if any, and the square of entries, which ends the table."""
+    last_line, last = rows[-1]
+    # The labels 0 and 1 look like entries. Under a blank corner, a 0 on the diagonal shows what they are.
+    is_pair = len(rows) == 3 and rows[0][1] == ["", "0", "1"] and rows[1][1][0] == "0"
+    if is_pair and not any(rows[1][1][1:2]):
+        raise fault(rows[0][0], "these may be labels or entries: write 0 on the diagonal")
+    named = is_pair or (len(last) > 1 and any(not entry_of(cells[0]) for _, cells in rows[1 - len(last) :]))
+    size = len(last) - named
+    above, body = [[cell for cell in cells if cell] for _, cells in rows[:-size]], rows[-size:]
+    fits = above and 1 < size <= len(above[-1]) <= len(last)
+    header = above.pop()[-size:] if is_pair or (fits and not all(map(entry_of, above[-1][-size:]))) else []
+    # Titles may stand above the header, and so may the number of vertices.
+    extra = [cells for cells in above if cells != [str(size)] and all(map(entry_of, cells[1:]))]
+    if len(body) < size or any(len(cells) > 1 or cells[0].isdigit() for cells in extra):
+        shape = f"this one has {size:,} columns, and its last row starts with {last[0][:40]!r}"
+        raise fault(last_line, f"a matrix must be square, but {shape}")
+    for line, cells in body:
+        if len(cells) != len(last):
+            raise fault(line, f"a matrix must be square, but this row has {len(cells):,} cells")
+    return header, [cells[0] for _, cells in body if named], [(line, cells[named:]) for line, cells in body]
+
+
+def _columns(header: list[str], labels: list[str]) -> list[str]:
+    """The vertex of each column. R and pandas number the rows or the columns that have no names."""
+    if any(len(set(side) - {""}) < len(side) for side in (header, labels)):
+        raise InputError("the labels of the matrix must be distinct, and none may be empty")
+    if not (strangers := set(header) - set(labels)):
+        return header
+    is_counted = any(all(re.fullmatch("[VX]?[0-9]+", label) for label in side) for side in (header, labels))
+    if is_counted and len(strangers) == len(header):
+        return labels
+    raise InputError(f"the matrix has a column {min(strangers)[:40]!r}, but no such row")
