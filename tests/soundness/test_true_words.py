@@ -231,7 +231,7 @@ LOSS_ROW = "loss,2,5,2,loss-2-5-2.json\n"
         (",", ";", 0, "Valid"),
         ("status,", "The path on 3 vertices\nstatus,", 0, "Valid"),
         ("status,", "win,9,9,9,\nstatus,", 2, "above the header"),
-        ("file\n", "file,remark\n", 0, "Valid"),
+        ("file\n", 'file,remark\nwin,2,4,2,win-2-4-2.json,"two\nlines"\n', 0, "Valid"),
         (LOSS_ROW, "unknown,2,5,2,\n", 0, "leaves undecided: 1"),
         (LOSS_ROW, "loss,2,5,2,\n", 3, "has no file"),
         (LOSS_ROW, "win,2,5,2,loss-2-5-2.json\n", 1, "the row says win"),

@@ -1,9 +1,9 @@
 """Checks a frontier.csv: each row against its file, and the rows together as the frontier of one graph."""
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from hatsolve.analysis.antichains import ANY, FEWEST, FRONTIER_PLAYERS, Border, Vector
@@ -11,7 +11,7 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import read_text
 from hatsolve.check.statement import Statement, Status
 from hatsolve.formats.frontiers import colors_in_words
-from hatsolve.formats.summary_tables import DELIMITERS
+from hatsolve.formats.summary_tables import DELIMITERS, rows_after
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 
@@ -41,25 +41,14 @@ def read_rows(path: Path) -> tuple[dict[int, FrontierRow], list[str]]:
     for name in columns:
         if header.count(name) != 1:
             raise InputError(f"{path}, line {start}: the header needs one column named {name}")
-    rows = {}
     # A title may stand above the header, but a row there would escape the check.
-    problems = [
+    above = [
         f"{path}, line {number}: a row stands above the header"
         for number, line in enumerate(lines[: start - 1], 1)
         if ROW_START.search(line)
     ]
-    for number, line in enumerate(lines[start:], start + 1):
-        try:
-            # A line is read alone, so that an open quote cannot swallow the rows after it.
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
-            if any(cell.strip() for cell in cells):
-                given = dict(zip(header, cells, strict=False))
-                rows[number] = _row([given.get(name, "").strip() for name in columns])
-        except (InputError, csv.Error) as error:
-            problems.append(f"{path}, line {number}: {error}")
-    return rows, problems
+    rows, problems = rows_after(start, path, lines, delimiter, partial(_row, header, columns))
+    return rows, above + problems
 
 
 def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
@@ -71,8 +60,11 @@ def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]
     raise InputError(f"{path} has no header with the columns status, colors_0, ... and file")
 
 
-def _row(cells: Sequence[str]) -> FrontierRow:
-    status, *counts, file = cells
+def _row(header: Sequence[str], columns: Sequence[str], cells: Sequence[str]) -> FrontierRow:
+    if any(cell.strip() for cell in cells[len(header) :]):
+        raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
+    given = dict(zip(header, cells, strict=False))
+    status, *counts, file = (given.get(name, "").strip() for name in columns)
     if status.lower() not in STATUSES:
         raise InputError(f"the status must be win, loss or unknown, not {status[:40]!r}")
     return FrontierRow(Status(status.lower()), tuple(map(_count, counts)), file)
