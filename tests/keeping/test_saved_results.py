@@ -103,6 +103,16 @@ def test_an_outline_ranks_between_nothing_and_its_proofs(cli):
     assert verify("r.json").valid
 
 
+def test_replay_and_export_leave_a_stronger_file_alone(cli):
+    save(square_number("auto"), "r.json")
+    save(square_number("clique"), "wider.json")
+    assert cli("replay", "wider.json", "-o", "r.json", "--json").json["kept"]["value"] == 3
+    save(square_loss(), "full.json")
+    save(square_loss(), "copy.json")
+    assert cli("export", "copy.json", "--to", "outline", "-o", "full.json").code == 2
+    assert verify("r.json").value == 3 and verify("full.json").valid
+
+
 def test_proved_bounds_go_beside_an_outline_that_claims_more(cli):
     hatsolve.export(square_number("sat"), "r.json", to="outline")
     before = Path("r.json").read_bytes()

@@ -59,7 +59,7 @@ def test_added_columns_stay_with_their_rows(cli, command, table, delimiter):
         assert cli(*command).code == 0
         assert rows(table) == [[*header, "My remark", "rank"], *map(list.__add__, lines, remarks)]
     assert not list(Path("out").glob("*.old"))
-    assert command is FRONTIER or cli("verify", "out").code == 0
+    assert cli("verify", "out").code == 0
 
 
 @both

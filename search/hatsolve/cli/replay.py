@@ -11,7 +11,7 @@ from hatsolve.base.numbers import whole_number
 from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, progress_line
-from hatsolve.cli.saving import print_outcome, require_output, save_or_rescue
+from hatsolve.cli.saving import kept_fields, print_outcome, require_output, save_or_rescue
 from hatsolve.cli.verify import answer_verdict
 
 
@@ -55,7 +55,7 @@ def command(
         if saves:
             kept = save_or_rescue(result, saves, deadline)
     finally:
-        code = answer_verdict(result, verdict, json)
+        code = answer_verdict(result, verdict, json, **kept_fields(kept))
     if saves and not json:
         print_outcome(saves, kept)
     return code

@@ -95,7 +95,7 @@ def is_proved(result: "Result") -> bool:
     return result.certified and result.status != "unknown"
 
 
-def answer(result: "Result", output: Path | None, json: bool, deadline: Deadline | None = None) -> Exit:
+def answer(result: "Result", output: Path | None, json: bool, deadline: Deadline) -> Exit:
     """Print the result and save it. It is printed even if saving fails, so that the answer is not lost."""
     from hatsolve.report.answer import describe_result
 
