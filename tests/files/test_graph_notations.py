@@ -29,6 +29,9 @@ NUMBERED = [
     (HEADING + "4 2\n0 1  1 2\n", PATH_AND_LONER),
     (HEADING + "4 4\n1 2  1 4\n2 3  3 4\n", SQUARE),
     ("Graph 1, order 3.\n 0 : 1;\n 1 : 2;\n 2 : 0;\n", RING),
+    ("4 2\n0 1  1 2\n", PATH_AND_LONER),
+    ("4\n  0 : 1;\n  1 : 0 2;\n  2 : 1;\n  3 : ;\n", PATH_AND_LONER),
+    ("4\n100\n10\n0\n", PATH_AND_LONER),
     (";n4g1;2.\n", PATH_AND_LONER),
     ("!Graph 1.\nn=3 $=1 dg\n 1 : 2;\n 2 : 3;\n 3 : 1;\n$$\n", RING),
     ("NAME : G\nDIMENSION : 3\nEDGE_DATA_FORMAT : EDGE_LIST\nEDGE_DATA_SECTION\n1 2\n3 2\n-1\nEOF\n", PATH),
@@ -155,15 +158,6 @@ def test_what_networkx_prints_reads_back(directed):
 def test_faults_and_doubts_are_named(text, message):
     with pytest.raises(InputError, match=message):
         parse_graph(text.encode())
-
-
-@pytest.mark.parametrize(
-    "text", ["4 2\n0 1  1 2\n", "4\n  0 : 1;\n  1 : 0 2;\n  2 : 1;\n  3 : ;\n", "4\n100\n10\n0\n"]
-)
-def test_listings_with_no_heading_need_their_format(text):
-    with pytest.raises(InputError):
-        read(text)
-    assert read(text, format="showg")[0] == PATH_AND_LONER
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,9 @@ EDGE = re.compile(rf"\s*([ea]\s+)?{NUMBER}\s+{NUMBER}(\s+[-+0-9.e]+)?\s*", re.IG
 PACE = ("tw", "td", "tdp", "cep", "tww", "ds")
 HEADING = rf"Graph [0-9]+, order {NUMBER}\.?"
 DREADNAUT = rf"\bn=?{NUMBER}\s*(?:\$=?{NUMBER}\s*)?(d?)g(?![a-z])"
+# After -q only sizes are left of the heading, above lists, pairs or a triangle. A square needs no help.
+QUIET = r"[0-9]+(\s*\n\s*[0-9]+ :.*;| [0-9]+\n[0-9]+ [0-9]+  [0-9]|\n([01 ]+\n)*[01] ?[01]\n[01]\s*\Z)"
+SHOWG_START = rf"{QUIET}|(.*\n){{0,20}}\s*({HEADING}|;?{DREADNAUT}|EDGE_DATA_SECTION)"
 HCP = re.compile(rf"DIMENSION\s*:\s*{NUMBER}\s.*EDGE_LIST\s+EDGE_DATA_SECTION(.*)-1(\s+EOF)?\s*", re.DOTALL)
 
 

@@ -30,7 +30,7 @@ MARKS = {
     "dot": dot.START,
     "gml": r"(.*\n){0,20}[ \t]*(?-i:graph)\s*\[",
     "pajek": r"(%.*\s*)*+\*(vertices|network)",
-    "showg": rf"(.*\n){{0,20}}\s*({listings.HEADING}|;?{listings.DREADNAUT}|EDGE_DATA_SECTION)",
+    "showg": listings.SHOWG_START,
     "dimacs": r"([c#%`].*\s*)*+(p\s+[a-z]+|e)[ \t]+[0-9]+[ \t]+[0-9]+[ \t]*$",
     "lists": r"#.*\n# GMT ",  # networkx dates its adjacency lists.
     "a result or a strategy": r'\{\s*"(format|game|tables)"',
