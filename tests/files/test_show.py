@@ -35,7 +35,7 @@ def test_a_game_of_any_size_is_described(cli):
 
 
 def test_a_csv_file_may_hold_a_graph_or_a_strategy(cli):
-    Path("a.csv").write_text("player,sees\n0,1\n")
+    Path("a.csv").write_text("player,sees\n0,1\n1,0\n")
     Path("b.csv").write_text("player,hat_0,hat_1,guess\n0,,0,0\n0,,1,1\n1,0,,1\n1,1,,0\n")
     assert cli("show", "a.csv").out.startswith("Game: 2 players")
     assert cli("show", "b.csv").out.startswith("Valid. Win")

@@ -27,6 +27,8 @@ def has_arrows(lines: Sequence[Line]) -> bool:
     marked = [bool(_marks(text, ARROW) or SPELLED_OUT.search(text)) for text in texts]
     if any(marked[1:]) or (marked[0] and all(text.isalnum() for text in texts[1:])):
         return True
+    if all(re.fullmatch(r"[^\W\d][\w ]* [-–—] [^\W\d][\w ]*", text) for text in texts):
+        return True
     if not all(re.fullmatch(rf"\w*|(?:{DASHED}[\s,;]*+)+", text) for text in texts):
         return False
     if (counts := {len(re.findall(DASHED, text)) for text in texts}) == {2}:
@@ -40,6 +42,8 @@ def read_arrows(lines: Sequence[Line], format: str | None) -> Draft:
     if braced := MATHEMATICA.fullmatch(whole_text):  # Mathematica has no vertices but those that are written.
         format = "named-edges"
         lines = [(lines[0][0], part) for part in _split(f"{braced[2] or ''},{braced[3]}", ",")]
+        if re.search(r"DirectedEdges\s*->\s*False", whole_text):
+            lines = [(line, re.sub("(?<!<)->", "<->", text)) for line, text in lines]
         for weights in re.findall(r"EdgeWeight\s*->\s*\{([^{}]*)", whole_text):
             for weight in weights.split(","):
                 require_weight(weight.rpartition("->")[2])

@@ -137,17 +137,18 @@ class Draft:
 
         nodes = self._nodes()
         mutual, one_way, unstated = ({(nodes[i], nodes[j]) for i, j in self.pairs[way]} for way in Way)
-        if directed is None and self.doubt and any((j, i) not in unstated for i, j in unstated):
+        one_sided = sum((j, i) not in unstated for i, j in unstated)
+        if directed is None and one_sided and (self.doubt or one_sided < len(unstated)):
             remedy = "add --directed if sight goes one way, or --undirected if it is mutual"
-            raise InputError(f"{self.doubt}: {remedy}")
+            raise InputError(f"{self.doubt or 'only some edges are listed both ways'}: {remedy}")
         if directed and mutual and not one_way and not unstated:
             raise InputError("--directed does not apply: the file says that its graph is undirected")
-        arcs = {True: one_way | unstated, None: one_way, False: set()}[directed]
-        edges = mutual | ((one_way | unstated) - arcs)
-        require_size(len(nodes), len(arcs) + 2 * len(edges))
-        graph: Graph = nx.DiGraph() if arcs else nx.Graph()
+        edges = mutual | (set() if directed else unstated) | (one_way if directed is False else set())
+        arcs = one_way | unstated | edges | {(j, i) for i, j in edges}
+        require_size(len(nodes), len(arcs))
+        graph: Graph = nx.Graph() if all((j, i) in arcs for i, j in arcs) else nx.DiGraph()
         graph.add_nodes_from(nodes.values())
-        graph.add_edges_from(sorted(arcs | edges | {(j, i) for i, j in edges} if arcs else edges))
+        graph.add_edges_from(sorted(arcs))
         return graph
 
     def _nodes(self) -> Mapping[str, str | int]:

@@ -16,7 +16,7 @@ from hatsolve.formats.graphs.draft import (
     require_weight,
     second_graph,
 )
-from hatsolve.formats.graphs.tables import EDGE_DATA, Row, entry_of, split_rows, trimmed
+from hatsolve.formats.graphs.tables import DECIMAL, EDGE_DATA, Row, entry_of, split_rows, trimmed
 from hatsolve.formats.spelling import whole
 
 _THING = "(?:node|vertex|player|person|name|id|v|n)"
@@ -29,9 +29,11 @@ REMARKS = re.compile(
     r"|(note|remark|comment)s?",
     re.I,
 )
-DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-# Half a pair of brackets, a negative number, or a heading.
-NO_NAME = re.compile(r"[\[({][^\])}]*|[^\[({]*[\])}]|-[0-9]+|.*:")
+# Half a pair of brackets, a negative number, a heading, a total, or what stands for an empty cell.
+NO_NAME = re.compile(
+    r"[\[({][^\])}]*|[^\[({]*[\])}]|-[0-9]+|.*:( .*)?|(?i:(grand )?total|[-–—?]|none|null|nobody|n/a)|NA|nan"
+)
+COUNTER = re.compile(r"(\b[^\W\d]|[0-9]{1,9})$")
 HEADED = re.compile(r'"?([^\s:,;"][^:,;\t"]*)"?:\s*[\[{]?([^:]*?)[\]}]?[\s,;]*')
 MOST_TITLE_ROWS = 10
 MOST_TITLES = 50
@@ -63,10 +65,7 @@ def read_edges(table: Sequence[Row], format: str | None) -> Draft:
 
 
 def settled(draft: Draft, format: str | None) -> Draft:
-    """Settle what a list of edges leaves open in any notation: its vertices, and whether it lists arcs."""
-    pairs = set(draft.pairs[Way.UNSTATED])
-    if any((seen, watcher) in pairs for watcher, seen in pairs):
-        draft.doubt = "only some edges are listed both ways"
+    """Settle the vertices, which a list of edges leaves open in any notation."""
     if numbers := draft.sort_by_number():  # A spreadsheet may write 1 as 1.0.
         draft.names = {vertex: str(whole(vertex)) for vertex in draft.names}
     if format != "named-edges" and not numbers:
@@ -75,7 +74,7 @@ def settled(draft: Draft, format: str | None) -> Draft:
         if format != "numbered-edges":
             raise InputError(
                 f"the vertices go up to {numbers[-1]}, with gaps: use --format named-edges if the numbers "
-                f"are only labels, or --format numbered-edges to add {gaps:,} players who have no edge"
+                f"are only labels, or --format numbered-edges if the missing ones play with no edge"
             )
         require_size(len(numbers) + gaps)
         draft.names |= {vertex: vertex for vertex in map(str, range(1, numbers[-1]))}
@@ -87,11 +86,14 @@ def find_header(rows: Sequence[Row]) -> tuple[int, int, int] | None:
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         titles = list(enumerate(re.sub(r"[\W_]", "", cell).casefold() for cell in cells[:MOST_TITLES]))
         ends = [(i, j) for i, a in titles if SOURCE.fullmatch(a) for j, b in titles if TARGET.fullmatch(b)]
+        if not ends or len(cells) > max((len(row) for _, row in rows[place + 1 :]), default=len(cells)):
+            continue
+        # Titles such as u or v1 are vertices if the file also has u, w or v3.
+        others = {cell for _, row in rows if row != cells for cell in row}
+        stems = {COUNTER.sub("", cell) for cell in others if cell[:1].isalpha()}
         # In `id,source,target` the first column is no end.
         for source, target in sorted(ends, key=lambda pair: bool(REMARKS.fullmatch(cells[pair[0]]))):
-            # Titles such as u or v1 are vertices if the file also has w or v3.
-            stems = {cell[:-1] for _, row in rows if row != cells for cell in row if cell[:1].isalpha()}
-            if source != target and stems.isdisjoint([cells[source][:-1], cells[target][:-1]]):
+            if source != target and stems.isdisjoint(COUNTER.sub("", cells[end]) for end in (source, target)):
                 return place, source, target
     return None
 
@@ -102,6 +104,9 @@ def _under_header(
     """The two ends of each edge, and the lines that another column marks as undirected."""
     width, titles = max(len(cells) for _, cells in rows[place:]), rows[place][1]
     body = {line: cells + [""] * (width - len(cells)) for line, cells in rows[place:] if cells != titles}
+    below = {cells[end] for cells in body.values() for end in (source, target)} - {""}
+    if edges := [line for line, cells in rows[:place] if len(cells) <= width and below & set(cells)]:
+        raise fault(edges[0], "this may be an edge, but it stands above the header")
     if any(re.match(f"{_WATCHER}|{_SEEN}", titles[end], re.I) for end in (source, target)):
         draft.doubt = f"the header {titles[source]:.40},{titles[target]:.40} gives the edges a direction"
     mutual: set[int] = set()
@@ -133,7 +138,9 @@ def _without_header(draft: Draft, table: list[Row], *, certain: bool) -> list[Ro
     """Words above rows of numbers are titles. A third cell is a weight."""
     rows = [(line, cells[:2] + [cell for cell in cells[2:] if cell]) for line, cells in table]
     start = next((at for at, (_, cells) in enumerate(rows) if re.search(r"\b[0-9]", " ".join(cells))), 0)
-    if start and all(DECIMAL.fullmatch(cell) for _, cells in rows[start:] for cell in cells if cell):
+    # Only the last of them may have the shape of an edge.
+    are_titles = start and not any(len(cells) == 2 and all(cells) for _, cells in rows[: start - 1])
+    if are_titles and all(DECIMAL.fullmatch(cell) for _, cells in rows[start:] for cell in cells if cell):
         (line, titles), rows = rows[start - 1], rows[start:]
         if len(titles) == len(rows[0][1]) > 2 and titles[2].casefold() not in WEIGHT_KEYS:
             raise fault(line, f"this header is not known: {WRITE_HEADER}")
@@ -157,8 +164,10 @@ def _refuse_strays(rows: Sequence[Row], *, has_header: bool) -> None:
     if not any(len(cells) == 2 for _, cells in rows):
         raise InputError("found no edge: expected two vertices on a line, split by a space or a comma")
     worded = [(line, cells) for line, cells in rows if None in map(whole, cells)]
+    has_spaces = any(" " in cell for _, cells in worded if len(cells) == 2 for cell in cells)
+    separators = re.compile("[,;\t]" if has_spaces else "[,;\t ]")
     for line, cells in worded:
-        if any(map(NO_NAME.fullmatch, cells)) or (len(cells) == 1 and re.search("[,;\t]", cells[0])):
+        if any(map(NO_NAME.fullmatch, cells)) or (len(cells) == 1 and separators.search(cells[0])):
             raise fault(line, f"{' '.join(cells)[:60]!r} does not look like an edge: {KEEP_IT}")
     words = {cell for _, cells in worded for cell in cells if whole(cell) is None}
     if 0 < len(worded) <= min(len(words), len(rows) - 1):
@@ -187,7 +196,8 @@ def read_lists(lines: Sequence[Line], format: str | None) -> Draft:
     """House of Graphs writes `1: 2 3` with each edge at both ends, and networkx `0 1 2` with each once."""
     has_data = any(EDGE_DATA.search(text) for _, text in lines)
     headed = not has_data and any(":" in text for _, text in lines)
-    rows = [_headed(*line) for line in lines] if headed else trimmed(split_rows(lines))
+    heads = {text.partition(":")[0].strip() for _, text in lines}
+    rows = [_headed(*line, heads) for line in lines] if headed else trimmed(split_rows(lines))
     lists: dict[str, Row] = {}
     for line, (vertex, *neighbors) in _multiline(rows) if has_data else rows:
         if vertex in lists:
@@ -207,11 +217,12 @@ def read_lists(lines: Sequence[Line], format: str | None) -> Draft:
     return draft
 
 
-def _headed(line: int, text: str) -> Row:
+def _headed(line: int, text: str, heads: set[str]) -> Row:
     """Commas between the neighbors allow spaces in their names."""
     if not (match := HEADED.fullmatch(text.strip())):
         raise fault(line, "expected a vertex and its neighbors, as in `1: 2 3`")
-    return line, [match[1].strip(), *split_rows([(line, match[2])], ",;")[0][1]]
+    neighbors = [match[2]] if match[2] in heads else split_rows([(line, match[2])], ",;")[0][1]
+    return line, [match[1].strip(), *neighbors]
 
 
 def _multiline(rows: Sequence[Row]) -> list[Row]:

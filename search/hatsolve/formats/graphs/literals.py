@@ -17,9 +17,10 @@ from hatsolve.formats.graphs.tables import entry_of, read_matrix
 CALL = r"(?:\w+\.)?(?:(?:Multi)?(?:Di)?[Gg]raph|\w+View|[Mm]atrix|array|list|set|(?:int|float)[0-9]+|str_)"
 # A line of an edge list may start with a vertex such as (0, 1), but then it ends in a dictionary or a number.
 START = re.compile(rf"(?!\(.*\) (\{{.*\}}|[0-9]+)$)\s*(\w+\s*:?=\s*)?({CALL}\s*[(<]|[\[({{])")
+STRING = r'"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
 TOKEN = re.compile(
-    rf"""(?P<open>{CALL}\(|[\[({{])|(?P<close>[\])}}])|(?P<string>"(?:[^"\\]|\\.)*+")|'(?P<quoted>[^']*)'"""
-    r"""|(?:,\s*\w+\s*=[\w.'" ]+|^\s*\w+\s*:?=|=>\s*-?[0-9]+$|[,;])(?P<skipped>)"""
+    rf"""(?P<open>{CALL}\(|[\[({{])|(?P<close>[\])}}])|(?P<string>{STRING})|'(?P<quoted>[^'\\]*)'"""
+    r"""|(?:,\s*\w+\s*=[\w.'" ]+|(?:^\s*\w+|\bE)\s*:?=|=>\s*-?[0-9]+$|[,;])(?P<skipped>)"""
     r"""|(?P<word>[^\s,;:=()\[\]{}'"]+)|\S"""
 )
 MAGMA = re.compile(r"[^<]*?(Graph|Digraph)\s*<\s*([0-9]{1,18})\s*\|(.*)>[\s;]*")
@@ -39,7 +40,7 @@ def read_literal(lines: Sequence[Line], format: str | None) -> Draft:
     if len(lines) > 1 and all(re.fullmatch(r"\([^()]*\) +\([^()]*\)", text) for _, text in lines):
         raise fault(lines[0][0], "a pair in brackets may be an edge or a vertex: add commas, or quote it")
     # In Maple, Graph({[1, 2]}) has an arc. In Python, an option may turn a Graph into a digraph.
-    is_plain_graph = re.search(r"\b(Multi)?Graph\(", text) and not re.search(r"\{\s*\[|,\s*\w+\s*=", text)
+    is_plain_graph = re.search(r"\b(Multi)?Graph\(", text) and not re.search(r"\{\s*\[|directed", text)
     way = Way.MUTUAL if is_plain_graph else Way.UNSTATED
     if re.search(r"(Di[gG]raph|(Out|In)\w+View)\(", text):
         way = Way.ONE_WAY
@@ -64,7 +65,7 @@ def _parsed(text: str) -> Any:
         elif token.lastgroup in ("word", "quoted"):
             items.append(token[token.lastgroup])
         elif token.lastgroup == "string":
-            items.append(json.loads(re.sub(r'\\(?!u[0-9a-fA-F]{4}|")(.)', r"\\\\\1", token[0]), strict=False))
+            items.append(json.loads(token[0], strict=False))
         elif token[0] == ":" and opener == "{":
             items.append(...)
         elif token.lastgroup != "skipped":
@@ -111,10 +112,13 @@ def _graph(value: Any, way: Way, format: str | None, line: int) -> Draft:
         return read_matrix([(line, list(map(_label, row))) for row in rows])
     may_be_lists = not format and way is not Way.MUTUAL and all(isinstance(row, list) for row in rows)
     first = _symmetric_from(rows)
+    if may_be_lists and widths == {2} and first is not None:
+        as_lists = {frozenset([str(vertex), seen]) for vertex, row in enumerate(rows, first) for seen in row}
+        if as_lists != set(map(frozenset, rows)):
+            raise InputError("these may be edges or lists of neighbors: use --format edges or --format lists")
+    # Triples may be edges with a label each, unless they are the symmetric lists of a cubic graph.
     if format == "lists" or (may_be_lists and widths != {2} and (first is not None or widths != {3})):
         return _lists(rows, way, len(rows), first)
-    if may_be_lists and first is not None:
-        raise InputError("these may be edges or lists of neighbors: use --format edges or --format lists")
     if not format and way is Way.UNSTATED and any(len(row) == 3 and _alike(row[0], row[2]) for row in rows):
         raise InputError("an entry has three vertices: use --format edges if the third is a label")
     draft = Draft()
@@ -126,9 +130,8 @@ def _graph(value: Any, way: Way, format: str | None, line: int) -> Draft:
 
 def _alike(*parts: Any) -> bool:
     """Whether all are whole numbers, or all are names."""
-    return any(
-        all(re.fullmatch(kind, str(part)) for part in parts) for kind in (r"\d+", r"(?!None)[^\W\d].*")
-    )
+    kinds = r"\d+", r"(?!None)[^\W\d].*"
+    return any(all(re.fullmatch(kind, str(part)) for part in parts) for kind in kinds)
 
 
 def _rows(value: Any) -> Sequence[Any]:

@@ -33,6 +33,7 @@ MARKS = {
     "showg": listings.SHOWG_START,
     "dimacs": r"([c#%`].*\s*)*+(p\s+[a-z]+|e)[ \t]+[0-9]+[ \t]+[0-9]+[ \t]*$",
     "lists": r"#.*\n# GMT ",  # networkx dates its adjacency lists.
+    "matrix": rf"(?s:.{{0,2000}}?){MINIZINC.pattern}",
     "a result or a strategy": r'\{\s*"(format|game|tables)"',
     "a model, whose name must end in .toml": r'(#.*\s*)*+(players|colors|goal|sees|guesses) ?= ?[\["0-9]',
     "Matrix Market": "%%MatrixMarket",
@@ -45,7 +46,7 @@ MARKS = {
     "Mermaid": r"(```.*\s*)?(graph|flowchart) (TD|TB|BT|LR|RL)\b",
     "TikZ": r"(.*\n){0,9}\s*\\begin\{tikzpicture\}",
     "a drawing by networkx": "[╙╟]── ",
-    "TGF": r"([^#\n].*\n++)++#[ \t]*(\n++[^#\n].*)*+\s*\Z",
+    "TGF": r"([^#%\n].*\n++)++#[ \t]*(\n++[^#\n].*)*+\s*\Z",
     "LGL": r"# ?\S+\n(.*\n){0,50}?(\S+)( [0-9.e+-]+)?\n(.*\n){0,50}?# ?\2\n",
 }
 FOREIGN_SUFFIXES = {"tgf": "TGF", "lgl": "LGL", "metis": "METIS", "p2g": "P2G", "sif": "Cytoscape's SIF"}
@@ -54,8 +55,8 @@ BINARY = {
     (b"\x1f\x8b", b"\xfd7zXZ"): "a compressed file: unpack it",
     (b"\x93NUMPY", b"MATLAB 5", b"MATLAB 7"): "an array from numpy or MATLAB: save it as text",
 }
-# A comment after the data on a line. Beside names it needs a space, since #3 may be a name.
-REMARK = re.compile(r"^([0-9\s.,;]*[0-9])\s+#[^0-9].*|\s#\s.*|^sep=.$")
+# A comment after the data. Beside names it needs a space and a word: `Room # 3` is a name.
+REMARK = re.compile(r"^([0-9\s.,;]*[0-9])\s+#[^0-9].*|\s#\s(?![0-9]+\s*([,;\t\"]|$)).*|^sep=.$")
 # A comment that has no space after its mark and reads as two vertices, with what parts them.
 EDGE_OR_COMMENT = re.compile(r"([#%][^\s,;:][^,;:\t]*?)(\s*(?:[,;:\t]|<?-+>?)\s*| )([^,;\t]*)")
 
@@ -97,7 +98,7 @@ def _read_text(text: str, found: str | None, format: str | None) -> Draft:
     cleaned = ((line, REMARK.sub(r"\1", row).rstrip(" ")) for line, row in numbered if not is_comment(row))
     if not (lines := [(line, row) for line, row in cleaned if row.strip()]):
         raise InputError("the file holds no graph")
-    draft = _read_lines(lines, found or _unmarked(text, lines), format)
+    draft = _read_lines(lines, found or _unmarked(lines), format)
     if not all(map(str.isdigit, draft.names.values())):
         _refuse_lost_edges(numbered, draft.names, first_line=lines[0][0])
     if draft.pairs[Way.UNSTATED] and not draft.doubt:
@@ -119,10 +120,8 @@ def _refuse_lost_edges(lines: Sequence[Line], names: Collection[str], first_line
                 raise fault(line, f"{text[:40]!r} may be an edge or a comment: {remedy}")
 
 
-def _unmarked(text: str, lines: Sequence[Line]) -> str | None:
+def _unmarked(lines: Sequence[Line]) -> str | None:
     """The formats that do not show at the start of a file."""
-    if MINIZINC.search(text):
-        return "matrix"
     if all(graph6.SHAPE.fullmatch(row.strip()) for _, row in lines):
         return "graph6"
     # METIS gives the numbers of vertices and edges, and then the neighbors of each vertex.

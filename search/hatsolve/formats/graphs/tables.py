@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from hatsolve.base import limits
@@ -17,6 +18,7 @@ EDGE_DATA = re.compile(r"[\s,;]\{(?:['\"].*)?\}\s*$")
 ATTRIBUTE = re.compile(r"""['"](\w+)['"]: ?(?:[\w.]+\()?['"]?([^,)}'"]*)""")
 # Between spaces, a vertex may be in quotes, or a tuple such as (0, 1).
 WORD = re.compile(r'"([^"]*)"|(\([^()]*\)(?!\S)|\S+)')
+DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 SPELLINGS = {
     "1": ("true", "yes", "✓", "✔", r"\checkmark"),
     "0": ("false", "no"),
@@ -62,6 +64,7 @@ def trimmed(rows: Sequence[Row]) -> list[Row]:
     return [(line, cells[columns]) for line, cells in rows if any(cells)]
 
 
+@lru_cache(maxsize=256)
 def entry_of(cell: str) -> str | None:
     """A key of SPELLINGS, or None for a cell that is no entry of a matrix."""
     number = whole(re.sub(",0+$", "", cell))
@@ -71,14 +74,15 @@ def entry_of(cell: str) -> str | None:
 def resembles_matrix(table: Sequence[Row]) -> bool:
     """Whether the table has rows of entries, after any label, that an edge list would not have."""
     rows = [cells for _, cells in trimmed(table)]
-    has_entries = [len(cells) > 1 and all(map(entry_of, cells[1:])) for cells in rows]
+    unlabeled = [cells[1:] for cells in rows if any(cells[1:])]
+    has_entries = [all(map(entry_of, cells)) for cells in unlabeled if not _has_word(cells)]
     match len(rows[-1]):
         case 1:  # Rows with no spaces, as in 0110.
             return len(rows[-2:][0]) == 1 and re.fullmatch("0|[01]{2,}", rows[-1][0]) is not None
         case 2:
             return len(rows) == 2 and all(map(entry_of, rows[0] + rows[1]))
-        case 3:  # These may be edges with weights, such as 2 0 1 and 2 1 1.
-            return all(has_entries[1:] or has_entries)
+        case 3:  # Below any header, an edge with a weight such as 1 2 1 shows that this is no matrix.
+            return any(has_entries) and all(has_entries[1:]) and all(map(entry_of, rows[-1][1:]))
     return any(has_entries)
 
 
@@ -92,9 +96,8 @@ def read_matrix(table: Sequence[Row]) -> Draft:
     columns = _columns(header or labels, labels)
     draft, used = Draft(labels), set()
     for watcher, (line, cells) in zip(labels, body, strict=True):
-        entries = {cell: entry_of(cell) for cell in set(cells)}
         for seen, cell in zip(columns, cells, strict=True):
-            if (entry := entries[cell]) is None:
+            if (entry := entry_of(cell)) is None:
                 raise fault(line, f"a matrix holds only 0 and 1, but column {seen:.40} has {cell[:40]!r}")
             if seen != watcher:
                 used.add(entry)
@@ -114,25 +117,34 @@ def read_matrix(table: Sequence[Row]) -> Draft:
 
 def _parts(rows: Sequence[Row]) -> tuple[list[str], list[str], list[Row]]:
     """The labels of the columns and of the rows, if any, and the square of entries, which ends the table."""
-    last_line, last = rows[-1]
+    (first_line, first), (last_line, last) = rows[0], rows[-1]
     # The labels 0 and 1 look like entries. Under a blank corner, a 0 on the diagonal shows what they are.
-    is_pair = len(rows) == 3 and rows[0][1] == ["", "0", "1"] and rows[1][1][0] == "0"
+    is_pair = len(rows) == 3 and first == ["", "0", "1"] and rows[1][1][0] == "0"
     if is_pair and not any(rows[1][1][1:2]):
-        raise fault(rows[0][0], "these may be labels or entries: write 0 on the diagonal")
+        raise fault(first_line, "these may be labels or entries: write 0 on the diagonal")
     named = is_pair or (len(last) > 1 and any(not entry_of(cells[0]) for _, cells in rows[1 - len(last) :]))
     size = len(last) - named
     above, body = [[cell for cell in cells if cell] for _, cells in rows[:-size]], rows[-size:]
-    fits = above and 1 < size <= len(above[-1]) <= len(last)
-    header = above.pop()[-size:] if is_pair or (fits and not all(map(entry_of, above[-1][-size:]))) else []
+    header = above[-1] if above else []
+    if named and len(header) > size and _has_word(header):  # The corner has a title.
+        header = header[1:]
+    if len(header) == size > 1 and (is_pair or not all(map(entry_of, header))):
+        above.pop()
+    else:
+        header = []
     # Titles may stand above the header, and so may the number of vertices.
-    extra = [cells for cells in above if cells != [str(size)] and all(map(entry_of, cells[1:]))]
-    if len(body) < size or any(len(cells) > 1 or cells[0].isdigit() for cells in extra):
-        shape = f"this one has {size:,} columns, and its last row starts with {last[0][:40]!r}"
-        raise fault(last_line, f"a matrix must be square, but {shape}")
+    strays = [cells for cells in above if cells != [str(size)] and not _has_word(cells[1:] or cells)]
+    if len(body) < size or strays or (named and not body[0][1][0]):
+        ends = f"its first row ends in {first[-1][:40]!r}, and its last starts with {last[0][:40]!r}"
+        raise fault(last_line, f"a matrix must be square, but this one is not: {ends}")
     for line, cells in body:
         if len(cells) != len(last):
             raise fault(line, f"a matrix must be square, but this row has {len(cells):,} cells")
     return header, [cells[0] for _, cells in body if named], [(line, cells[named:]) for line, cells in body]
+
+
+def _has_word(cells: list[str]) -> bool:
+    return not all(entry_of(cell) or DECIMAL.fullmatch(cell) for cell in cells)
 
 
 def _columns(header: list[str], labels: list[str]) -> list[str]:
