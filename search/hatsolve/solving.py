@@ -22,7 +22,7 @@ from hatsolve.check.subgames import MONOTONE
 from hatsolve.model.arguments import flag
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game, PerPlayer, Supply
-from hatsolve.model.restrictions import Cell, Fixed, Restriction, Using, fitted, require_applicable
+from hatsolve.model.restrictions import Fixed, Restriction, Using, fitted, require_applicable
 from hatsolve.portfolio.bounds import Bounds, Finding
 from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
@@ -34,6 +34,7 @@ from hatsolve.portfolio.race import Race
 from hatsolve.portfolio.remarks import remarks
 from hatsolve.portfolio.schedule import AUTO, slots_named
 from hatsolve.portfolio.tasks import try_bounds
+from hatsolve.runtime.executors import Scheduler
 from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS, Pool, worker_count
 from hatsolve.runtime.timed import in_time
 
@@ -51,7 +52,7 @@ def solve(
     seed: int = 0,
     tables: bool = False,
     checkpoint: PathLike | None = None,
-    scheduler: str | None = None,
+    scheduler: "Scheduler | None" = None,
     simple: bool = False,
 ) -> Result:
     """Find the best strategy, or prove that none wins.
@@ -59,12 +60,14 @@ def solve(
     A `Majority` goal with no loss asks for the least loss, and a `Probability` goal for the best chance.
     `engine` may be your own `function(game, seed=..., time_limit=...)`, which returns a strategy or None.
     `tables` asks for tables in Winkler's game past 2²⁰ deals, where the strategy is otherwise a rule.
-    Finished work is kept in the folder `checkpoint`, and `scheduler` is the address of a Dask scheduler.
+    Finished work is kept in the folder `checkpoint`, and `scheduler` is a Dask client or cluster, or
+    the address of a scheduler.
     `simple` looks for the simplest strategy that does as well, and sets the result's `form` and `rule`.
     """
     deadline = Deadline.after(time_limit)
     if not isinstance(game, Game):
         raise InputError(f"solve takes a Game, not {type(game).__name__}; graph_game makes one of a graph")
+    _require_weights(game)
     given = [] if restriction is None else restriction if isinstance(restriction, Iterable) else [restriction]
     ladder = natural_ladder(game, tuple(given))
     return settle(
@@ -90,7 +93,7 @@ def hat_number(
     workers: int | None = None,
     seed: int = 0,
     checkpoint: PathLike | None = None,
-    scheduler: str | None = None,
+    scheduler: "Scheduler | None" = None,
 ) -> Result:
     """Find the most colors with which someone is always right. Of a `Game`, the colors are ignored."""
     deadline = Deadline.after(time_limit)
@@ -113,21 +116,24 @@ def hat_number(
     )
 
 
-def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
-    """The question that a game's goal asks."""
-    return LADDERS[game.goal.question](*game_as_meant(game, restrictions))
-
-
-def game_as_meant(game: Game, restrictions: tuple[Restriction, ...]) -> tuple[Game, tuple[Restriction, ...]]:
-    """Settle what the caller left unsaid, so that a result states one exact question."""
-    box = game.deals
-    if isinstance(box, Supply) and not (
-        game.is_guarantee or game.states_weights or box.draws_evenly(game.players)
-    ):
+def _require_weights(game: Game) -> None:
+    """A box can be meant as a random draw, or only to rule out some deals, and the best chances differ."""
+    if game.is_guarantee or game.states_weights or not isinstance(game.deals, Supply):
+        return
+    if not game.deals.draws_evenly(game.players):
         raise InputError(
             'in a game of chance, a Supply needs weights="draw" for a random draw from the box, '
             'or weights="equal" to count each deal once'
         )
+
+
+def natural_ladder(game: Game, restrictions: tuple[Restriction, ...] = ()) -> Ladder:
+    """The question that a game's goal asks."""
+    return LADDERS[game.goal.question](*seated(game, restrictions))
+
+
+def seated(game: Game, restrictions: tuple[Restriction, ...]) -> tuple[Game, tuple[Restriction, ...]]:
+    """The game with its sight in the order in which the restrictions read it, and those fitted to it."""
     if not game.lists_sight and any(map(_shares_ordered_views, restrictions)):
         game, restrictions = _around_the_table(game, restrictions)
     return game, fitted(game, restrictions)
@@ -149,18 +155,10 @@ def _around_the_table(
         [other for other in seen if other > player] + [other for other in seen if other < player]
         for player, seen in enumerate(game.sees)
     ]
-
-    def rewritten(restriction: Restriction) -> Restriction:
-        if not isinstance(restriction, Fixed):
-            return restriction
-        require_applicable(game, [restriction])
-        cells: dict[Cell, tuple[int, ...]] = {}
-        for (player, view), guess in restriction.cells:
-            hats = dict(zip(game.sees[player], view, strict=True))
-            cells[player, tuple(hats[other] for other in sees[player])] = guess
-        return Fixed(cells)
-
-    return game.replace(sees=sees), tuple(map(rewritten, restrictions))
+    around = game.replace(sees=sees)
+    return around, tuple(
+        one.reordered(game, around) if isinstance(one, Fixed) else one for one in restrictions
+    )
 
 
 def colors_ladder(game: Game) -> Ladder:
@@ -182,7 +180,7 @@ def settle(
     progress: Callable[[str], None] | None = None,
     tables: bool = False,
     checkpoint: PathLike | None = None,
-    scheduler: str | None = None,
+    scheduler: "Scheduler | None" = None,
     simple: bool = False,
 ) -> Result:
     """Answer any question. With `levels`, only those are searched."""

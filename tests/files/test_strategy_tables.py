@@ -4,7 +4,7 @@ import pytest
 
 import hatsolve
 from hatsolve import Game, InputError, Probability
-from hatsolve.formats.strategy_csv import UnseenHat, read_cells, read_strategy
+from hatsolve.formats.strategy_csv import UnseenHat, parse_cells, read_strategy
 from hatsolve.report.exporting import export
 
 CLEAN = "player,hat_0,hat_1,guess\n0,,0,0\n0,,1,1\n1,0,,1\n1,1,,0\n"
@@ -54,7 +54,7 @@ def test_a_table_reads_the_same_after_a_spreadsheet(table, text, encoding):
         (CLEAN + "2,1,1,1\n", "line 6: there is no player 2"),
         (CLEAN + "Total,,,2\n", "line 6: 'Total' is not a player"),
         (CLEAN + "#REF!,,1,1\n", "line 6: '#REF!' is not a player"),
-        (CLEAN + "0,,1E+20,1\n", "line 6: .*too large"),
+        (CLEAN + "0,,1E+20,1\n", "line 6: .*small whole number"),
         (CLEAN + ",,1,1\n", "line 6: the row names no player"),
         (CLEAN + "0,,1,1,1\n", "line 6: the row has 5 cells"),
         (CLEAN.replace("0,,1,1", "0,,1,2"), "line 3: player 0 guesses 2"),
@@ -104,11 +104,11 @@ def test_names_may_stand_for_numbers(table):
     assert read_strategy(table(text), game)[1].to_lists() == [[0, 1], [1, 0]]
 
 
-def test_a_partial_table_leaves_cells_open(table):
-    path = table("player,hat_0,hat_1,guess\n0,,0,1\n0,,1,?\n1,0,,\n1,1,,pass\n")
-    assert read_cells(path, PAIR) == {(0, (0,)): (1,), (1, (1,)): ()}
-    assert read_cells(path, PAIR.replace(goal=Probability("ebert")))[1, (0,)] == ()
-    assert read_cells(table("player,hat_0,hat_1,guess\n"), PAIR) == {}
+def test_a_partial_table_leaves_cells_open():
+    text = "player,hat_0,hat_1,guess\n0,,0,1\n0,,1,?\n1,0,,\n1,1,,pass\n"
+    assert parse_cells(text, PAIR) == {(0, (0,)): (1,), (1, (1,)): ()}
+    assert parse_cells(text, PAIR.replace(goal=Probability("ebert")))[1, (0,)] == ()
+    assert parse_cells("player,hat_0,hat_1,guess\n", PAIR) == {}
 
 
 NAMED = PAIR.replace(player_names=["A", "B"], color_names=["1", "2"])
@@ -159,8 +159,65 @@ def test_names_that_are_numerals(table, caplog):
     for text in (CLEAN, "player,hat_0,hat_1,guess\n1,,1,1\n1,,2,2\n2,1,,2\n2,2,,1\n"):
         assert read_strategy(table(text), game)[1].to_lists() == [[0, 1], [1, 0]]
     assert not caplog.text
-    read_strategy(table(CLEAN), PAIR.replace(color_names=["1", "0"]))
-    assert "not as their names" in caplog.text
+    swapped = PAIR.replace(color_names=["1", "0"])
+    with pytest.raises(InputError, match="numbers from 0, or the game's names"):
+        read_strategy(table(CLEAN), swapped)
+    tables = hatsolve.Tables(swapped, [[0, 0], [1, 0]])
+    export(hatsolve.Result(game=swapped, strategy=tables), path := table(""))
+    assert read_strategy(path, swapped)[1] == tables
+
+
+def test_names_need_a_game_that_has_them_if_it_matters_which_is_which(table):
+    colors = table("A hat,B hat,A guess,B guess\n" + DEALS.replace("0", "W").replace("1", "B"))
+    assert read_strategy(colors, PAIR)[1].to_lists() == [[0, 1], [1, 0]]
+    with pytest.raises(InputError, match="names no colors, and it matters"):
+        read_strategy(colors, PAIR.replace(weights=hatsolve.Chances([9, 1])))
+    players = table("B hat,A hat,B guess,A guess\n" + DEALS)
+    with pytest.raises(InputError, match="names no players, and it matters"):
+        read_strategy(players, PAIR.replace(sees=[[1], []]))
+
+
+TRIO = Game(colors=[2] * 3, sees="everyone")
+TRIO_TABLES = [[0, 0, 1, 1], [0, 1, 0, 1], [1, 1, 1, 0]]
+ROWS = "0,0,0,1,1\n1,0,1,0,1\n2,1,1,1,0\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "player,0,1,2,3\n" + ROWS,
+        "player,00,01,10,11\n" + ROWS,
+        "My plan\nPlayer;0;1;10;11\n" + ROWS.replace(",", ";"),
+        'player,"(0, 0)","(0, 1)","(1, 0)","(1, 1)"\n' + ROWS,
+        "player,sees red red,sees red blue,sees blue red,sees blue blue\n3,0,1,1,1\n1,1,1,0,0\n2,1,0,1,0\n",
+    ],
+)
+def test_a_row_for_each_player(table, text):
+    assert read_strategy(table(text), TRIO)[1].to_lists() == TRIO_TABLES
+    with pytest.raises(InputError, match="needs --game"):
+        read_strategy(table(text))
+
+
+def test_rows_for_players_may_differ_in_length_or_be_partial(cli, table):
+    path = table("player,0,1\n0,0,1\n1,1,0\n")
+    assert cli("verify", path, "--game", "suits", "--players", 2).code == 0
+    with pytest.raises(InputError, match="line 3: the column '1' is no view of player 1"):
+        read_strategy(path, PAIR.replace(sees=[[1], []]))
+    assert parse_cells("player,0,1\n0,?,1\n1,1,\n", PAIR) == {(0, (1,)): (1,), (1, (0,)): (1,)}
+
+
+def test_bare_tables_are_read_with_a_game(cli, tmp_path):
+    (tmp_path / "s.json").write_text('{"tables": [[0, 1], [1, 0]]}\n')
+    assert cli("verify", "s.json", "--game", "K2").code == 0
+    assert "--game" in cli("verify", "s.json").err
+    for text in ("[[0, 1], [1, 0]]", '{"tables": [[0, 1], [1, 0]], "demand": 2}'):
+        (tmp_path / "s.json").write_text(text)
+        assert 'expected {"tables": [...]}' in cli("verify", "s.json", "--game", "K2").err
+
+
+def test_a_name_that_starts_like_a_comment_keeps_its_rows():
+    game = PAIR.replace(player_names=["#1", "Bo"])
+    assert parse_cells("player,#1,Bo,guess\n#1,,0,1\n# a remark\n", game) == {(0, (0,)): (1,)}
 
 
 def test_a_guess_may_not_depend_on_an_unseen_hat(table):
@@ -171,8 +228,8 @@ def test_a_guess_may_not_depend_on_an_unseen_hat(table):
         read_strategy(table(header + DEALS), NAMED.replace(sees=[[1], []]))
 
 
-def test_a_partial_truth_table(table):
-    assert read_cells(table("hat_0,hat_1,guess_0,guess_1\n0,1,1,?\n1,1,,0\n"), PAIR) == {
+def test_a_partial_truth_table():
+    assert parse_cells("hat_0,hat_1,guess_0,guess_1\n0,1,1,?\n1,1,,0\n", PAIR) == {
         (0, (1,)): (1,),
         (1, (1,)): (0,),
     }

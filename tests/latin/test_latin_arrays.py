@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
+import hatsolve
 from hatsolve.base.errors import InputError
-from hatsolve.formats.arrays import parse_array, read_array, write_array
-from hatsolve.formats.latin_arrays import Expected, parse_latin, read_latin
+from hatsolve.formats.arrays import Expected, parse_array, read_latin, write_array
 
 SQUARE = [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
 PARTIAL = [[0, -1, 2], [-1, -1, -1], [2, 0, -1]]
@@ -36,8 +36,8 @@ PARTIAL = [[0, -1, 2], [-1, -1, -1], [2, 0, -1]]
     ],
 )
 def test_forms_of_a_square(text):
-    assert parse_array(text, "f").array.tolist() == SQUARE
-    assert parse_latin(text, "f", Expected()).array.tolist() == SQUARE
+    assert parse_array(text, "f", Expected("whole")).array.tolist() == SQUARE
+    assert parse_array(text, "f", Expected()).array.tolist() == SQUARE
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,10 @@ def test_forms_of_a_square(text):
     ],
 )
 def test_forms_of_empty_cells(text):
-    assert parse_array(text, "f").array.tolist() == PARTIAL
-    assert parse_latin(text, "f", Expected()).array.tolist() == PARTIAL
+    assert parse_array(text, "f", Expected()).array.tolist() == PARTIAL
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "a.npy"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.tsv", "a.json", "a.npy"])
 @pytest.mark.parametrize(("order", "dimension"), [(1, 2), (2, 2), (2, 4), (3, 1), (3, 3), (12, 2)])
 @pytest.mark.parametrize("base", [0, 1])
 def test_written_arrays_read_back(tmp_path, name, order, dimension, base):
@@ -76,7 +75,7 @@ def test_written_arrays_read_back(tmp_path, name, order, dimension, base):
         ("[[0,1],[1,0]] [[0]]", "more text follows"),
         ("0 1 2\n1 7 0\n2 0 1", r"line 2: the symbol 7 in the cell \(1, 1\) is out of range"),
         ("0 1 2\n1 2 0\n2 0 3", "line 3: the symbol 3"),
-        ("0 1\n1 0.5", "line 2: '0.5' is not a whole number"),
+        ("0 1\n1 0.5", "line 2: '0.5' is not a symbol"),
         ("0,1,2\nx,2,0\n2,0,1", "line 2: 'x'"),
         ("0 1\n1 x", "line 2: 'x'"),
         ("1 2 3\n2 3 3\n3 1 2", r"line 2: not Latin: the symbol 3 is repeated in the row \(1, \*\)"),
@@ -97,11 +96,11 @@ def test_bad_arrays_name_the_cause_and_place(tmp_path, text, message):
 def test_bad_npy_files(tmp_path, array):
     np.save(tmp_path / "a.npy", array)
     with pytest.raises(InputError, match=r"a\.npy"):
-        read_array(tmp_path / "a.npy")
+        read_latin(tmp_path / "a.npy")
 
 
 def as_written(text, **expected):
-    written = parse_latin(text, "f", Expected(**expected))
+    written = parse_array(text, "f", Expected(**expected))
     symbols = [*(written.words or map(str, range(written.base, written.base + len(written.array)))), "."]
     rows = written.array.reshape(-1, len(written.array))
     return "".join(symbols[:-1]), " ".join("".join(symbols[s] for s in row) for row in rows)
@@ -134,14 +133,12 @@ def as_written(text, **expected):
         ("| 1 |   | 3 |\n|---|---|---|\n|   |   |   |\n| 3 | 1 |   |", "123", "1.3 ... 31."),
         ("*  a b c\n +------\na| a b c\nb| b c a\nc| c a b", "abc", "abc bca cab"),
         ("+ | 0 1 2\n--+------\n0 | 0 1 2\n1 | 1 . .\n2 | . . .", "012", "012 1.. ..."),
-        (",1,2,3\n1,2,3,\n2,3,,\n3,,,\n", "123", "23. 3.. ..."),
-        (". 1 2 3\n1 2 3 .\n2 3 . .\n3 . . .", "1234", ".123 123. 23.. 3..."),
         (",A,B,C\nA,1,2,3\nB,,,\nC,3,,\n", "123", "123 ... 3.."),
         ("A B C\nB . .\nC . .\n", "ABC", "ABC B.. C.."),
         ("My own partial square\n\nA . .\n. C .\n. . .\n", "ABC", "A.. .C. ..."),
         ("Plots of land,,\nA,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
         ("Plots,,\nA,B,C\nB,,\n,,\n", "ABC", "ABC B.. ..."),
-        (",1.0,2.0\n1,2E+00,\n２,,\n", "12", "2. .."),
+        ("+,1.0,2.0\n1,2E+00,\n２,,\n", "12", "2. .."),
         ("A,B,C\n,,\n,,\n", "ABC", "ABC ... ..."),
         ("XY. ... ..Y", "XYZ", "XY. ... ..Y"),
         ("red tan\ntan .", "redtan", "redtan tan."),
@@ -156,6 +153,23 @@ def as_written(text, **expected):
         ("0 1 2 3\n1 . . .\n2 . . .", "0123", "0123 1... 2... ...."),
         ("1,2,3,4\n,,,\n2,,,", "1234", "1234 .... 2... ...."),
         ("1 2\n2 1\n3 4\n4 3", "1234", "12.. 21.. 34.. 43.."),
+        (
+            "N=4;\nstart=[|\n2, 0, 0, 1|\n0, 4, 1, 0|\n4, 0, 2, 0|\n0, 2, 0, 4|];\n",
+            "1234",
+            "2..1 .41. 4.2. .2.4",
+        ),
+        ("% QWH\nstart = array2d(1..2, 1..2, [1, 2, 2, 0]);\nN = 2;", "12", "12 2."),
+        ("A = [1 2; 2 NaN];", "12", "12 2."),
+        ("Square 1\n[[1, 2], [2, null],]", "12", "12 2."),
+        ("3\n1 2 .\n. . .\n. . 3", "123", "12. ... ..3"),
+        ("Two rows of ours\n1 2 3\n2 3 1", "123", "123 231 ..."),
+        ("Layer 1\n0 1\n1 0\nLayer 2\n1 0\n0 .", "01", "01 10 10 0."),
+        ("[[[0,1],[1,0]]]", "01", "01 10 .. .."),
+        ("1 2 3 4\n2 1 4 3", "1234", "1234 2143 .... ...."),
+        ("1 2 . .\n2 1 . .", "1234", "12.. 21.. .... ...."),
+        ("Example 2\n\n1 2 3\n2 3 1", "123", "123 231 ..."),
+        ("Our plots\nred;tan\n;red", "redtan", "redtan .red"),
+        ("1,2,3;2,3,1", "123", "123 231 ..."),
         ("01 10\n10 01", "01", "01 10 10 01"),
         ("0123456789AB\nB0123456789A", "0123456789AB", "0123456789AB B0123456789A" + " ............" * 10),
     ],
@@ -186,7 +200,22 @@ def test_order_and_dimension_settle_the_reading():
         ("A,B\n=1+1,A", "line 2: '=1.1' is not a symbol"),
         ("0 1 2\n1 2 0\n2 0 0", "line 3: .*write . for an empty cell"),
         ("0 1 2\n1 2 0\n2 0 3", "out of range"),
-        ("1,,\nl,,\n,,", "ragged"),
+        ("1,,\nl,,\n,,", "line 2: 'l' is not a whole number"),
+        ("l,,,4\n,,2,\n3,,1,\n,3,,\n", "line 1: 'l' is not a whole number"),
+        ("about 1,,,4\n,,2,\n3,,1,\n,3,,\n", "line 1: 'about 1'"),
+        ("one,,,\n,,2,\n3,,1,\n,3,,\n", "line 1: 'one'"),
+        ("about 1 2 3 4\n2 1 4 3\n3 4 1 2", "line 1: the array is ragged"),
+        ("1 2 3\nTotal 2 3\n", "line 2: 'Total'"),
+        ("1 # #\n2 # 1\n3 1 #", "line 1: '#'"),
+        ("1\n    2\n        3\n            4\n", "write . for each"),
+        ("1   3\n  2 1\n3 1\n", "write . for each"),
+        ("A B .\nb . .\n. . .", "differ only in case"),
+        ("(0,0,2)(0,1,0)(0,2,1)\n(1,0,0)(1,1,1)(1,2,2)\n(2,0,1)(2,1,2)(2,2,0)\n", "triples"),
+        ("[(0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)]", "triples"),
+        ("row,col,symbol\n0,1,2\n1,2,0", "triples"),
+        ("0 1 2\n1 2 0\n2 0 1\n\n1 2 0\n2 0 1\n0 1 2\n", "add --dimension 3"),
+        ("[[[0,1,2],[1,2,0]],[[1,2,0],[2,0,1]]]", "each layer needs"),
+        ("012 120 201 120 201 012 201 012 127", "the symbol 7"),
         ("012 120 201 120 201", "ragged"),
         ("  [,1]\n[1,] 1\n[2,] 2\n  [,2]\n[1,] 2\n[2,] 1", "several blocks"),
     ],
@@ -197,19 +226,57 @@ def test_doubtful_partial_arrays_are_refused(text, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("text", "smaller", "larger"),
     [
-        ("2 4 1 3", "first row of a Latin square of order 4"),
-        (",1,2,3\n1,2,3,\n2,3,,\n3,,,", "read as labels; if they are cells, add --order 4"),
-        (". 1 2\n1 . .\n2 . .", "read as cells"),
-        ("1 2 0\n0 0 0\n0 0 2", "0 is read as an empty cell"),
-        ("12. ... ...", "count from 1"),
-        ("AB. ... ...", "the others are named C"),
+        (",1,2,3\n1,2,3,\n2,3,,\n3,,,", "23. 3.. ...", ".123 123. 23.. 3..."),
+        (". 1 2\n1 . .\n2 . .", ".. ..", ".12 1.. 2.."),
+        ("1,,\n,2,", "1. .2", "1.. .2. ..."),
+        ("1 . . 2", "1. .2", "1..2 .... .... ...."),
     ],
 )
-def test_a_choice_of_reading_gets_a_note(caplog, text, words):
-    as_written(text)
-    assert words in caplog.text
+def test_a_file_with_two_readings_needs_the_order(text, smaller, larger):
+    orders = [len(rows.split()) for rows in (larger, smaller)]
+    with pytest.raises(InputError, match="--order {} or --order {}".format(*orders)):
+        as_written(text)
+    assert [as_written(text, order=order)[1] for order in orders] == [larger, smaller]
+
+
+def test_the_first_layers_of_a_cube_are_completed(cli, tmp_path):
+    (tmp_path / "c.txt").write_text("0 1 2\n1 2 0\n2 0 1\n\n1 2 0\n2 0 1\n0 1 2\n")
+    cube = cli("latin", "complete", "c.txt", "--dimension", 3, "--json").json["array"]
+    assert np.array_equal(cube, np.indices((3, 3, 3)).sum(axis=0) % 3)
+    (tmp_path / "c.txt").write_text("0 1 2\n1 2 0\n\n. . .\n. 0 .\n")
+    assert "line 4: a new layer" in cli("latin", "complete", "c.txt", "--dimension", 3).err
+
+
+def test_reduced_completions_need_to_know_the_first_symbol(cli):
+    assert "from 0 or from 1" in cli("latin", "count", "--reduced", "--fix", ".1. ... ...").err
+    assert cli("latin", "count", "--reduced", "--fix", "1.. ... ...", "--json").json["count"] == 1
+
+
+def test_winners_that_could_count_from_either_need_the_option(cli, tmp_path):
+    (tmp_path / "w.txt").write_text("1.. ... ...  ... ... ...  ... ... ...")
+    command = ("solve", "suits", "--players", 3, "--fix", "w.txt", "-o")
+    assert "--count-from 0 or --count-from 1" in cli(*command, "r.json").err
+    for first in (0, 1):
+        assert cli(*command, f"{first}.json", "--count-from", first).code == 0
+        assert hatsolve.winners_of(f"{first}.json")[0, 0, 0] == 1 - first
+
+
+@pytest.mark.parametrize("damage", [b"{'descr'", b"'<i8'", b"(2, 2)", b"}"])
+@pytest.mark.parametrize("junk", [b"(", b"[", b"'", b"9", b"\x00"])
+def test_a_damaged_npy_header_is_named(tmp_path, damage, junk):
+    np.save(path := tmp_path / "a.npy", np.array([[0, 1], [1, 0]], dtype="<i8"))
+    path.write_bytes(path.read_bytes().replace(damage, junk * len(damage)))
+    with pytest.raises(InputError, match=r"a\.npy: .*damaged"):
+        read_latin(path)
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.tex", "a.xlsx", "a.npz", "a.json.gz"])
+def test_an_output_named_for_another_format_is_refused(cli, tmp_path, name):
+    for command in (("complete", "1. .."), ("random", "--order", 3)):
+        assert "names another format" in cli("latin", *command, "-o", name).err
+    assert not (tmp_path / name).exists()
 
 
 def test_the_answer_is_in_the_users_symbols(cli):

@@ -238,7 +238,9 @@ def test_equivalent_strategies_share_a_fingerprint(three_suit_arrays, orbit):
     assert len(marks) > 3
 
 
-@pytest.mark.parametrize(("height", "width", "order"), [(1, 100, 100), (37, 60, 60), (9, 12, 30)])
+@pytest.mark.parametrize(
+    ("height", "width", "order"), [(1, 100, 100), (37, 60, 60), (40, 3, 40), (9, 12, 30)]
+)
 def test_a_rectangle_is_extended_by_matchings(cli, tmp_path, height, width, order):
     rectangle = np.add.outer(np.arange(height), np.arange(width)) % order
     np.savetxt(tmp_path / "r.txt", rectangle, fmt="%d")

@@ -153,7 +153,7 @@ def _rule(name: str, options: BuildOptions) -> "Construction":
 
 def _formula_rule(text: str, options: BuildOptions) -> "Construction":
     from hatsolve.constructions import formula_rule
-    from hatsolve.formats.latin_arrays import read_latin
+    from hatsolve.formats.arrays import read_latin
 
     files = _assignments(options.table or [], "--table", "NAME=FILE")
     tables = {name: read_latin(Path(file).expanduser()) for name, file in files.items()}

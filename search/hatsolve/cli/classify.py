@@ -6,10 +6,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.base.files import require_writable
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
-from hatsolve.cli.saving import save_or_rescue
+from hatsolve.cli.saving import kept_fields, require_output, save_or_rescue
 
 
 def command(
@@ -27,25 +26,24 @@ def command(
     Example: hatsolve classify latin4.json -o rule.json
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.formats.suffixes import require_fitting_suffix
     from hatsolve.latin.classifying import classify_in_time
     from hatsolve.report.latin_text import describe_classification
 
-    if output:
-        require_fitting_suffix(output, "json")
-        require_writable(output)
+    require_output(output)
     if (found := classify_in_time(file, deadline, rule=output is not None)) is None:
         print_json({"status": "unknown", "kind": None, "group": None}) if json else print(
             "Unknown: time ran out."
         )
         return Exit.UNDECIDED
     kind, rule = found
-    if output and rule:
-        save_or_rescue(rule, output)
+    kept = save_or_rescue(rule, output) if output and rule else None
     if json:
-        print_json(vars(kind) | {"tables": {name: table.tolist() for name, table in kind.tables.items()}})
+        tables = {name: table.tolist() for name, table in kind.tables.items()}
+        print_json(vars(kind) | {"tables": tables} | kept_fields(kept))
     else:
         print("\n".join(describe_classification(kind)))
-        if output:
+        if kept:
+            print(kept)
+        elif output:
             print(f"Saved to {output}{'' if kind.formula else ', as tables: no formula is lopsided'}.")
     return Exit.ANSWERED

@@ -30,10 +30,10 @@ ArrayDimension = Annotated[
 ]
 ArrayOutput = Annotated[
     Path | None,
-    Parameter(name=["--output", "-o"], help="Write the array to this .npy, .json, .csv or text file."),
+    Parameter(name=["--output", "-o"], help="Write the array to this .npy, .json, .csv, .tsv or text file."),
 ]
 
-INLINE_ARRAY = re.compile(r"[-−0-9._*?,;|/\s]*[\s,;][-−0-9._*?,;|/\s]*|\s*\[.*\]\s*", re.DOTALL)
+INLINE_ARRAY = re.compile(r"[-−0-9._*?,;|/\s]*[\s,;][-−0-9._*?,;|/\s]*|\s*[\[({].*[\])}]\s*", re.DOTALL)
 METHODS = {
     "uniform": "drawn uniformly",
     "jacobson-matthews": "from Jacobson and Matthews' Markov chain, which is uniform only in the limit",
@@ -77,7 +77,13 @@ def count(
     if fix is not None:
         if up_to is not None:
             raise InputError("--up-to does not apply to the completions that --fix counts")
-        partial = _partial_array(fix, order, dimension).array
+        written = _partial_array(fix, order, dimension)
+        partial = written.array
+        if reduced and written.base_is_assumed and partial.flat[0] != 0:
+            raise InputError(
+                f"neither 0 nor {len(partial)} occurs, so the symbols may count from 0 or from 1, and "
+                "--reduced needs to know: write the first symbol in the first cell"
+            )
         with progress_line("counting"):
             found = count_completions(partial, reduced=reduced, deadline=deadline)
         whole = hypercubes_in_words(len(partial), partial.ndim, plural=False)
@@ -110,8 +116,7 @@ def random(
     from hatsolve.latin.completing import sample_hypercube
     from hatsolve.model.lines import hypercubes_in_words
 
-    if output:
-        require_writable(output)
+    _require_output(output)
     with progress_line("sampling"):
         found = sample_hypercube(order, dimension, reduced=reduced, seed=seed, deadline=deadline)
     verdict = f"A {hypercubes_in_words(order, dimension, plural=False)}, {METHODS.get(found.method or '')}."
@@ -143,8 +148,7 @@ def complete(
     deadline = Deadline.after(time_limit)
     from hatsolve.latin.completing import complete_hypercube
 
-    if output:
-        require_writable(output)
+    _require_output(output)
     written = _partial_array(array, order, dimension)
     if written.words and output and output.suffix.lower() == ".npy":
         raise InputError("a .npy file holds numbers, and these symbols are words: write .csv, .json or text")
@@ -157,9 +161,17 @@ def complete(
     return _answer(found, verdict, keys, base=written.base, words=written.words, output=output, json=json)
 
 
+def _require_output(output: Path | None) -> None:
+    from hatsolve.formats.arrays import require_array_suffix
+
+    if output:
+        require_array_suffix(output)
+        require_writable(output)
+
+
 def _partial_array(given: str, order: int | None, dimension: int | None) -> "WrittenArray":
     """Read a file, or the array itself."""
-    from hatsolve.formats.latin_arrays import Expected, parse_latin, read_partial_latin
+    from hatsolve.formats.arrays import Expected, parse_array, read_array
     from hatsolve.latin.counting import checked_shape
 
     checked_shape(1 if order is None else order, 1 if dimension is None else dimension)
@@ -168,8 +180,8 @@ def _partial_array(given: str, order: int | None, dimension: int | None) -> "Wri
     words = re.split(r"[\s,;/]+", given.strip())
     is_lettered = re.search(r"[\s,;]", given) and len(set(map(len, words))) == 1
     if (INLINE_ARRAY.fullmatch(given) or is_lettered) and not os.path.exists(given):
-        return parse_latin(given, "the array", expected)
-    return read_partial_latin(given, expected)
+        return parse_array(given, "the array", expected)
+    return read_array(given, expected)
 
 
 def _answer(

@@ -27,6 +27,9 @@ class StrategyOptions:
     fix: Annotated[
         Path | None, Parameter(help="Complete this partial strategy: JSON tables, CSV or a winner array.")
     ] = None
+    count_from: Annotated[
+        int | None, Parameter(help="0 or 1: the first player in a winner array that does not show it.")
+    ] = None
     symmetry: Annotated[
         Path | None, Parameter(help="Allow only strategies that keep the symmetries in this JSON file.")
     ] = None
@@ -50,7 +53,7 @@ class StrategyOptions:
             Restriction,
             Using,
         )
-        from hatsolve.solving import game_as_meant, natural_ladder
+        from hatsolve.solving import natural_ladder, seated
 
         kinds: dict[str, list[Restriction]] = {
             "latin": [Latin()],
@@ -69,10 +72,12 @@ class StrategyOptions:
                 require_suit_game(game)
             DEALS.require(game.deal_space, "the winner array of this game")
             restrictions += kinds[kind]
+        if self.count_from is not None and (self.count_from not in (0, 1) or not self.fix):
+            raise InputError("--count-from is 0 or 1, and applies to the winner array that --fix names")
         if self.fix:
             from hatsolve.formats.partial import read_fixed
 
-            restrictions.append(read_fixed(self.fix, game))
+            restrictions.append(read_fixed(self.fix, game, count_from=self.count_from))
         if self.symmetry:
             restrictions.append(read_symmetries(self.symmetry))
         if self.linear:
@@ -80,7 +85,7 @@ class StrategyOptions:
         if self.using is not None or self.anonymous:
             restrictions.append(Using(_feature(self.using), anonymous=self.anonymous))
         if self.most_lopsided:
-            return MostLopsided(*game_as_meant(game, tuple(restrictions)))
+            return MostLopsided(*seated(game, tuple(restrictions)))
         return natural_ladder(game, tuple(restrictions))
 
 

@@ -1,262 +1,302 @@
-"""Splits the text of an array into rows of entries, whichever program laid it out."""
+"""Splits an array's text into rows, whichever program laid it out, and lists the ways to read them."""
 
-import csv
+import math
 import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import located
+from hatsolve.formats.csv_rows import (
+    MOST_TITLE_LINES,
+    Row,
+    delimiter_of,
+    is_number,
+    is_ruled,
+    plain_cell,
+    split_rows,
+)
+from hatsolve.formats.spelling import SPREADSHEET_ERROR, is_comment
 from hatsolve.formats.typeset import plain_table, without_prompts
 
-BLANKS = {*"._*?-·•□–—", "", "null", "none", "nan", "na", "n/a", "<na>", "fail", "nothing", "missing"}
-NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,]0*)?|[-+]?[0-9](\.[0-9]+)?[eE][-+]0[0-9]")
-DIGIT_ROW = re.compile(r"[0-9._*?·]{2,}")
-DECIMAL = re.compile(r"[0-9]+\.0+")
-RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*|\s*\[[-+]{3,}\]\s*")
-COMMENT = re.compile(r"#(?![A-Z/0-9]+[!?]|N/A).*|```.*")
-OPENING = re.compile(r"\s*(?:\w+\s*:?=\s*)?(?:[\w.]+\(\s*(?:\w+\s*,\s*)*(?=[\[\w]))*(?=[\[({])")
-BRACKETED_ROW = re.compile(r"^[ \t]*\[([^\[\]\n]*)\],?[ \t]*$", re.MULTILINE)
-PLAIN_SIGNS = str.maketrans("−０１２３４５６７８９", "-0123456789")
+BLANKS = {*"._*?-·•□–—", "", "-1", "-1.0", "<>", "null", "none", "nan", "na", "n/a", "<na>", "fail"}
+BLANKS |= {"nothing", "missing"}
+OPERATORS = {*"+×∘⊕⊗\\"}
 MOST_AXES = 32
+PLAIN_SIGNS = str.maketrans("−\u00a0０１２３４５６７８９", "- 0123456789")
+LETTER = re.compile(r"[^\W\d_]")
+WORD = re.compile(r"[^\W\d_]{2}")
+# A # with no letter after it may be meant as an empty cell, so it is left to be refused.
+REMARK = re.compile(rf"(?!{SPREADSHEET_ERROR.pattern})#(?=[^#]*{LETTER.pattern}).*")
+SAGE_ROW = re.compile(r"^[ \t]*\[([^\[\]\n]*)\],?[ \t]*$", re.MULTILINE)
+# Before the first bracket may stand lines that start with a letter, `name =`, and calls such as `array(`.
+OPENING = re.compile(
+    rf"(?:[ \t]*(?:{LETTER.pattern}[^\n]*)?\n)*?[ \t]*(?:{LETTER.pattern}[^\n=]*=\s*)?"
+    r"(?:[\w.]+\(\s*(?:[\w.]+\s*,\s*)*(?=[\[\w]))*(?=[\[({])"
+)
+CLOSING = re.compile(r"\w+ ?= ?[\w.]+|[\s;,)]")
+BRACKETS = re.compile(r"[\[({](?P<row>[^\[\](){}]*)[\])}]|(?P<open>[\[({])|(?P<close>[\])}])|[^\[\](){}]+")
+TRIPLES = re.compile(r"^\s*(\(\d+, ?\d+, ?\d+\)[\s,;]*){2}|^\W*row\W+col(umn)?\W+\w+\W*$", re.I | re.M)
+NO_TRIPLES = (
+    "triples (row, column, symbol) are not read: write the array row by row, with . for an empty cell"
+)
 
 
 @dataclass(frozen=True)
-class ArrayRow:
-    line: int
-    entries: list[str]
-
-
-@dataclass
 class Layout:
-    """An array's rows, and what was seen around them. `notes` tell of each reading that was a choice."""
+    """`axes` is the depth of any brackets. With `gaps`, spaces may stand for empty cells."""
 
-    source: str
-    rows: list[ArrayRow] = field(default_factory=list)
+    rows: list[Row]
     axes: int | None = None
-    captions: list[ArrayRow] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    gaps: bool = False
 
-    def fault(self, row: ArrayRow, message: str) -> InputError:
-        return InputError(f"{self.source}, line {row.line}: {message}")
+
+class Reading(NamedTuple):
+    """The rows that are taken for cells, and the labels that stood beside them."""
+
+    rows: list[Row]
+    labels: Sequence[str] = ()
+    is_fallback: bool = False  # Nothing speaks for it, unless no other reading is well formed.
+    may_be_part: bool = False  # The rows need not be those of a whole array.
 
 
 def is_blank(entry: str) -> bool:
-    return entry.lower() in BLANKS or entry in ("-1", "-1.0")
+    return entry.lower() in BLANKS
 
 
-def symbols_in(rows: Sequence[ArrayRow]) -> set[str]:
-    return {entry for entry in {entry for row in rows for entry in row.entries} if not is_blank(entry)}
+def symbols_in(rows: Iterable[Row]) -> set[str]:
+    return {entry for entry in {entry for row in rows for entry in row.cells} if not is_blank(entry)}
 
 
-def axes_of(rows: int, order: int) -> int | None:
-    """The dimension of a hypercube with so many rows."""
-    if order == 1:
-        return 2 if rows == 1 else None
-    return next((axes for axes in range(1, MOST_AXES) if order ** (axes - 1) == rows), None)
-
-
-def split_array(text: str, source: str, *, words: bool = False) -> Layout:
-    """Symbols are numbers, and a line that begins with a word is a caption, unless `words` is set."""
-    with located(source):
-        text = plain_table(
-            without_prompts(COMMENT.sub("", unicodedata.normalize("NFC", text)).translate(PLAIN_SIGNS))
-        )
-    unruled = "\n".join("" if RULE.fullmatch(line) else line for line in text.split("\n"))
-    bare, bracketed = BRACKETED_ROW.subn(r"\1", unruled)
-    if bracketed > 1 and "[" not in bare:  # Sage's matrices.
+def split_array(text: str, order: int | None = None) -> Layout:
+    """`order`, if it is known, says how large a number can be and still be one symbol."""
+    lines = ("" if is_comment(line) or is_ruled(line) else REMARK.sub("", line) for line in text.split("\n"))
+    text = plain_table(without_prompts("\n".join(lines).translate(PLAIN_SIGNS)))
+    if TRIPLES.search(text):
+        raise InputError(NO_TRIPLES)
+    bare, bracketed = SAGE_ROW.subn(r"\1", text)
+    if bracketed > 1 and "[" not in bare:
         text = bare
-    if opening := OPENING.match(text):
-        rows, axes = _nested_rows(text, opening.end(), source)
-        return Layout(source, _spelled_alike(rows), axes)
-    layout = Layout(source)
-    lines = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not words and _is_caption(line):
-            layout.captions.append(ArrayRow(number, re.findall(r"[^\s,;|\"']+", line)))
-        elif not RULE.fullmatch(line):
-            lines.append((number, line))
-    rows = _plain_rows(lines, source, words=words)
-    if words:
-        rows = _without_titles(rows, layout)
-    layout.rows = _split_digits(rows) if _are_digit_rows(rows) else _without_margins(rows, layout.notes)
-    layout.rows = _spelled_alike(layout.rows)
-    return layout
+    opening = OPENING.match(text)
+    layout = _nested(text, opening.end()) if opening else _plain(text.split("\n"))
+    rows, axes = layout.rows, layout.axes
+    if length := _packed_length(rows, order):
+        rows, axes = [part for row in rows for part in _unpacked(row, length)], axes and axes + 1
+    spelling = {entry: _plain_entry(entry) for entry in {entry for row in rows for entry in row.cells}}
+    rows = [Row(row.line, [spelling[entry] for entry in row.cells]) for row in rows]
+    return Layout(rows, axes, layout.gaps and not length)
 
 
-def _spelled_alike(rows: Sequence[ArrayRow]) -> list[ArrayRow]:
-    """Write 1.0 and 1E+00 as 1, so that equal symbols are equal text."""
-    numerals = {entry for row in rows for entry in row.entries}
-    numbers = {entry: float(entry.replace(",", ".")) for entry in numerals if NUMBER.fullmatch(entry)}
-    plain = {entry: str(int(number)) for entry, number in numbers.items() if number.is_integer()}
-    return [ArrayRow(row.line, [plain.get(entry, entry) for entry in row.entries]) for row in rows]
+def _plain_entry(entry: str) -> str:
+    text = plain_cell(entry)
+    return str(int(text)) if is_number(text) else text
 
 
-def _nested_rows(text: str, start: int, source: str) -> tuple[list[ArrayRow], int]:
-    """The innermost lists, and how deep they lie."""
-    rows: list[ArrayRow] = []
-    lengths: list[tuple[int, int]] = []
-    open_lists: list[int] = []
-    open_ended: list[bool] = []
-    line, axes, inner = text.count("\n", 0, start) + 1, 0, False
-    for piece in re.finditer(r"([\[\](){}])([^\[\](){}]*)", text[start:]):
-        bracket, between = piece.groups()
-        if bracket in "[({":
-            if open_lists:
-                open_lists[-1] += 1
-            open_lists.append(0)
-            inner = text[start + piece.end() : start + piece.end() + 1] not in ("[", "(", "{")
-        elif (length := open_lists.pop()) > 0:
-            lengths.append((line, length))
-        if bracket in "[({" and inner:
-            axes = axes or len(open_lists)
-            if len(open_lists) != axes or axes > MOST_AXES:
-                raise InputError(f"{source}, line {line}: the array is ragged: its lists differ in depth")
-            rows.append(ArrayRow(line, _listed_entries(between)))
-            open_ended.append(between.rstrip().endswith(","))
-        elif not open_lists:
-            if not re.fullmatch(r"[\s;,]*(dtype=[\w.]+)?[\s);]*", text[start + piece.start() + 1 :]):
-                raise InputError(f"{source}, line {line}: the array ends here, but more text follows")
+def _plain(lines: Sequence[str]) -> Layout:
+    """The last line without a word shows the delimiter, since a title may hold any punctuation."""
+    filled = [line for line in lines if line.strip(" ")] or [""]
+    sample = next((line for line in reversed(filled) if not WORD.search(line)), filled[-1])
+    delimiter = delimiter_of(sample)
+    if delimiter == "|" and not re.fullmatch(r"\s*\|(\s*[^\s|]*\s*\|){2,}\s*", sample):
+        delimiter = " "  # Outside Markdown, bars only mark off labels and subsquares.
+    # In "0 1 2; 1 2 0" and "0,1,2;1,2,0", the delimiter parts whole rows.
+    inner = r"\S +\S|," if len(filled) == 1 else r"\S +\S"
+    fields = [field for field in sample.split(delimiter) if field.strip()]
+    if delimiter == " " or (fields and all(re.search(inner, field) for field in fields)):
+        parts = (
+            Row(number, re.findall(r"[^\s|,]+", part))
+            for number, line in enumerate(lines, 1)
+            for part in re.split(rf"[;{delimiter.strip(' |')}]|(?<![nN])/", line)
+        )
+        rows = [_stripped(part) for part in parts if part.cells]
+        return Layout(rows, gaps=_has_gaps([line for line in filled if not WORD.search(line)]))
+    return Layout([_stripped(row) for row in split_rows(lines, delimiter)])
+
+
+def _stripped(row: Row) -> Row:
+    return Row(row.line, [cell.strip().strip("\"'") for cell in row.cells])
+
+
+def _has_gaps(lines: Sequence[str]) -> bool:
+    """Whether the entries neither line up in columns nor stand one space apart."""
+    spans = [[entry.span() for entry in re.finditer(r"\S+", line)] for line in lines]
+    lined_up = any(len({tuple(span[side] for span in line) for line in spans}) <= 1 for side in (0, 1))
+    indents = {line[0][0] for line in spans if line}
+    return not lined_up and (len(indents) > 1 or any("  " in line.strip() for line in lines))
+
+
+def _nested(text: str, start: int) -> Layout:
+    """The rows are the innermost lists."""
+    rows: list[Row] = []
+    line, axes = text.count("\n", 0, start) + 1, 0
+    lengths: list[int] = []  # For each list that is open, how many lists it holds so far.
+    inner_lengths = set()
+    for piece in BRACKETS.finditer(text, start):
+        if lengths and piece.lastgroup in ("row", "open"):
+            lengths[-1] += 1
+        if piece.lastgroup == "row":
+            parts = [part for part in piece["row"].split(";") if part.strip()]  # As MATLAB parts rows.
+            depth = len(lengths) + (2 if len(parts) > 1 else 1)
+            if (axes := axes or depth) != depth:
+                raise InputError(f"line {line}: the array is ragged: its lists differ in depth")
+            for part in parts:
+                rows.append(_stripped(Row(line, part.split(",") if "," in part else part.split())))
+        elif piece.lastgroup == "open":
+            lengths.append(0)
+        elif piece.lastgroup == "close":
+            if (length := lengths.pop()) and lengths:
+                inner_lengths.add(length)
+        elif stray := piece[0].strip(", \t\n"):
+            raise InputError(f"line {line}: the array is ragged: {stray[:40]!r} is outside the rows")
+        line += piece[0].count("\n")
+        if not lengths:
             break
-        elif stray := between.strip(", \t\n"):
-            raise InputError(
-                f"{source}, line {line}: the array is ragged: {stray[:40]!r} is outside the rows"
-            )
-        line += between.count("\n")
-    if open_lists:
-        raise InputError(f"{source}, line {line}: a bracket is never closed")
-    # A last comma is Python's habit, or stands before an empty cell.
-    width = max(len(row.entries) for row in rows)
-    for row, is_open in zip(rows, open_ended, strict=True):
-        if is_open and len(row.entries) == width - 1:
-            row.entries.append("")
-    if _are_digit_rows(rows):
-        lengths += [(row.line, len(row.entries)) for row in rows]
-        rows, axes = _split_digits(rows), axes + 1
-    # With two axes, the caller may take a rectangle.
-    for line, length in lengths if axes > 2 else ():
-        if length != len(rows[0].entries):
-            raise InputError(
-                f"{source}, line {line}: the array is ragged: a list has {length} parts, "
-                f"but the first row has {len(rows[0].entries)} entries"
-            )
-    return rows, axes
+    if lengths:
+        raise InputError(f"line {line}: a bracket is never closed")
+    if CLOSING.sub("", text[piece.end() :]):
+        raise InputError(f"line {line}: the array ends here, but more text follows")
+    # A last comma is Python's habit, unless the row needs one more cell: GAP leaves an empty cell unwritten.
+    width = max((len(row.cells) - (row.cells[-1] == "") for row in rows), default=0)
+    if inner_lengths - {width}:
+        raise InputError(f"the array is ragged: a row has {width} entries, and each layer needs as many rows")
+    return Layout([Row(row.line, row.cells[:width]) for row in rows if width], axes)
 
 
-def _listed_entries(text: str) -> list[str]:
-    entries = text.strip().removesuffix(",").split(",") if "," in text else text.replace("|", " ").split()
-    return [entry.strip().strip("\"'") for entry in entries]
+def _packed_length(rows: Sequence[Row], order: int | None) -> int | None:
+    """The length of the rows, if each is one word such as 012, with a character to a cell."""
+    length = len(rows[-1].cells[-1]) if rows else 0
+    even = [row for row in rows if all(len(word) == length for word in row.cells)]
+    if length < 2 or even[-1:] != rows[-1:] or any(w.isalpha() and is_blank(w) for w in rows[-1].cells):
+        return None
+    largest = order or max(len(rows), len(rows[-1].cells))
+
+    def is_one_cell(word: str) -> bool:
+        number = _plain_entry(word)
+        is_padded = word.startswith("0") and word.isdigit() and largest < 10
+        return is_blank(word) or (is_number(number) and int(number) <= largest and not is_padded)
+
+    words = [word for word in {word for row in even for word in row.cells} if not is_one_cell(word)]
+    # Words such as red and tan have more letters between them than a row of that length could hold.
+    are_letters = len(set("".join(words)) - BLANKS - {"x"}) <= length
+    return length if words and (are_letters or not all(map(LETTER.search, words))) else None
 
 
-def _plain_rows(lines: Sequence[tuple[int, str]], source: str, *, words: bool) -> list[ArrayRow]:
-    filled = [(number, line.strip()) for number, line in lines if line.strip()]
-    if filled and all(re.fullmatch(r"\|(\s*[^\s|]*\s*\|){2,}", line) for _, line in filled):  # Markdown.
-        return [
-            ArrayRow(number, [cell.strip().strip("`") for cell in line[1:-1].split("|")])
-            for number, line in filled
-        ]
-    body = "\n".join(line for _, line in lines)
-    # In "0 1 2; 1 2 0; 2 0 1" the delimiter parts the rows.
-    spaced = (
-        re.search(r"[\w.] +[-\w.]", filled[-1][1])
-        if words and filled
-        else re.search(r"[0-9.] +[-0-9.]", body)
-    )
-    if delimiter := None if spaced else next((mark for mark in "\t;," if mark in body), None):
-        return [
-            ArrayRow(number, _fields(line, delimiter, source)) for number, line in lines if line.strip(" ")
-        ]
-    parts = ((number, part) for number, line in lines for part in re.split("[;,]|(?<![nN])/|/(?![aA])", line))
-    rows = [
-        ArrayRow(number, entries) for number, part in parts if (entries := part.replace("|", " ").split())
-    ]
-    return [ArrayRow(row.line, [entry.strip("\"'") for entry in row.entries]) for row in rows]
+def _unpacked(row: Row, length: int) -> list[Row]:
+    is_title = any(len(word) != length and WORD.search(word) for word in row.cells)
+    return [row] if is_title else [Row(row.line, list(word)) for word in row.cells if word]
 
 
-def _is_caption(line: str) -> bool:
-    """Whether the line is a title, a header or the label of a slice."""
-    first = re.match(r"[\s\"',;|]*([^\W\d_]\w*(?:/[aA])?)", line)
-    if not first:
-        return False
-    # One word before several numbers is a row with a label, or with a slip in it.
-    others = re.split(r"[\s,;|]+", line.strip(" |"))[1:]
-    is_row = len(others) > 1 and all(NUMBER.fullmatch(entry) or is_blank(entry) for entry in others)
-    return not is_blank(first[1]) and not (is_row and any(others))
+def readings(layout: Layout, order: int | None) -> list[Reading]:
+    """The rows as they stand, without labels or margins, and folded. The likeliest one meant comes first."""
+    rows = layout.rows if layout.axes else _without_titles(layout.rows)
+    before, after = [], []
+    if not layout.axes:
+        trimmed = _without_margins(rows)
+        before = _framed(trimmed) + ([] if trimmed is rows else [Reading(trimmed)])
+        after = _labeled_on_one_side(rows)
+    side = math.isqrt(len(rows[0].cells))
+    if side > 1 and not _is_whole(rows) and all(len(row.cells) == side**2 for row in rows):
+        starts = range(0, side**2, side)
+        folded = [Row(row.line, row.cells[at : at + side]) for row in rows for at in starts]
+        after.append(Reading(folded, is_fallback=len(rows) > 1))
+
+    def fits(reading: Reading) -> bool:
+        return _is_whole(reading.rows) and order in (None, len(reading.rows[0].cells))
+
+    return [*filter(fits, before), Reading(rows, may_be_part=True), *filter(fits, after)]
 
 
-def _without_titles(rows: list[ArrayRow], layout: Layout) -> list[ArrayRow]:
-    """Among rows of words, a title has another shape than the last row, and words of its own."""
-    filled = [row for row in rows if any(row.entries)]
-    if not filled:
+def axes_of(height: int, width: int) -> int | None:
+    """The dimension of a hypercube with so many rows of this width."""
+    if width == 1:
+        return 2 if height == 1 else None
+    return next((axes for axes in range(1, MOST_AXES) if width ** (axes - 1) == height), None)
+
+
+def _is_whole(rows: Sequence[Row]) -> bool:
+    """Whether the rows have the shape of a square or a larger hypercube."""
+    widths = {len(row.cells) for row in rows}
+    return len(widths) == 1 and (axes_of(len(rows), min(widths)) or 0) > 1
+
+
+def _wordiness(entries: Sequence[str]) -> int:
+    """0 for numbers and empty cells, 1 with letters, 2 with words, and 3 with phrases."""
+    words = [entry for entry in entries if LETTER.search(entry) and not is_blank(entry) and entry not in "xX"]
+    return max((3 if " " in word else min(len(word), 2) for word in words), default=0)
+
+
+def _without_titles(rows: list[Row]) -> list[Row]:
+    """Leave out the titles at the top, and any other lines of text if the array is whole without them."""
+    if _is_whole(rows):
         return rows
-
-    def shape(row: ArrayRow) -> set[int]:
-        return {len(entry) for entry in row.entries} if is_packed else {len(row.entries)}
-
-    is_packed = _are_digit_rows(filled[-1:])
-    usual = [row for row in filled if shape(row) == shape(filled[-1])]
-    known = symbols_in(_split_digits(usual[1:]) if is_packed else usual[1:])
-    lettered = all(len(symbol) == 1 for symbol in known)
-    kept: list[ArrayRow] = []
-    for row in rows:
-        strangers = [
-            word for word in symbols_in([row]) - known if len(word) > 1 and not NUMBER.fullmatch(word)
-        ]
-        is_lone = row is filled[0] and len(rows) > 2 and sum(map(bool, row.entries)) == 1
-        is_title = shape(row) != shape(filled[-1]) or (is_lone and (lettered or " " in "".join(row.entries)))
-        (layout.captions if strangers and is_title else kept).append(row)
-    return kept
+    usual = min((_wordiness(row.cells) for row in rows if symbols_in([row])), default=3)
+    for count in range(MOST_TITLE_LINES):
+        if len(rows) == 1 or _is_whole(rows) or _framed(rows):
+            return rows
+        is_spacer = count > 0 and not any(rows[0].cells)
+        if not is_spacer and not _is_title(rows[0], rows[1:], usual):
+            break
+        rows = rows[1:]
+    cells = [row for row in rows if _wordiness(row.cells) <= usual]
+    return cells if _is_whole(_without_margins(cells)) else rows
 
 
-def _fields(line: str, delimiter: str, source: str) -> list[str]:
-    try:
-        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"{source}: {error}") from None
-    return [field.strip() for field in fields]
+def _is_title(row: Row, below: list[Row], usual: int) -> bool:
+    """Whether this cannot be a row with a slip in it. `usual` is the wordiness of the array's symbols."""
+    words, width = " ".join(row.cells).split(), len(below[-1].cells)
+    is_prose = _wordiness(row.cells) > usual and not any(is_number(word) or is_blank(word) for word in words)
+    if len(row.cells) == width:
+        return is_prose and len(words) > 1
+    stands_apart = len(row.cells) == 1 or below[0].line > row.line + 1 or _is_whole(below) or _framed(below)
+    is_foreign = _wordiness(list(set(words) - symbols_in(below))) > 1
+    return is_prose or words == [str(width)] or bool(is_foreign and stands_apart)
 
 
-def _are_digit_rows(rows: Sequence[ArrayRow]) -> bool:
-    """Whether most entries are whole rows such as 012 or AB., and not symbols such as 12 or red."""
-
-    def is_row(entry: str, width: int) -> bool:
-        padded = len(entry) == 2 and width > 8
-        if entry.isdecimal() and len(entry) < 9 and (entry[0] != "0" or padded):
-            return int(entry) > width
-        return bool(DIGIT_ROW.fullmatch(entry))
-
-    entries = [(entry, len(row.entries)) for row in rows for entry in row.entries if entry]
-    words = {entry for entry, _ in entries}
-    if any(re.search(r"[^\W\d_]", word) and not (NUMBER.fullmatch(word) or is_blank(word)) for word in words):
-        length = len(entries[0][0])
-        if all(len(word) == length > 1 for word in words):
-            return len(set("".join(words)) - BLANKS) <= length
-    if all(DECIMAL.fullmatch(entry.removeprefix("-")) or entry.lower() in BLANKS for entry, _ in entries):
-        return False
-    return 2 * sum(is_row(*entry) for entry in entries) > len(entries)
-
-
-def _split_digits(rows: Sequence[ArrayRow]) -> list[ArrayRow]:
-    return [ArrayRow(row.line, list(entry)) for row in rows for entry in row.entries if entry]
-
-
-def _without_margins(rows: list[ArrayRow], notes: list[str]) -> list[ArrayRow]:
-    """Drop a spreadsheet's empty rows and outer columns, unless the array needs them as empty cells."""
-    filled = [row for row in rows if any(row.entries)]
-    if not filled:
+def _without_margins(rows: list[Row]) -> list[Row]:
+    """Leave out a spreadsheet's empty rows and outer columns, if a whole array is left by that alone."""
+    used = [place for row in rows for place, entry in enumerate(row.cells) if entry]
+    if _is_whole(rows) or not used:
         return rows
-    first = min(next(place for place, entry in enumerate(row.entries) if entry) for row in filled)
-    stop = max(place + 1 for row in filled for place, entry in enumerate(row.entries) if entry)
+    first, stop = min(used), max(used) + 1
     for columns in (slice(None), slice(stop), slice(first, None), slice(first, stop)):
-        for kept in (rows, filled):
-            order, width = len(kept[0].entries[columns]), len(kept[0].entries)
-            if (axes_of(len(kept), order) or 0) > 1 and (order > 1 or width == 1):
-                if order < width:
-                    notes.append(
-                        f"the empty outer columns are left out, so the order is {order} and not {width}"
-                    )
-                return [ArrayRow(row.line, row.entries[columns]) for row in kept]
-    # In a rectangle an empty row keeps the rows below it in their places.
-    return rows if len(rows) < len(filled[0].entries) else filled
+        cut = [Row(row.line, row.cells[columns]) for row in rows]
+        filled = [row for row in cut if any(row.cells)]
+        top = [row for count, row in enumerate(cut) if count < len(row.cells) or row.line <= filled[-1].line]
+        for kept in (cut, filled, top):
+            if len(kept) > 1 and _is_whole(kept):
+                return kept
+    return rows
+
+
+def _are_labels(entries: Sequence[str]) -> bool:
+    """Labels count up from 0 or 1, or are distinct words."""
+    if any(list(entries) == [str(first + place) for place in range(len(entries))] for first in (0, 1)):
+        return len(entries) > 1
+    return len(set(entries)) == len(entries) > 1 and not any(is_number(e) or is_blank(e) for e in entries)
+
+
+def _framed(rows: list[Row]) -> list[Reading]:
+    """The rows inside a first row and a first column of labels, if there are such."""
+    top, below = rows[0].cells, rows[1:]
+    if len({len(row.cells) for row in below}) != 1:
+        return []
+    order, side = len(below[0].cells) - 1, [row.cells[0] for row in below]
+    if len(top) == order + 1:  # R and pandas leave the corner out.
+        corner, *top = top
+        if corner in top or not (is_blank(corner) or corner in OPERATORS or _wordiness([corner]) > 1):
+            return []
+    elif set(top) != set(side) and not set(top).isdisjoint(side) and not is_number(top[0]):
+        return []  # This is a first row that lacks a cell.
+    if len(top) != order or len(side) > order or not _are_labels(top) or not _are_labels(side):
+        return []
+    # A table of products may list its columns in another order than its rows.
+    places = [top.index(label) for label in side] if set(top) == set(side) else range(order)
+    return [Reading([Row(row.line, [row.cells[1 + place] for place in places]) for row in below], side)]
+
+
+def _labeled_on_one_side(rows: list[Row]) -> list[Reading]:
+    below = Reading(rows[1:], rows[0].cells, is_fallback=True)
+    side = [row.cells[0] for row in rows]
+    beside = Reading([Row(row.line, row.cells[1:]) for row in rows], side, is_fallback=True)
+    squares = [one for one in (below, beside) if len(one.labels) == len(one.rows)]
+    return [one for one in squares if _are_labels(one.labels) and symbols_in(one.rows)]

@@ -6,12 +6,15 @@ import re
 import sys
 from contextlib import suppress
 
-from hatsolve.base.files import STANDARD_INPUT, PathLike, require_path
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import STANDARD_INPUT, PathLike, located, read_bytes, require_path, source_name
+from hatsolve.check.reading.container import decode_json
 from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.formats.table_header import has_header
 from hatsolve.model.game import Game
+from hatsolve.model.strategy import Tables
 
 # Gzip, or JSON in any of the encodings of Unicode.
 START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')
@@ -20,16 +23,30 @@ START_OF_GRAPH = re.compile(r'\s*\{\s*"(?:(?:directed|multigraph)"|[^"]*"\s*(?::
 KEY_OF_RESULT = re.compile(r'"(?:format|game|kind|status|strategy|tables|cross_checks)"\s*:')
 # A table that lacks other columns should still get the message for a table.
 FIRST_HAT = re.compile(r"""(^|[,;\t|])["' ]*hat[ _.-]?0["' ]*([,;\t|]|$)""", re.I | re.M)
+BARE_TABLES = re.compile(rb'[\s\xef\xbb\xbf\xfe\xff]*(\[\s*\[|\{\s*"(tables"|kind"\s*:\s*"tables"))')
 RESULT_SUFFIXES = (".json", ".json.gz")
 
 
 def load_json_or_csv(path: PathLike, *, game: Game | None = None) -> Result:
     """Read a result file or a CSV table, unchecked. A table claims to meet the goal of its game."""
     require_path(path)
+    if BARE_TABLES.match((_start_of(path) or b"").replace(b"\0", b"")):
+        return _bare_tables(path, game)
     if not _is_csv(path):
         return load(path, game=game)
     game, tables = read_strategy(path, game)
     return Result(game=game, strategy=tables)
+
+
+def _bare_tables(path: PathLike, game: Game | None) -> Result:
+    text = read_bytes(path)
+    with located(source_name(path)):
+        data = decode_json(text)
+        if not isinstance(data, dict) or data.pop("kind", "tables") != "tables" or data.keys() != {"tables"}:
+            raise InputError('expected {"tables": [...]} with a list for each player, and no other key')
+        if game is None:
+            raise InputError("bare tables do not say which game they are for: name it with --game")
+        return Result(game=game, strategy=Tables(game, data["tables"]))
 
 
 def holds_strategy(path: PathLike) -> bool:

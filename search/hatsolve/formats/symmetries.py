@@ -3,15 +3,18 @@
 import msgspec
 
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, read_text
+from hatsolve.base.files import PathLike, located, read_bytes, source_name
+from hatsolve.check.reading.container import decode_json
 from hatsolve.model.restrictions import Symmetric
 from hatsolve.model.symmetry import Symmetry
 
 
 def read_symmetries(path: PathLike) -> Symmetric:
     """Read one JSON object with `players` and `colors`, or a list of them."""
-    try:
-        given = msgspec.json.decode(read_text(path), type=Symmetry | list[Symmetry])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f'{path}: expected {{"players": [...], "colors": [[...], ...]}}: {error}') from None
-    return Symmetric(given if isinstance(given, list) else [given])
+    data = read_bytes(path)
+    with located(source_name(path)):
+        try:
+            given = msgspec.convert(decode_json(data), Symmetry | list[Symmetry], strict=False)
+        except (InputError, msgspec.ValidationError) as error:
+            raise InputError(f'expected {{"players": [...], "colors": [[...], ...]}}: {error}') from None
+        return Symmetric(given if isinstance(given, list) else [given])

@@ -174,6 +174,15 @@ class Fixed(Restriction):
             row = view_number(view, radices)
             yield from ((first[player] + row * colors + color, color in named) for color in range(colors))
 
+    def reordered(self, source: Game, target: Game) -> "Fixed":
+        """The same cells in a game that lists the same sight in another order."""
+        self.require_applicable(source)
+        cells: dict[Cell, tuple[int, ...]] = {}
+        for (player, view), guess in self.cells:
+            hats = dict(zip(source.sees[player], view, strict=True))
+            cells[player, tuple(hats[seen] for seen in target.sees[player])] = guess
+        return Fixed(cells)
+
     def require_applicable(self, game: Game) -> None:
         list(self.choices(game))
 

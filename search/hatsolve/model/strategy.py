@@ -175,7 +175,7 @@ def in_sight_order(game: Game, strategy: Strategy) -> Strategy:
         # One axis for each hat, and a last one for the guesses heard and the colors named.
         by_hat = array.reshape(*(game.colors[other] for other in seen), -1)
         arrays.append(by_hat.transpose(*map(seen.index, game.sees[player]), -1).reshape(array.shape))
-    widths = [array.shape[1] for array in arrays]
+    widths = [array.shape[1] for array in strategy.arrays]
     return Tables(strategy.layout.replace(sees=game.sees, guesses=widths), arrays)
 
 
