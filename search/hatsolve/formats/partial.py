@@ -86,13 +86,12 @@ def read_fixed(path: PathLike, game: Game, *, count_from: int | None = None) -> 
                 'expected {"tables": [...]} or a table with the columns player, hat_0, ... and guess: '
                 "a winner array fixes cells only in the N-suit game"
             )
-        cells = _table_cells(decode_json(text.encode()), game)
         if game.is_suit_game and game.players == 2:
             raise InputError(
                 'for 2 suits, a list of lists can be tables or a winner array: write {"tables": [...]}, '
                 "or the array's rows without brackets"
             )
-    return Fixed(cells)
+        return Fixed(_table_cells(decode_json(text.encode()), game))
 
 
 def _winner_cells(path: PathLike, text: str, game: Game, count_from: int | None) -> Cells:

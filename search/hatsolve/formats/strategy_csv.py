@@ -150,16 +150,16 @@ class Table:
         self.guess = (Numbering("set", None) if are_sets else self.colors).several
 
     def _rows(self) -> Iterator[Row]:
-        """The rows below the header, each as wide as it. A name may start with # and be no comment."""
+        """The rows below the header, but for comments and repeats of it. A name that starts with # stays."""
         header, game, width = self.header, self.game, len(self.header.titles)
-        names = [*header.hats, *((game and game.player_names) or ()), *((game and game.color_names) or ())]
-        marked, last = tuple(filter(is_comment, names)), max([*header.guesses, *header.hats.values()])
-        below = (
-            ""
-            if line == self.lines[header.line - 1] or (is_comment(line) and not line.startswith(marked))
-            else line
-            for line in self.lines[header.line :]
-        )
+        names = [*(game.player_names or ()), *(game.color_names or ())] if game else []
+        marked = tuple(filter(is_comment, [*names, *header.hats]))
+        last = max([*header.guesses, *header.hats.values()])
+
+        def is_skipped(line: str) -> bool:
+            return line == self.lines[header.line - 1] or (is_comment(line) and not line.startswith(marked))
+
+        below = ("" if is_skipped(line) else line for line in self.lines[header.line :])
         for line, cells in split_rows(below, header.delimiter, first_line=header.line + 1):
             if len(cells) <= last and line == len(self.lines):
                 raise InputError(f"line {line}: the file is cut off in this row")
