@@ -38,7 +38,7 @@ def has_arrows(lines: Sequence[Line]) -> bool:
 
 def read_arrows(lines: Sequence[Line], format: str | None) -> Draft:
     lines = [(line, SPELLED_OUT.sub(_as_arrow, text)) for line, text in lines]
-    whole_text = re.sub(r"\(\*.*?\*\)", "", " ".join(text for _, text in lines))
+    whole_text = re.sub(r"\(\*[^*]*\*\)", "", " ".join(text for _, text in lines))
     if braced := MATHEMATICA.fullmatch(whole_text):  # Mathematica has no vertices but those that are written.
         format = "named-edges"
         lines = [(lines[0][0], part) for part in _split(f"{braced[2] or ''},{braced[3]}", ",")]

@@ -19,10 +19,10 @@ Line: TypeAlias = tuple[int, str]  # Its number in the file, and its text.
 # "Directed" in many languages. After a negation, the same stems mean "undirected".
 _STEMS = (
     "directed|directional|gericht|orient[éaeio]|dirig[éi]|direcion|dirett|skierowan|rikta|rette[dt]|suunna"
-    "|irányít|yönlü|ориентир|орієнт|направлен|digra[pf]|орграф|asym"
+    "|irányít|yönlü|ориентир|орієнт|направлен|usmj?eren|κατευθυν|berarah|digra[pf]|орграф|asym"
 )
-_NOT = "un|on?|ne|nie|no[nt]?|não|nicht|не|bi"
-UNDIRECTED = re.compile(rf"\b(({_NOT})[ -]?({_STEMS})|mutual|sees each)|[无無]向|무향", re.I)
+_NOT = "un|on?|ne|nie|не|bi|(no[nt]?|não|nicht)[ -]?"
+UNDIRECTED = re.compile(rf"\b(({_NOT})({_STEMS})|mutual|sees each)|[无無]向|무향", re.I)
 DIRECTED = re.compile(
     rf"\b(({_STEMS})\w*|one[ -]way|(direction|arcs?|sees|watches|follows)\b)|有向|유향|->|→", re.I
 )

@@ -34,7 +34,7 @@ NO_NAME = re.compile(
     r"[\[({][^\])}]*|[^\[({]*[\])}]|-[0-9]+|.*:( .*)?|(?i:(grand )?total|[-–—?]|none|null|nobody|n/a)|NA|nan"
 )
 COUNTER = re.compile(r"(\b[^\W\d]|[0-9]{1,9})$")
-HEADED = re.compile(r'"?([^\s:,;"][^:,;\t"]*)"?:\s*[\[{]?([^:]*?)[\]}]?[\s,;]*')
+HEADED = re.compile(r'"?([^\s:,;"][^:,;\t"]*)"?:([^:]*)')
 MOST_TITLE_ROWS = 10
 MOST_TITLES = 50
 NOT_AT_BOTH_ENDS = "not every edge is listed at both ends"
@@ -187,9 +187,11 @@ def are_lists(lines: Sequence[Line]) -> bool:
     """Colons mark adjacency lists. So do rows of several lengths, if each vertex starts exactly one."""
     if all(HEADED.fullmatch(EDGE_DATA.sub("", text)) for _, text in lines[1:] or lines):
         return True
-    rows = [cells for _, cells in split_rows(lines, "")]
-    is_complete = sorted(row[0] for row in rows if row) == sorted({word for row in rows for word in row})
-    return is_complete and min(map(len, rows)) == 1 and max(map(len, rows)) > 2
+    if len(lines[-1][1].split()) > 1:  # The edges of the last vertex are all listed before it.
+        return False
+    rows = [cells for _, cells in split_rows(lines, "") if cells]
+    is_complete = sorted(row[0] for row in rows) == sorted({word for row in rows for word in row})
+    return is_complete and any(len(row) > 2 for row in rows)
 
 
 def read_lists(lines: Sequence[Line], format: str | None) -> Draft:
@@ -221,7 +223,8 @@ def _headed(line: int, text: str, heads: set[str]) -> Row:
     """Commas between the neighbors allow spaces in their names."""
     if not (match := HEADED.fullmatch(text.strip())):
         raise fault(line, "expected a vertex and its neighbors, as in `1: 2 3`")
-    neighbors = [match[2]] if match[2] in heads else split_rows([(line, match[2])], ",;")[0][1]
+    rest = match[2].strip(" \t,;[]{}")
+    neighbors = [rest] if rest in heads else split_rows([(line, rest)], ",;")[0][1]
     return line, [match[1].strip(), *neighbors]
 
 

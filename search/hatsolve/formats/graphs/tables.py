@@ -14,7 +14,7 @@ from hatsolve.formats.spelling import SPREADSHEET_ERROR, whole
 Row: TypeAlias = tuple[int, list[str]]  # Its line in the file, and its cells.
 
 # The dictionary that networkx writes after an edge, and an entry of it.
-EDGE_DATA = re.compile(r"[\s,;]\{(?:['\"].*)?\}\s*$")
+EDGE_DATA = re.compile(r"[\s,;]\{(?:['\"](?:[^{}]|\{[^{}]*\})*+)?\}\s*$")
 ATTRIBUTE = re.compile(r"""['"](\w+)['"]: ?(?:[\w.]+\()?['"]?([^,)}'"]*)""")
 # Between spaces, a vertex may be in quotes, or a tuple such as (0, 1).
 WORD = re.compile(r'"([^"]*)"|(\([^()]*\)(?!\S)|\S+)')
@@ -57,11 +57,14 @@ def _cells(line: int, text: str, delimiter: str | None) -> list[str]:
 
 
 def trimmed(rows: Sequence[Row]) -> list[Row]:
-    """Leave out empty rows, and the empty columns on either side of a spreadsheet's table."""
+    """Leave out empty rows, the empty columns on either side of a table, and a last column of remarks."""
     if not (filled := {column for _, cells in rows for column, cell in enumerate(cells) if cell}):
         raise InputError("the file holds no graph")
-    columns = slice(min(filled), max(filled) + 1)
-    return [(line, cells[columns]) for line, cells in rows if any(cells)]
+    left, right = min(filled), max(filled)
+    title = next(cells[right] for _, cells in rows if any(cells[right:]))
+    has_remarks = len(filled) > 3 and re.fullmatch("(note|remark|comment)s?", title, re.IGNORECASE)
+    kept = [(line, cells[left : right if has_remarks else right + 1]) for line, cells in rows]
+    return [(line, cells) for line, cells in kept if any(cells)]
 
 
 @lru_cache(maxsize=256)
@@ -151,8 +154,11 @@ def _columns(header: list[str], labels: list[str]) -> list[str]:
     """The vertex of each column. R and pandas number the rows or the columns that have no names."""
     if any(len(set(side) - {""}) < len(side) for side in (header, labels)):
         raise InputError("the labels of the matrix must be distinct, and none may be empty")
-    if not (strangers := set(header) - set(labels)):
-        return header
+    spelled = {label.casefold(): label for label in labels} | {label: label for label in labels}
+    columns = [spelled.get(title) or spelled.get(title.casefold(), title) for title in header]
+    if set(columns) == set(labels):
+        return columns
+    strangers = set(columns) - set(labels) or set(header) - set(labels)
     is_counted = any(all(re.fullmatch("[VX]?[0-9]+", label) for label in side) for side in (header, labels))
     if is_counted and len(strangers) == len(header):
         return labels
