@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from hatsolve import Game, InputError, graph_game
 from hatsolve.cli.dealing import read_deal
-from hatsolve.formats.arrays import parse_array
+from hatsolve.formats.arrays import Expected, parse_array
 from hatsolve.formats.graphs import read_graph_game
 from hatsolve.formats.graphs.reading import FORMATS, parse_graph
-from hatsolve.formats.latin_arrays import Expected, parse_latin
 from hatsolve.formats.partial import read_fixed
 from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.formats.symmetries import read_symmetries
@@ -64,6 +63,7 @@ TABLES = [
     "A hat,B hat,A guess,B guess\n1,1,2,1\n1,2,1,1\n2,1,2,2\n2,2,1,2\n",
     "Hats,,Guesses,\nA,B,A,B\nr,r,r,w\nr,w,w,w\nw,r,r,r\nw,w,w,r\n",
     "player,A,B,guess\nA,,1,1\nA,,2,2\nB,1,,2\nB,2,,1\n",
+    "player,0,1\n0,0,1\n1,1,0\n",
     '{"tables": [[0, null], [1, []]]}',
     '{"players": [1, 0], "colors": [[0, 1], [1, 0]]}',
     "A=1, B=2",
@@ -105,12 +105,15 @@ def test_names_of_graphs(name):
 
 
 @settings(max_examples=500)
-@given(damaged(ARRAYS), st.builds(Expected, st.booleans(), *[st.none() | st.integers(1, 4)] * 2))
+@given(
+    damaged(ARRAYS),
+    st.builds(Expected, st.sampled_from(["partial", "whole"]), *[st.none() | st.integers(1, 4)] * 2),
+)
 def test_arrays(text, expected):
     with contextlib.suppress(InputError):
-        assert len(set(parse_array(text, "f").array.shape)) == 1
+        assert len(set(parse_array(text, "f", Expected("winners")).array.shape)) == 1
     with contextlib.suppress(InputError):
-        array = parse_latin(text, "f", expected).array
+        array = parse_array(text, "f", expected).array
         assert set(array.shape) == {expected.order or len(array)}
         assert -1 <= array.min() <= array.max() < len(array)
         assert not first_repeat(array)

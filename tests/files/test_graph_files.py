@@ -123,6 +123,8 @@ READABLE = [
     ("a.txt", "Edges from a to b\n0 1\n1 2\n", PATH, None),
     ("a.csv", "Our class\nwho,a,b\na,0,1\nb,1,0\n", [[1], [0]], ("a", "b")),
     ("a.csv", ",ANN,bo,Cy,Notes\nAnn,0,1,0,shy\nBo,1,0,1,\nCy,0,1,0,new\n", PATH, NAMES),
+    ("a.txt", "0 1\n1 {}\n1 1\n2 {}\n2 0\n", PATH, None),
+    ("a.txt", "#a.py\n# GMT today\n# \nAnn 0\nBo 0\n", [[], []], NAMES[:2]),
     ("a.txt", "a: A\nA: a\n", [[1], [0]], ("a", "A")),
     ("a.gr", "c a ring\np tw 4 4\n1 2\n2 3\n3 4\n4 1\n", [[1, 3], [0, 2], [1, 3], [0, 2]], None),
     ("a.txt", "([(0,1),(1,2)],4)=>3\n", PATH_AND_LONER, None),

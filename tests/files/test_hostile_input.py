@@ -10,7 +10,8 @@ import pytest
 
 from hatsolve import InputError, graph_game
 from hatsolve.formats.graphs.reading import FORMATS, parse_graph
-from hatsolve.formats.strategy_csv import read_cells, read_strategy
+from hatsolve.formats.partial import read_fixed
+from hatsolve.formats.strategy_csv import read_strategy
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 400))
 HOUSE = nx.relabel_nodes(nx.house_graph(), dict(enumerate("abcde")))
@@ -76,7 +77,7 @@ def test_fuzzed_tables(tmp_path):
     game, _ = read_strategy(path)
     for text, _ in mutants(TABLE):
         path.write_text(text, "utf-8")
-        for read, given in ((read_strategy, None), (read_strategy, game), (read_cells, game)):
+        for read, given in ((read_strategy, None), (read_strategy, game), (read_fixed, game)):
             try:
                 read(path, given)
             except InputError as error:

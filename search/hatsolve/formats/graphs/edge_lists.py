@@ -196,12 +196,13 @@ def are_lists(lines: Sequence[Line]) -> bool:
 
 def read_lists(lines: Sequence[Line], format: str | None) -> Draft:
     """House of Graphs writes `1: 2 3` with each edge at both ends, and networkx `0 1 2` with each once."""
-    has_data = any(EDGE_DATA.search(text) for _, text in lines)
-    headed = not has_data and any(":" in text for _, text in lines)
+    has_no_edges = not format and all(text.endswith(" 0") and ":" not in text for _, text in lines)
+    is_multiline = has_no_edges or any(EDGE_DATA.search(text) for _, text in lines)
+    headed = not is_multiline and any(":" in text for _, text in lines)
     heads = {text.partition(":")[0].strip() for _, text in lines}
     rows = [_headed(*line, heads) for line in lines] if headed else trimmed(split_rows(lines))
     lists: dict[str, Row] = {}
-    for line, (vertex, *neighbors) in _multiline(rows) if has_data else rows:
+    for line, (vertex, *neighbors) in _multiline(rows) if is_multiline else rows:
         if vertex in lists:
             is_first = vertex == next(iter(lists))
             raise second_graph(line) if is_first else fault(line, f"vertex {vertex:.40} has a second list")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_weight
 from hatsolve.formats.graphs.edge_lists import NOT_AT_BOTH_ENDS, settled
@@ -54,6 +55,7 @@ def read_literal(lines: Sequence[Line], format: str | None) -> Draft:
 
 def _parsed(text: str) -> Any:
     """The value as strings, tuples, lists and dictionaries. A list needs no outer brackets."""
+    limits.ARCS.require(sum(map(text.count, "[({")), "a graph with this many brackets")
     stack: list[tuple[str, list[Any]]] = [("", [])]
     for token in TOKEN.finditer(text):
         opener, items = stack[-1]

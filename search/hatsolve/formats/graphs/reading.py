@@ -32,7 +32,8 @@ MARKS = {
     "pajek": r"(%.*\s*)*+\*(vertices|network)",
     "showg": listings.SHOWG_START,
     "dimacs": r"([c#%`].*\s*)*+(p\s+[a-z]+|e)[ \t]+[0-9]+[ \t]+[0-9]+[ \t]*$",
-    "lists": r"#.*\n# GMT ",  # networkx dates its adjacency lists.
+    # networkx dates its adjacency lists, and its multiline lists have lines of one vertex and a dictionary.
+    "lists": r"#.*\n# GMT |(\S+ 0\n)*+\S+ [0-9]+\n\S+ \{.*\}$",
     "matrix": rf"(?s:.{{0,2000}}?){MINIZINC.pattern}",
     "a result or a strategy": r'\{\s*"(format|game|tables)"',
     "a model, whose name must end in .toml": r'(#.*\s*)*+(players|colors|goal|sees|guesses) ?= ?[\["0-9]',
