@@ -34,9 +34,9 @@ OPENING = re.compile(
     rf"(?:[ \t]*(?:{LETTER.pattern}[^\n]*)?\n)*?[ \t]*(?:{LETTER.pattern}[^\n=]*=\s*)?"
     r"(?:[\w.]+\(\s*(?:[\w.]+\s*,\s*)*(?=[\[\w]))*(?=[\[({])"
 )
-CLOSING = re.compile(r"\w+ ?= ?[\w.]+|[\s;,)]")
+CLOSING = re.compile(r"\b\w+ ?= ?[\w.]+|[\s;,)]")
 BRACKETS = re.compile(r"[\[({](?P<row>[^\[\](){}]*)[\])}]|(?P<open>[\[({])|(?P<close>[\])}])|[^\[\](){}]+")
-TRIPLES = re.compile(r"^\s*(\(\d+, ?\d+, ?\d+\)[\s,;]*){2}|^\W*row\W+col(umn)?\W+\w+\W*$", re.I | re.M)
+TRIPLES = re.compile(r"^ *(\(\d+, ?\d+, ?\d+\)[\s,;]*){2}|^[ \"|]*row\W+col(umn)?\W+\w+[ \"|]*$", re.I | re.M)
 NO_TRIPLES = (
     "triples (row, column, symbol) are not read: write the array row by row, with . for an empty cell"
 )
