@@ -56,7 +56,7 @@ class GameOptions:
     hears: Annotated[str | None, Parameter(help="earlier: players guess in turn, aloud. Or nobody.")] = None
     stack: Annotated[int | None, Parameter(help="The hats on each head in Levine's game.")] = None
     format: Annotated[str | None, Parameter(help="The format of a graph file, where it is ambiguous.")] = None
-    directed: Annotated[bool, Parameter(help="Read an edge list as arcs: who sees whom.")] = False
+    directed: Annotated[bool, Parameter(help="Read each pair in a graph file as who sees whom.")] = False
     undirected: Annotated[
         bool, Parameter(help="Read every arc, matrix entry or listed neighbor as mutual sight.")
     ] = False

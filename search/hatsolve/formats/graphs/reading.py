@@ -84,10 +84,10 @@ def parse_graph(
     try:
         if found in ("graphml", "gexf"):
             return markup.read_xml(data).graph(directed)  # The XML names its own encoding.
-        if found in ("gml", "dot"):
-            return (markup.read_gml(text) if found == "gml" else dot.Reader(text).read(format)).graph(
-                directed
-            )
+        if found == "gml":
+            return markup.read_gml(text).graph(directed)
+        if found == "dot":
+            return dot.Reader(text).read(format).graph(directed)
         return _read_text(text, found, format).graph(directed)
     except RecursionError:
         raise InputError("the file is nested too deeply") from None
@@ -103,10 +103,9 @@ def _read_text(text: str, found: str | None, format: str | None) -> Draft:
     if not all(map(str.isdigit, draft.names.values())):
         _refuse_lost_edges(numbered, draft.names, first_line=lines[0][0])
     if draft.pairs[Way.UNSTATED] and not draft.doubt:
-        words = [word[0] for word in DIRECTED.finditer(UNDIRECTED.sub("", text))]
-        draft.doubt = next(
-            (f"the file says {word[:40]!r}" for word in words if word not in draft.names), None
-        )
+        words = (word[0] for word in DIRECTED.finditer(UNDIRECTED.sub("", text)))
+        if word := next((word for word in words if word not in draft.names), None):
+            draft.doubt = f"the file says {word[:40]!r}"
     return draft
 
 
