@@ -16,6 +16,7 @@ from hatsolve.check.reading.results import load
 from hatsolve.formats.outlines import is_outline, outline_of
 from hatsolve.formats.results import save
 from hatsolve.report.census_page import PICTURES, write_census_page
+from hatsolve.formats.graphs import WORD
 from hatsolve.survey.audit import audit_folder
 from hatsolve.survey.folder import OUTLINE_NAME
 from hatsolve.survey.table import RESULT_NAME, TABLE_NAME, CensusRow, read_table, write_table
@@ -28,6 +29,8 @@ def regenerating_command(row: CensusRow) -> str:
     options = " --proper" * (row.deals == "proper") + f" --guesses {row.guesses}" * (row.guesses > 1)
     if not row.closed:
         options += f" --time-limit {max(LEAST_SECONDS, round(row.seconds))}"
+    if WORD.fullmatch(row.graph6):
+        options += " --format graph6"
     # graph6 has no quote character.
     return f"hatsolve number '{row.graph6}'{options} -o {row.file}"
 

@@ -98,7 +98,7 @@ def anchors(page):
 
 def test_every_link_leads_somewhere_and_every_page_is_in_the_readme():
     broken = []
-    for page in [*PAGES, *(ROOT / "solutions").rglob("*.md")]:
+    for page in [*PAGES, ROOT / "CHANGELOG.md", *(ROOT / "solutions").rglob("*.md")]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / name if name else page

@@ -73,7 +73,7 @@ FILES = {
     "NESTING": lambda: result([2], status="loss", certificates={"loss": nested(200)}),
     "TEXT_BYTES": lambda: gzip.compress(b" " * 2**24, 1) * 200,
     "PARSED_BYTES": lambda: gzip.compress(b"[") + gzip.compress(b"[]," * 2**20, 1) * 80,
-    "BLOB_CHUNKS": lambda: b'{\n"blobs": {\n"p": [\n' + b'"",\n' * 2**20,
+    "BLOB_CHUNKS": lambda: b'{\n"blobs": {\n"p": [\n' + b'"",\n' * 2**10,
     "POLYNOMIAL_BYTES": lambda: hubs_and_leaves(hubs=22, leaves=150),
     "CHECKED_DIGITS": lambda: biased_syndrome(players=100_000, chances=[10**999, 10**999 + 9]),
     "UNPACKED_BYTES": lambda: result([2], **proof(*[b" " * 2**22] * 3)),
@@ -85,9 +85,10 @@ def test_a_file_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
     import resource
 
     (tmp_path / "large.json").write_bytes(FILES[limit]())
+    lowered = {"HATSOLVE_MAX_UNPACKED_BYTES": str(2**23), "HATSOLVE_MAX_BLOB_CHUNKS": str(2**10)}
     ran = subprocess.run(
         [sys.executable, "-m", "hatsolve", "verify", tmp_path / "large.json"],
-        env=os.environ | {"HATSOLVE_MAX_UNPACKED_BYTES": str(2**23), "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | lowered | {"OPENBLAS_NUM_THREADS": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP)),
         capture_output=True,
         text=True,

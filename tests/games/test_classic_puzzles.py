@@ -223,7 +223,7 @@ def test_the_game_line_says_what_might_have_been_meant_otherwise(cli):
     ("spoil", "message"),
     [
         (lambda text: text.replace("heard_0", "note"), "no column named heard_0"),
-        (lambda text: text.replace("\n1,,,0,0,", "\n1,,,0,7,"), "must be one of 0..1"),
+        (lambda text: text.replace("\n1,,,0,0,", "\n1,,,0,7,"), "their colors are 0..1"),
         (lambda text: text.replace("\n0,,0,0,,", "\n0,,0,0,1,"), "does not hear it"),
         (lambda text: "".join(row for row in text.splitlines(True) if row[:8] != "1,,,0,0,"), "heard_0=0"),
     ],

@@ -119,7 +119,7 @@ class Table:
         with located(f"line {header.line}"):
             if header.heard and not (game and game.hears):
                 raise InputError(
-                    "the table lists guesses that are heard: name a game with hearing with --game"
+                    "the table lists guesses that are heard: name its game, which has hearing, with --game"
                 )
             if header.titles[header.guesses[0]].casefold() == "answer" and not game:
                 raise InputError("the table does not say what each answer means: use --game")
