@@ -102,7 +102,9 @@ class Draft:
         import networkx as nx
 
         self.doubt = "each edge is given at one end only, as in one triangle of a matrix"
-        if not nx.is_directed_acyclic_graph(nx.DiGraph(self.pairs[Way.UNSTATED])):
+        arcs = set(self.pairs[Way.UNSTATED])
+        # Mutual sight is the usual cycle, and much quicker to find.
+        if any((j, i) in arcs for i, j in arcs) or not nx.is_directed_acyclic_graph(nx.DiGraph(arcs)):
             self.pairs[Way.ONE_WAY], self.pairs[Way.UNSTATED] = self.pairs[Way.UNSTATED], []
 
     def use_labels(self, labels: Mapping[str, str]) -> None:

@@ -77,15 +77,15 @@ def entry_of(cell: str) -> str | None:
 def resembles_matrix(table: Sequence[Row]) -> bool:
     """Whether the table has rows of entries, after any label, that an edge list would not have."""
     rows = [cells for _, cells in trimmed(table)]
+    if len(rows[-1]) == 1:  # Rows with no spaces, as in 0110.
+        return len(rows[-2:][0]) == 1 and re.fullmatch("0|[01]{2,}", rows[-1][0]) is not None
+    if len(rows[-1]) == 2:
+        return len(rows) == 2 and all(map(entry_of, rows[0] + rows[1]))
     unlabeled = [cells[1:] for cells in rows if any(cells[1:])]
     has_entries = [all(map(entry_of, cells)) for cells in unlabeled if not _has_word(cells)]
-    match len(rows[-1]):
-        case 1:  # Rows with no spaces, as in 0110.
-            return len(rows[-2:][0]) == 1 and re.fullmatch("0|[01]{2,}", rows[-1][0]) is not None
-        case 2:
-            return len(rows) == 2 and all(map(entry_of, rows[0] + rows[1]))
-        case 3:  # Below any header, an edge with a weight such as 1 2 1 shows that this is no matrix.
-            return any(has_entries) and all(has_entries[1:]) and all(map(entry_of, rows[-1][1:]))
+    if len(rows[-1]) == 3:
+        # Below any header, an edge with a weight such as 1 2 1 shows that this is no matrix.
+        return any(has_entries) and all(has_entries[1:]) and all(map(entry_of, rows[-1][1:]))
     return any(has_entries)
 
 
