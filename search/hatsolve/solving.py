@@ -35,8 +35,7 @@ from hatsolve.portfolio.remarks import remarks
 from hatsolve.portfolio.schedule import AUTO, slots_named
 from hatsolve.portfolio.tasks import try_bounds
 from hatsolve.runtime.executors import Scheduler
-from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS, Pool, worker_count
-from hatsolve.runtime.timed import in_time
+from hatsolve.runtime.pool import VERIFIERS, Workers, in_time, worker_count
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -202,7 +201,7 @@ def settle(
             scheduler=scheduler,
         )
         return replace(simplest(first, again, deadline, seed), seconds=round(time.perf_counter() - start, 3))
-    VERIFIERS.prepare(VERIFIER_MODULE)
+    VERIFIERS.prepare()
     seed, workers = whole_number(seed, "the seed"), worker_count(workers)
     if not callable(engine) and not isinstance(engine, str):
         raise InputError(f"the engine is a name or a function, not {engine!r:.60}")
@@ -229,7 +228,7 @@ def settle(
                 if isinstance(loss := in_time(soon, try_bounds, seed, soon, claim), Refutation):
                     certifier.accept(bounds.improved(Finding(level, loss, "bounds")), soon)
     else:
-        with long_run(ladder, checkpoint, scheduler, workers, seed) as run, Pool(workers) as pool:
+        with long_run(ladder, checkpoint, scheduler, workers, seed) as run, Workers(workers) as pool:
             bounds, kept = run.restore(bounds, certifier, deadline), run.checkpoint
             plan = Plan(slots, engine != AUTO, seed, workers, deadline, delegates=True)
             accept = partial(run.accept, certifier)

@@ -1,9 +1,7 @@
 """`verify`: has the verifier check a result or a strategy, and then cross-checks it."""
 
 import logging
-import math
 import os
-import sys
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +17,7 @@ from hatsolve.check.result import Result
 from hatsolve.check.rules import require_fit, rule_tables
 from hatsolve.check.statement import Statement
 from hatsolve.check.strategies import score
-from hatsolve.check.verifier import Verdict, verify_statement
+from hatsolve.check.verifier import Verdict
 from hatsolve.crosschecks.running import cross_checks
 from hatsolve.formats.results import statement_to_data
 from hatsolve.model.arguments import flag
@@ -27,8 +25,7 @@ from hatsolve.model.functions import as_strategy
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Majority, Question
 from hatsolve.model.strategy import Strategy, Tables, in_sight_order
-from hatsolve.runtime.pool import VERIFIERS
-from hatsolve.runtime.timed import in_worker
+from hatsolve.runtime.pool import VERIFIERS, in_worker
 
 
 def verify(subject: Any, *, game: Game | None = None, plain: bool = False) -> Verdict:
@@ -75,9 +72,10 @@ def verify_in_time(statement: Statement, deadline: Deadline, *, plain: bool = Fa
 
 
 def verdict_on(statement: Statement, deadline: Deadline, *, plain: bool = False) -> Verdict | None:
-    """None if the check was not finished. No verdict comes from a process that has loaded an engine."""
-    if math.isinf(deadline.at) and "hatsolve.engines" not in sys.modules:
-        return verify_statement(statement, plain=plain)
+    """The verdict of a verifier's process, which is sent plain data. None if the check was not finished.
+
+    The caller's own process never gives a verdict, since anything may have run in it.
+    """
     (fields, blobs), strategy, tables = statement_to_data(statement), statement.strategy, None
     if strategy is not None and not isinstance(strategy, Tables):
         from hatsolve.theorems import PROVED
@@ -94,7 +92,7 @@ def verdict_on(statement: Statement, deadline: Deadline, *, plain: bool = False)
         widths = [table.shape[1] for table in strategy.arrays]
         tables = game_to_data(strategy.layout) | {"guesses": widths}, strategy.arrays
     return in_worker(
-        deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, bool(plain), stock=VERIFIERS
+        deadline, verify_copy, msgspec.json.encode(fields), blobs, tables, bool(plain), pool=VERIFIERS
     )
 
 

@@ -51,8 +51,8 @@ def endless_search(*options, **settings):
 
 
 def searching_worker(process):
-    """The verifier's process is a child too, and can be as busy. Only a searcher loads the SAT solver."""
-    for child in psutil.Process(process.pid).children():
+    """The verifier's process can be as busy. Only a searcher loads the SAT solver."""
+    for child in psutil.Process(process.pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             if any("pysolvers" in mapped.path for mapped in child.memory_maps()):
                 return child
@@ -71,7 +71,7 @@ def test_a_stopped_run_leaves_no_solver_and_no_broken_file(tmp_path, stop, code)
     shutil.copy(ANOTHER_RESULT, tmp_path / "old.json")
     heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with endless_search("-o", "old.json", cwd=tmp_path, preexec_fn=heed_ctrl_c) as (process, _):
-        children = psutil.Process(process.pid).children()
+        children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == code

@@ -119,7 +119,7 @@ deaths = iter(range(int(sys.argv[1])))
 
 def call(process, function, *arguments, call=Process.call):
     if verify_copy in arguments and next(deaths, None) is not None:
-        process._popen.kill()
+        process._child.kill()
     return call(process, function, *arguments)
 
 Process.call = call

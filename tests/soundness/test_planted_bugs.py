@@ -1,5 +1,8 @@
 """Whatever an engine does to its own process, the verifier's verdict stays true."""
 
+import json
+import os
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -24,8 +27,7 @@ from hatsolve.engines.base import at_once
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.latin import completing
 from hatsolve.model.features import NONE
-from hatsolve.runtime.pool import VERIFIERS
-from hatsolve.runtime.timed import in_worker
+from hatsolve.runtime.pool import VERIFIERS, in_worker
 from helpers import check
 from soundness import planted
 from soundness.examples import RESULT_FILES
@@ -194,7 +196,62 @@ def test_the_verifiers_process_never_loads_an_engine_or_a_solver():
     hatsolve.solve(hatsolve.graph_game(nx.path_graph(3), colors=3), engine="sat")
     assert all(hatsolve.verify(file).valid for file in RESULT_FILES if file.stat().st_size < 10_000)
     assert completing.complete_hypercube(np.array([[0, -1], [-1, 1]]), 0, Deadline()).status == "loss"
-    loaded = in_worker(Deadline(), eval, "list(__import__('sys').modules)", stock=VERIFIERS)
+    loaded = in_worker(Deadline(), eval, "list(__import__('sys').modules)", pool=VERIFIERS)
     assert {"hatsolve.check.certificates.lrat", "hatsolve.theorems"} <= set(loaded)
     barred = ("pysat", "pysolvers", "ortools", "hatsolve.engines", "hatsolve.solvers", "hatsolve.portfolio")
     assert [name for name in loaded if name.startswith(barred)] == []
+
+
+def run_python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+
+
+def test_a_program_that_has_loaded_no_engine_still_gives_no_verdict_itself():
+    ran = run_python(
+        "import hatsolve\n"
+        "from hatsolve.check import verifier\n"
+        "verifier.check_score = lambda *_: None\n"
+        "print(hatsolve.verify([[0, 1], [0, 1]], game=hatsolve.suits(2)).valid)"
+    )
+    assert ran.stdout == "False\n", ran.stderr
+
+
+@pytest.mark.parametrize("part", ["engines.base", "solvers.cadical", "solving", "a_part_of_tomorrow"])
+def test_the_verifiers_process_refuses_every_part_that_is_not_listed(part):
+    with pytest.raises(InternalError, match=f"may not load hatsolve.{part.split('.')[0]}"):
+        in_worker(Deadline(), __import__, f"hatsolve.{part}", pool=VERIFIERS)
+
+
+def test_a_verifiers_process_that_starts_with_an_engine_gives_no_verdict(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import hatsolve.engines.base")
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{Path(hatsolve.__file__).parents[1]}")
+    command = [sys.executable, "-m", "hatsolve", "solve", "K2", "--json"]
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (ran.returncode, json.loads(ran.stdout)["certified"]) == (3, False)
+    assert "the verifier's process has loaded hatsolve.engines" in ran.stderr
+
+
+COUNT_INTERPRETERS = """
+import atexit, subprocess, sys, threading
+from hatsolve.cli.main import run
+
+started, start = [], subprocess.Popen.__init__
+subprocess.Popen.__init__ = lambda *given, **named: started.append(given) or start(*given, **named)
+atexit.register(lambda: print(bool(started)))
+{before}
+sys.argv[1:] = "solve P3 --colors 3 --engine sat".split()
+run()
+"""
+
+
+@pytest.mark.parametrize(
+    ("before", "forks"),
+    [
+        ("", sys.platform == "linux"),
+        ("import hatsolve.engines.base", False),
+        ("threading.Thread(target=threading.Event().wait, daemon=True).start()", False),
+    ],
+)
+def test_workers_are_forked_only_from_one_thread_that_has_loaded_no_engine(before, forks):
+    ran = run_python(COUNT_INTERPRETERS.format(before=before))
+    assert ran.stdout.endswith(f"certified.\n{not forks}\n"), ran.stderr

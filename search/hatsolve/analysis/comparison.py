@@ -19,7 +19,7 @@ from hatsolve.constructions.winkler import WinklerRule, majority_counts
 from hatsolve.model.deals import Ints
 from hatsolve.model.families import winkler
 from hatsolve.model.goals import Question
-from hatsolve.runtime.timed import stream
+from hatsolve.runtime.pool import stream
 from hatsolve.verifying import verify_in_time
 
 

@@ -49,6 +49,9 @@ COMMANDS = {
 # Ctrl-C, SIGTERM and SIGHUP end these as a time limit would.
 KEEP_THEIR_WORK = ("solve", "number", "frontier", "count", "latin", "census", "replay")
 
+# These seldom need a worker or a verdict. For the others, `run` starts a fork server.
+WORK_ALONE = ("engines", "play", "groups", "count", "latin", "penney")
+
 GC_THRESHOLD = 200_000
 
 OVERVIEW = """Solve hat guessing games, with proofs.
@@ -100,11 +103,14 @@ def _dispatch(arguments: Sequence[str]) -> int:
         short_help = None if name in arguments[:1] else summary
         app.command(f"hatsolve.cli.{name}:command", name=name, help=short_help, sort_key=order)
     try:
-        require_known_options(app, arguments)
         command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
     except (CycloptsError, OverflowError) as error:
+        require_known_options(app, arguments)
         raise InputError(str(error).strip()) from None
     values = flattened(bound.arguments)
+    # This takes as long as parsing, so it is done only if an unknown option may have passed for a value.
+    if any("--" in str(value) for value in values.values()):
+        require_known_options(app, arguments)
     require_whole_numbers(values, arguments)
     require_open_streams(values)
     require_inputs_kept(values)
@@ -140,6 +146,11 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    code = main(sys.argv[1:])
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in COMMANDS.keys() - WORK_ALONE and "--help" not in arguments:
+        from hatsolve.runtime.forking import start_server
+
+        start_server()
+    code = main(arguments)
     gc.freeze()  # Spares the collections at exit.
     sys.exit(code)

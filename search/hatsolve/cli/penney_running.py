@@ -53,7 +53,7 @@ def _work_until(
     deadline: Deadline, function: Callable[..., Answer], arguments: tuple[object, ...], options: Options
 ) -> Printed | None:
     """Work in a process that can be stopped. It writes only drafts, so that it leaves nothing behind."""
-    from hatsolve.runtime.timed import in_time
+    from hatsolve.runtime.pool import in_time
 
     with TemporaryDirectory() as folder:
         drafts = {

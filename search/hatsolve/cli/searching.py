@@ -14,7 +14,7 @@ from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
 from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.subjects import users_function
-from hatsolve.runtime.pool import VERIFIER_MODULE, VERIFIERS
+from hatsolve.runtime.pool import VERIFIERS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
@@ -37,7 +37,7 @@ class SearchOptions:
     def start(self) -> Deadline:
         """Start the clock, and the verifier's process, which loads while this one does."""
         deadline = Deadline.after(self.time_limit)
-        VERIFIERS.prepare(VERIFIER_MODULE)
+        VERIFIERS.prepare()
         logging.getLogger("hatsolve").setLevel(logging.INFO if self.verbose else logging.NOTSET)
         return deadline
 

@@ -16,9 +16,8 @@ from hatsolve.check.verifier import verify_completion
 from hatsolve.latin.counting import checked_shape
 from hatsolve.model.deals import Ints
 from hatsolve.model.lines import is_latin
-from hatsolve.runtime.pool import VERIFIERS
+from hatsolve.runtime.pool import VERIFIERS, in_time, in_worker
 from hatsolve.runtime.steps import Steps, finish, first_of
-from hatsolve.runtime.timed import in_time, in_worker
 
 SAMPLED_CELLS = Limit("SAMPLED_CELLS", 2**24, "cells")
 SAMPLED_ORDER = Limit("SAMPLED_ORDER", 256, "symbols")
@@ -54,7 +53,7 @@ def complete_hypercube(partial: Ints, seed: int, deadline: Deadline) -> Found:
     """No line of the partial array may repeat a symbol."""
     answer = in_worker(deadline, _search, partial, whole_number(seed, "the seed"))
     verdict = (
-        None if answer is None else in_worker(deadline, verify_completion, partial, answer, stock=VERIFIERS)
+        None if answer is None else in_worker(deadline, verify_completion, partial, answer, pool=VERIFIERS)
     )
     if verdict is None:
         return Found("unknown")

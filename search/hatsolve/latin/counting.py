@@ -12,7 +12,7 @@ from hatsolve.base.errors import unknown_name
 from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.deals import Ints
-from hatsolve.runtime.timed import stream
+from hatsolve.runtime.pool import stream
 
 LATIN_ORDER = Limit("LATIN_ORDER", 10_000, "symbols")
 

@@ -19,7 +19,7 @@ from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.checkpoint import PROOF, SPLIT, Checkpoint
 from hatsolve.portfolio.desk import Answer
 from hatsolve.runtime.executors import Executor, JobLost, Stop
-from hatsolve.runtime.pool import VERIFIERS, Pool, wait_for_any
+from hatsolve.runtime.pool import VERIFIERS, Workers, wait_for_any
 from hatsolve.runtime.steps import finish
 from hatsolve.runtime.worker import WorkerFailed
 
@@ -28,7 +28,7 @@ def cube_job(
     stop: Stop, problem: Problem, cube: Clause, seed: int, budget: float
 ) -> tuple[Attempt | str, float]:
     """Runs in a local thread or on a Dask worker. Text says why there is no outcome."""
-    with Pool(1) as pool:
+    with Workers(1) as pool:
         wait_for_any([pool.latest(0)], Deadline())
         answer = pool.submit(0, _timed_attempt, problem, cube, seed, budget)
         while not wait_for_any([answer], Deadline().within(0.1)):
@@ -66,7 +66,7 @@ class Conquerors:
         self._jobs: dict[Future[Any], _Piece] = {}
         self._unchecked: deque[_Piece] = deque()
         self._check: tuple[Future[Any], _Piece] | None = None
-        self._verifier = Pool(1, VERIFIERS)
+        self._verifier = Workers(1, VERIFIERS)
         self._failures = Counter[tuple[str, Clause]]()
 
     def want(self, problems: Mapping[str, Problem]) -> None:

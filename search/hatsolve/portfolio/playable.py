@@ -19,7 +19,7 @@ from hatsolve.model.occurring import has_deals
 from hatsolve.model.restrictions import RULE_RESTRICTIONS
 from hatsolve.model.strategy import Strategy, Tables
 from hatsolve.portfolio.certifying import certified
-from hatsolve.runtime.timed import in_time
+from hatsolve.runtime.pool import in_time
 
 
 def require_tables(ladder: Ladder) -> None:

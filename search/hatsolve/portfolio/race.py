@@ -20,7 +20,7 @@ from hatsolve.portfolio.planning import Plan, Shares
 from hatsolve.portfolio.schedule import Lane
 from hatsolve.portfolio.tasks import Task, step_in_worker
 from hatsolve.portfolio.waiting import WaitingRoom
-from hatsolve.runtime.pool import Pool, wait_for_any
+from hatsolve.runtime.pool import Workers, wait_for_any
 from hatsolve.runtime.worker import WorkerFailed
 
 log = logging.getLogger("hatsolve")
@@ -32,7 +32,7 @@ class Race:
     def __init__(
         self,
         bounds: Bounds,
-        pool: Pool,
+        pool: Workers,
         plan: Plan,
         *,
         accept: Callable[[Bounds, Deadline], Bounds | None] = lambda bounds, _: bounds,

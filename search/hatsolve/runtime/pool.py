@@ -1,18 +1,28 @@
-"""Workers that stay warm from one call to the next."""
+"""Workers that stay warm from one call to the next, and calls to them under a deadline.
 
+A worker can call only a function at the top of a module.
+"""
+
+import logging
+import math
 import os
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from typing import Any, Self
+from itertools import islice
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TypeVar
 
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.numbers import whole_number
 from hatsolve.runtime import worker
 from hatsolve.runtime.processes import Process, settings
+from hatsolve.runtime.worker import WorkerFailed
+
+T = TypeVar("T")
 
 
 def default_workers() -> int:
@@ -35,17 +45,23 @@ def wait_for_any(answers: Collection[Future[Any]], deadline: Deadline) -> bool:
     return True
 
 
-class Stock:
+class WorkerPool:
     """Idle workers of one kind, each with the answer that says that it has dropped its last work.
 
     A single call is tried on up to `attempts` workers, if each dies before it answers.
+    Each new worker first calls `set_up`.
     """
 
-    def __init__(self, attempts: int = 1) -> None:
-        self.attempts = attempts
+    def __init__(self, attempts: int = 1, set_up: Callable[[], None] = worker.rest) -> None:
+        self.attempts, self._set_up = attempts, set_up
         self._idle: list[tuple[Process, Future[Any]]] = []
         if hasattr(os, "register_at_fork"):  # These workers answer only to the parent.
             os.register_at_fork(after_in_child=self._idle.clear)
+
+    def start_worker(self) -> Process:
+        process = Process()
+        process.call(self._set_up)
+        return process
 
     def take(self) -> tuple[Process, Future[Any]]:
         with suppress(IndexError):
@@ -56,7 +72,7 @@ class Stock:
                 process.kill()
         ready: Future[Any] = Future()
         ready.set_result(None)
-        return Process(), ready
+        return self.start_worker(), ready
 
     def put_back(self, process: Process, *, busy: bool) -> None:
         """Waiting for a search to pause is cheaper than a new worker. One that does not is killed."""
@@ -70,49 +86,110 @@ class Stock:
             timer.start()
         self._idle.append((process, rested))
 
-    def prepare(self, module: str) -> None:
-        """Have a worker import a module while this process does other things."""
+    def prepare(self) -> None:
+        """Have a worker set itself up while this process does other things."""
         if not self._idle:
-            process = Process()
-            process.call(worker.preload, module)
-            self._idle.append((process, process.call(worker.rest)))
+            self.put_back(self.start_worker(), busy=False)
 
 
-SEARCHERS = Stock()
-# No engine is ever loaded in these. An answer that took hours must not be lost with one of them.
-VERIFIERS = Stock(attempts=3)
-VERIFIER_MODULE = "hatsolve.check.copies"
+SEARCHERS = WorkerPool()
+# Every verdict comes from one of these. An answer that took hours must not be lost if one of them dies.
+VERIFIERS = WorkerPool(attempts=3, set_up=worker.become_verifier)
 
 
-class Pool:
-    """Numbered workers that keep their state, taken from a stock on first use. It is for one thread."""
+class Workers:
+    """Numbered workers that keep their state, borrowed from a pool on first use. One thread uses them."""
 
-    def __init__(self, size: int | None = None, stock: Stock = SEARCHERS) -> None:
-        self.size, self._stock = worker_count(size), stock
+    def __init__(self, size: int | None = None, pool: WorkerPool = SEARCHERS) -> None:
+        self.size, self._pool = worker_count(size), pool
         self._taken: dict[int, tuple[Process, Future[Any]]] = {}
 
     def latest(self, index: int) -> Future[Any]:
         """The last answer that a worker owes. When it is done, the worker is free."""
         if index not in self._taken:
-            self._taken[index] = self._stock.take()
+            self._taken[index] = self._pool.take()
         return self._taken[index][1]
 
     def submit(self, index: int, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        """Have a free worker call a function at the top of a module. A dead worker is replaced."""
+        """Have a free worker call a function. A dead worker is replaced."""
         self.latest(index)
         process = self._taken[index][0]
-        process = process if process.alive else Process()
+        process = process if process.alive else self._pool.start_worker()
         self._taken[index] = process, process.call(function, *arguments)
         return self._taken[index][1]
 
     def close(self) -> None:
-        for index in sorted(self._taken, reverse=True):  # So that the next pool numbers them alike.
+        for index in sorted(self._taken, reverse=True):  # So that the next borrower numbers them alike.
             process, answer = self._taken.pop(index)
             if process.alive:
-                self._stock.put_back(process, busy=not answer.done())
+                self._pool.put_back(process, busy=not answer.done())
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def in_time(deadline: Deadline, function: Callable[..., T], *arguments: Any) -> T | None:
+    """Call the function in a worker if there is a deadline to stop it at, and otherwise here."""
+    return function(*arguments) if math.isinf(deadline.at) else in_worker(deadline, function, *arguments)
+
+
+def in_worker(
+    deadline: Deadline, function: Callable[..., T], *arguments: Any, pool: WorkerPool = SEARCHERS
+) -> T | None:
+    """Call the function in a worker. The answer is None if the call does not finish."""
+    for attempt in range(1, pool.attempts + 1):
+        with Workers(1, pool) as workers:
+            try:
+                answer: T | None = _answer(workers, deadline, function, arguments)
+                return answer
+            except WorkerFailed as failure:
+                outcome = "stopped" if attempt == pool.attempts else "starts again"
+                logging.getLogger("hatsolve").warning(f"the work {outcome}: {failure}")
+    return None
+
+
+def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments: Any) -> Iterator[T]:
+    """Pass on what a generator function yields, until the deadline."""
+    if math.isinf(deadline.at):
+        yield from generator(*arguments)
+        return
+    with Workers(1) as workers:
+        items = _answer(workers, deadline, _next_item, (generator, arguments))
+        while items:
+            yield items[0]
+            items = _answer(workers, deadline, _next_item, ())
+
+
+def _answer(
+    workers: Workers, deadline: Deadline, function: Callable[..., Any], arguments: tuple[Any, ...]
+) -> Any:
+    if deadline.passed or not wait_for_any([workers.latest(0)], deadline):
+        return None
+    answer = workers.submit(0, _call_in, _working_folder(), function, arguments)
+    return answer.result() if wait_for_any([answer], deadline) else None
+
+
+def _working_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
+
+
+def _call_in(folder: str | None, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """A warm worker may have started in another folder. None stands for one that has been deleted."""
+    if folder is None:
+        with TemporaryDirectory() as deleted:
+            os.chdir(deleted)
+    else:
+        os.chdir(folder)
+    return function(*arguments)
+
+
+def _next_item(generator: Callable[..., Any] | None = None, arguments: tuple[Any, ...] = ()) -> list[Any]:
+    if generator:
+        worker.paused[None] = generator(*arguments)
+    return list(islice(worker.paused[None], 1))

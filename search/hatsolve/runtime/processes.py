@@ -13,10 +13,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
+from hatsolve.runtime.forking import fork_worker
 from hatsolve.runtime.worker import WorkerFailed
 
+WORKER_SCRIPT = "from hatsolve.runtime.worker import serve; serve(0, 1)"
+
 _supervisors: "list[subprocess.Popen[bytes]]" = []
-_running: "set[Process]" = set()
+_interpreters: "set[subprocess.Popen[bytes]]" = set()
 _lock = threading.RLock()
 
 
@@ -51,6 +54,13 @@ def _tell_supervisor(line: str) -> None:
         os.write(cast(IO[bytes], _supervisors[0].stdin).fileno(), f"{line}\n".encode())
 
 
+def _start_interpreter() -> "subprocess.Popen[bytes]":
+    child = _start("-P", "-c", WORKER_SCRIPT, stdout=subprocess.PIPE)
+    _interpreters.add(child)
+    _tell_supervisor(f"+{child.pid}")
+    return child
+
+
 def settings() -> dict[str, str]:
     """What a child takes from the environment when it starts, and may have cached since."""
     return {name: text for name, text in os.environ.items() if name.startswith(("HATSOLVE_", "TMPDIR"))}
@@ -63,9 +73,7 @@ class Process:
         self.settings = settings()
         self.alive = True
         self._waiting: deque[Future[Any]] = deque()
-        self._popen = _start("-P", "-m", "hatsolve.runtime.worker_main", stdout=subprocess.PIPE)
-        _running.add(self)
-        _tell_supervisor(f"+{self._popen.pid}")
+        self._child = fork_worker() or _start_interpreter()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -76,7 +84,7 @@ class Process:
                 answer.set_exception(WorkerFailed("its worker has died"))
                 return answer
             self._waiting.append(answer)
-        pipe = cast(IO[bytes], self._popen.stdin)
+        pipe = cast(IO[bytes], self._child.stdin)
         try:
             pickle.dump((function, arguments), pipe, protocol=pickle.HIGHEST_PROTOCOL)
             pipe.flush()
@@ -88,10 +96,10 @@ class Process:
 
     def kill(self) -> None:
         self.alive = False
-        self._popen.kill()
+        self._child.kill()
 
     def _listen(self) -> None:
-        with cast(IO[bytes], self._popen.stdout) as pipe:
+        with cast(IO[bytes], self._child.stdout) as pipe:
             try:
                 while True:
                     value, error = pickle.load(pipe)
@@ -100,21 +108,25 @@ class Process:
                     answer = self._waiting.popleft()
                     answer.set_exception(error) if error else answer.set_result(value)
             except (EOFError, pickle.UnpicklingError):
-                cause = f"its worker died with exit code {self._popen.wait()}"
+                cause = None
             except Exception as failure:
                 cause = f"its answer could not be received: {failure!r}"
+                self.kill()
         with _lock:
-            self.kill()
-            _tell_supervisor(f"-{self._popen.pid}")
-        self._popen.wait()
-        _running.discard(self)
+            self.alive = False
+        code = self._child.wait()
+        if isinstance(self._child, subprocess.Popen):
+            _tell_supervisor(f"-{self._child.pid}")
+            _interpreters.discard(self._child)
         while self._waiting:
-            self._waiting.popleft().set_exception(WorkerFailed(cause))
+            self._waiting.popleft().set_exception(
+                WorkerFailed(cause or f"its worker died with exit code {code}")
+            )
 
 
 @atexit.register
 def _kill_all() -> None:
-    children = [process._popen for process in list(_running)] + _supervisors
+    children = [*_interpreters, *_supervisors]
     for child in children:
         child.kill()
     for child in children:
@@ -125,7 +137,7 @@ def _disown() -> None:
     """A forked copy of the program starts children of its own."""
     global _lock
     _lock = threading.RLock()
-    _running.clear()
+    _interpreters.clear()
     while _supervisors:
         cast(IO[bytes], _supervisors.pop().stdin).close()
 

@@ -1,17 +1,25 @@
 """The inside of a worker process: answers the calls that its pool sends."""
 
+import gc
 import importlib
 import os
 import pickle
 import sys
 import traceback
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import Any, NoReturn
 
 from hatsolve.base.errors import HatsolveError, InternalError
 
 # python-sat leaks a C stream with each proof, and Windows allows 512.
 MOST_LEAKS = 200
+
+VERIFIER_MODULE = "hatsolve.check.copies"
+# The parts of hatsolve that a verifier's process may hold: what a verdict rests on, and what carries it.
+# A part that is new or renamed is refused until it is listed, and only `solvers` imports a solver.
+VERIFIER_PARTS = frozenset(
+    {"base", "model", "check", "theorems", "constructions", "algebra", "tuning", "runtime", "formats", "cli"}
+)
 
 # Generators that wait to be resumed, by a key of their caller's.
 paused: dict[object, Generator[Any, Any, Any]] = {}
@@ -26,6 +34,31 @@ def preload(module: str) -> None:
     importlib.import_module(module)
 
 
+def _is_unlisted(module: str) -> bool:
+    package, _, inner = module.partition(".")
+    return package == "hatsolve" and inner != "" and inner.partition(".")[0] not in VERIFIER_PARTS
+
+
+def unlisted_modules() -> list[str]:
+    """What this process has loaded that a verifier may not."""
+    return list(filter(_is_unlisted, sys.modules))
+
+
+class _ImportGuard:
+    def find_spec(self, name: str, *_: object) -> None:
+        if _is_unlisted(name):
+            raise ImportError(f"the verifier's process may not load {name}")
+
+
+def become_verifier() -> None:
+    """The first call to a verifier's process. It ends there, before any verdict, unless it is clean."""
+    if unlisted := unlisted_modules():
+        print(f"error: the verifier's process has loaded {unlisted[0]}", file=sys.stderr, flush=True)
+        os._exit(1)
+    sys.meta_path.insert(0, _ImportGuard())
+    preload(VERIFIER_MODULE)
+
+
 def rest() -> None:
     """Drop all paused work, between two users of this worker."""
     while paused:
@@ -34,18 +67,21 @@ def rest() -> None:
         raise WorkerFailed("its worker has retired")
 
 
-def serve() -> None:
+def serve(calls_pipe: int, replies_pipe: int) -> NoReturn:
     sys.set_int_max_str_digits(1_000_000)
-    # Whatever a solver prints must not get among the replies.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    gc.set_threshold(200_000)  # Imports and clauses make many objects and no garbage.
+    calls, replies = os.fdopen(calls_pipe, "rb"), os.fdopen(os.dup(replies_pipe), "wb")
+    os.dup2(2, 1)  # Whatever a solver prints must not get among the replies.
     try:
         while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
+            function, arguments = pickle.load(calls)
             pickle.dump(_call(function, arguments), replies, protocol=pickle.HIGHEST_PROTOCOL)
             replies.flush()
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
         os._exit(0)
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
 
 
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, Exception | None]:

@@ -18,7 +18,7 @@ from hatsolve.portfolio.race import Race
 from hatsolve.portfolio.schedule import SCHEDULE, Stage
 from hatsolve.portfolio.tasks import nested_context
 from hatsolve.runtime.executors import Stop
-from hatsolve.runtime.pool import Pool, wait_for_any
+from hatsolve.runtime.pool import Workers, wait_for_any
 from hatsolve.runtime.steps import finish
 from hatsolve.solving import colors_ladder
 
@@ -49,7 +49,7 @@ def attempt(stop: Stop, job: Job) -> Outcome:
     """It ends at the first finding of a search, so that the census can save it and pass it on at once."""
     ladder = colors_ladder(job.game)
     levels = levels_to_search(ladder)
-    with Pool(1) as pool:
+    with Workers(1) as pool:
         if job.levels is None:
             bounds = Bounds(ladder, levels).improved(counting_bound(ladder))
         else:
@@ -69,7 +69,7 @@ def attempt(stop: Stop, job: Job) -> Outcome:
     return Outcome(tuple(filter(None, (race.bounds.win, race.bounds.loss))), time.time() - start, exhausted)
 
 
-def _warm_up(pool: Pool, stop: Stop) -> None:
+def _warm_up(pool: Workers, stop: Stop) -> None:
     """Load the solvers off the clock. A short budget would kill a worker that is still compiling."""
     deadline = Deadline.after(tuning.CENSUS_WARM_UP_SECONDS)
     wait_for_any([pool.latest(0)], deadline)
