@@ -1,6 +1,7 @@
 """Runs one engine, or the verifier, in the test's own process."""
 
 import math
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
@@ -8,8 +9,12 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificate import Certificate, Refutation, SolverWord
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.strategies import check_strategy
+from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.portfolio.schedule import SCHEDULE
-from hatsolve.portfolio.tasks import nested_context
+from hatsolve.portfolio.tasks import context_for
+from hatsolve.runtime.jobs import LocalQueue
+from hatsolve.runtime.pool import wait_for_any
+from hatsolve.runtime.steps import Finding, Need, work_of
 
 
 def engine_named(name, claim):
@@ -18,23 +23,35 @@ def engine_named(name, claim):
 
 def run(engine, claim, work=math.inf):
     """The engine's evidence for or against the claim, within so much work."""
-    context = nested_context(engine, 0, Deadline(), alone=True)
-    search = engine.search(claim, context)
+    search = engine.search(claim, replace(context_for(engine, 0, Deadline()), alone=True))
     try:
         while work > 0:
-            work -= next(search)
+            if isinstance(pause := next(search), Need):
+                pause.answer = conquer(pause.problem)
+            work -= work_of(pause)
     except StopIteration as end:
         return end.value
     search.close()
     return None
 
 
+def conquer(problem):
+    """The answer of the queue of cubes, with one worker."""
+    with closing(LocalQueue(1)) as jobs, closing(CubeQueue(jobs, None, 0)) as cubes:
+        while not cubes.answers:
+            cubes.want({problem.key: problem})
+            cubes.start(1, most_cubes=1)
+            wait_for_any(cubes.awaited, Deadline())
+            cubes.collect()
+        return cubes.answers[problem.key]
+
+
 def climb(engine, ladder, pauses=200):
-    """What an engine hands in for a whole ladder, as pairs of a level and evidence."""
-    context = replace(nested_context(engine, 0, Deadline(), alone=True), ladder=ladder)
-    for _ in islice(engine.search(ladder.claim(ladder.easiest), context), pauses):
-        while context.handed_in:
-            yield context.handed_in.pop()
+    """What an engine finds for a whole ladder, as pairs of a level and evidence."""
+    context = replace(context_for(engine, 0, Deadline()), alone=True, ladder=ladder)
+    for pause in islice(engine.search(ladder.claim(ladder.easiest), context), pauses):
+        if isinstance(pause, Finding):
+            yield pause.level, pause.evidence
 
 
 def check(claim, evidence):

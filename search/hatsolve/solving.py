@@ -1,8 +1,8 @@
 """`solve` and `hat_number`."""
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,22 +23,24 @@ from hatsolve.model.arguments import flag
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game, PerPlayer, Supply
 from hatsolve.model.restrictions import Fixed, Restriction, Using, fitted, require_applicable
-from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier, finished
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
-from hatsolve.portfolio.long_run import long_run
 from hatsolve.portfolio.own_engine import OwnEngine, name_of, run_own_engine
-from hatsolve.portfolio.planning import Plan
 from hatsolve.portfolio.playable import playable, require_tables
-from hatsolve.portfolio.race import Race
+from hatsolve.portfolio.race import Plan, Race
 from hatsolve.portfolio.remarks import remarks
 from hatsolve.portfolio.schedule import AUTO, slots_named
 from hatsolve.portfolio.tasks import try_bounds
-from hatsolve.runtime.executors import Scheduler
+from hatsolve.runtime.jobs import Scheduler, SchedulerLost, job_queue
 from hatsolve.runtime.pool import VERIFIERS, Workers, in_time, worker_count
+from hatsolve.runtime.steps import Finding
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from hatsolve.portfolio.checkpoint import Checkpoint
+    from hatsolve.portfolio.cubes import CubeQueue
 
 
 def solve(
@@ -228,13 +230,9 @@ def settle(
                 if isinstance(loss := in_time(soon, try_bounds, seed, soon, claim), Refutation):
                     certifier.accept(bounds.improved(Finding(level, loss, "bounds")), soon)
     else:
-        with long_run(ladder, checkpoint, scheduler, workers, seed) as run, Workers(workers) as pool:
-            bounds, kept = run.restore(bounds, certifier, deadline), run.checkpoint
-            plan = Plan(slots, engine != AUTO, seed, workers, deadline, delegates=True)
-            accept = partial(run.accept, certifier)
-            race = Race(bounds, pool, plan, accept=accept, progress=progress, conquerors=run.conquerors)
-            with suppress(Overdue):
-                race.run()
+        with long_run(ladder, checkpoint, scheduler, workers, seed) as (kept, open_cubes):
+            plan = Plan(slots, seed, workers, deadline, named=engine != AUTO, open_cubes=open_cubes)
+            race = _race(bounds, plan, certifier, kept, progress)
         reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
     result = certifier.result
     with suppress(Overdue):
@@ -250,3 +248,58 @@ def settle(
         reused=kept.reused if kept else None,
         seconds=round(time.perf_counter() - start, 3),
     )
+
+
+@contextmanager
+def long_run(
+    ladder: Ladder, checkpoint: PathLike | None, scheduler: "Scheduler | None", workers: int, seed: int
+) -> Iterator[tuple["Checkpoint | None", Callable[[], "CubeQueue"]]]:
+    """Give what a run of hours needs: its checkpoint, and a function that opens the queue for its cubes.
+
+    The folder and the cluster are tried at once. All else is loaded late, since most runs are short.
+    """
+    with ExitStack() as stack:
+        kept = None
+        if checkpoint is not None:
+            from hatsolve.portfolio.checkpoint import checkpoint_at
+
+            kept = stack.enter_context(checkpoint_at(checkpoint, ladder))
+        jobs = stack.enter_context(closing(job_queue(workers if scheduler is None else None, scheduler)))
+
+        def open_cubes() -> "CubeQueue":
+            from hatsolve.portfolio.cubes import CubeQueue
+
+            return stack.enter_context(closing(CubeQueue(jobs, kept, seed)))
+
+        try:
+            yield kept, open_cubes
+        except SchedulerLost as lost:
+            if kept:
+                raise
+            raise InputError(
+                f"lost the Dask scheduler at {lost.address}; with --checkpoint, such a run can be resumed"
+            ) from None
+
+
+def _race(
+    bounds: Bounds,
+    plan: Plan,
+    certifier: Certifier,
+    checkpoint: "Checkpoint | None",
+    progress: Callable[[str], None] | None,
+) -> Race:
+    """Race the engines from the bounds in the checkpoint, and store each improvement there."""
+
+    def accept(better: Bounds, deadline: Deadline) -> Bounds | None:
+        accepted = certifier.accept(better, deadline)
+        if accepted and checkpoint and certifier.result.certified:
+            checkpoint.keep_bounds(certifier.result, deadline)
+        return accepted
+
+    if checkpoint:
+        bounds = checkpoint.restore(bounds, certifier, plan.deadline)
+    with Workers(plan.workers) as workers:
+        race = Race(bounds, workers, plan, accept=accept, progress=progress)
+        with suppress(Overdue):
+            race.run()
+    return race

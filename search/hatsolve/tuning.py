@@ -5,26 +5,10 @@ SPELLED_OUT_DEALS = 2**21  # A certificate of a win is also stored as tables up 
 SPELLED_OUT_CHOICES = 2**23  # and up to so many cells times colors.
 
 # portfolio/
-SECONDS_AFTER_WORD = 60  # Once CP-SAT has claimed the optimum, the search for a proof goes on so long.
-SHARE_OF_HIGH_LEVELS = 0.5  # A loss above the lowest open level only narrows the bounds.
 CLASSIFIED_PLAYERS = 7  # Classifying eight suits takes far longer than the search.
-CUBE_WAIT_SECONDS = 0.1  # The work that a search is charged for a turn in which it waits for cubes.
-CUBE_WAITS_UNTIL_IDLE = 300  # After so many such turns in a row, its task
-CUBE_IDLE_SECONDS = 1.0  # rests for so long.
-CUBE_FAILURES = 3  # A formula is given up when so many workers die on one of its cubes.
-CUBES_SHARE = 0.5  # The time for cubes, against that for all the engines,
-CUBES_SHARE_NEAR_END = 4.0  # and if what is left looks like
-CUBES_NEAR_END = 10  # at most so many times what the run has had.
 REPLAY_SECONDS = 1200.0  # Of work on a missing proof before it is split into cubes,
 REPLAY_CUBE_SECONDS = 30.0  # and on a cube of an outline before it is split again.
-CUBES_NEWS_SECONDS = 5.0  # Between two reports of progress.
 LAST_CHECK_SECONDS = 2.0  # For checking a strategy that comes just as time runs out.
-
-# runtime/
-DASK_CONNECT_SECONDS = 7  # For a scheduler to answer at first.
-DASK_RECOUNT_SECONDS = 1.0  # Between two counts of the workers.
-DASK_SILENT_SECONDS = 60  # Until a silent scheduler counts as lost.
-WORKER_GRACE_SECONDS = 2.5  # A search that is no longer wanted has so long to pause, or its worker is killed.
 
 # engines/bounds/
 COUNTING_DEALS = 2**22  # With no formula, counting goes through so many deals at most.
@@ -56,8 +40,6 @@ LEX_LEADER_DEPTH = 30  # Places compared for each symmetry.
 MOST_COLORINGS_FIRST = 36  # Splitting on the won colorings first pays only while they are few.
 CUBES_AFTER_SECONDS = 8.0  # Of work on one formula, until cube and conquer joins in,
 CUBES_ALONE_AFTER_SECONDS = 600.0  # and from then until it is left alone.
-CUBE_FIRST_SECONDS = 0.5  # Until a cube is split, while workers have none,
-CUBE_SECONDS = 4.0  # and later.
 COUNTED_VIEWS = 36  # The largest table whose guesses are counted.
 CUBE_DEPTH = 3  # A cube is split on so many variables.
 CPSAT_HEAD_START_SECONDS = 1.0  # CP-SAT is slow to load and cannot pause, so it joins a race late,

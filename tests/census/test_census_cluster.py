@@ -4,19 +4,18 @@ import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import Future
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
 from distributed import Client
 
-from hatsolve import InputError, InternalError, Tables, tuning
+from hatsolve import InputError, InternalError, Tables
 from hatsolve.check.certificates.counting import Counting
-from hatsolve.portfolio.bounds import Finding
 from hatsolve.portfolio.checkpoint import Checkpoint
 from hatsolve.portfolio.levels import counting_bound
-from hatsolve.runtime.executors import LocalExecutor
+from hatsolve.runtime.jobs import LocalQueue
+from hatsolve.runtime.steps import Finding
 from hatsolve.solving import colors_ladder
 from hatsolve.survey import running
 from hatsolve.survey.attempts import Outcome
@@ -79,7 +78,7 @@ def test_a_census_survives_a_killed_worker_and_reports_a_killed_scheduler(dask, 
 
 @pytest.mark.parametrize("accepts", [False, True])
 def test_a_scheduler_that_does_not_answer_is_an_error(accepts, cli, monkeypatch):
-    monkeypatch.setattr(tuning, "DASK_CONNECT_SECONDS", 1)
+    monkeypatch.setattr("hatsolve.runtime.jobs.CONNECT_SECONDS", 1)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         if accepts:
@@ -99,13 +98,11 @@ def false_win(game):
 
 @pytest.mark.parametrize("findings", [false_win, lambda game: [Finding(3, Counting(), "counting")]])
 def test_wrong_evidence_from_a_cluster_is_never_saved(findings, tmp_path, monkeypatch):
-    class FaultyCluster(LocalExecutor):
-        def submit(self, function, job):
+    class FaultyCluster(LocalQueue):
+        def _start(self, function, limit, job):
             return self._threads.submit(Outcome, tuple(findings(job.game)), 0.0)
 
-        outcome = staticmethod(Future.result)
-
-    monkeypatch.setattr(running, "executor_for", lambda *_: FaultyCluster(1))
+    monkeypatch.setattr(running, "job_queue", lambda *_: FaultyCluster(1))
     with pytest.raises(InternalError, match="the verifier rejects"):
         census(["Bw"], tmp_path, scheduler="a stand-in")
     assert not list(tmp_path.glob("*.json"))
@@ -114,8 +111,8 @@ def test_wrong_evidence_from_a_cluster_is_never_saved(findings, tmp_path, monkey
 def test_one_game_survives_a_killed_worker_and_resumes_after_a_killed_scheduler(dask, cli, monkeypatch):
     logged = BufferingHandler(1000)
     monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [logged])
-    monkeypatch.setattr(tuning, "CUBE_FIRST_SECONDS", 0.01)
-    monkeypatch.setattr(tuning, "CUBE_SECONDS", 0.05)
+    monkeypatch.setattr("hatsolve.portfolio.cubes.FIRST_CUBE_SECONDS", 0.01)
+    monkeypatch.setattr("hatsolve.portfolio.cubes.CUBE_SECONDS", 0.05)
     first, keep = dask("worker", dask.address, "--nthreads", "1", "--no-nanny"), Checkpoint.keep
 
     def keep_and_kill(checkpoint, *arguments):

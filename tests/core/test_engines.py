@@ -29,7 +29,7 @@ from hatsolve.engines.local.walks import IMPOSED, LOCAL
 from hatsolve.engines.sat.cpsat import CPSAT
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS, search_breaking_symmetry
-from hatsolve.portfolio.tasks import nested_context
+from hatsolve.portfolio.tasks import context_for
 from hatsolve.runtime.steps import finish
 from helpers import check, run
 
@@ -116,7 +116,7 @@ def boundary_colorings_won(game, boundary):
 
 
 def test_bounds_on_a_part_are_never_below_its_true_share():
-    tried, context = 0, nested_context(COUNTING, 0, Deadline())
+    tried, context = 0, context_for(COUNTING, 0, Deadline())
     for seed in range(1, 400, 3):
         game, rng = oracle.tiny_game(seed, classic=True, most_deals=18), random.Random(seed)
         if game.players < 2 or max(game.colors) ** game.cell_count > 7000:

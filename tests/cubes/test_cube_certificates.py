@@ -16,12 +16,12 @@ from hatsolve.check.certificates.cubes import Base, Cube, Cubes, OneCube, requir
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected, Unproved
 from hatsolve.check.cnf.counts import can_order, keeps_order
-from hatsolve.engines.sat.conquest import Problem, attempt_cube, conquer_alone, with_counts
+from hatsolve.engines.sat.conquest import Problem, attempt_cube, with_counts
 from hatsolve.engines.sat.cubes import CUBES
 from hatsolve.engines.sat.symmetric import breaking_symmetry
 from hatsolve.runtime.steps import finish
 from hatsolve.solvers.cadical import run_cadical
-from helpers import check, run
+from helpers import check, conquer, run
 
 FILE = Path(__file__).parents[1] / "stored" / "format-1" / "cubes.json"
 STORED = hatsolve.load(FILE)
@@ -148,10 +148,10 @@ def test_sorted_counts_and_symmetry_breaking_lose_no_winnable_game(seed):
 
 @pytest.mark.parametrize(("cycle", "wins"), [(4, True), (5, False)])
 def test_cubes_that_run_long_are_split_again(cycle, wins, monkeypatch):
-    def impatient(problem, cube, seed, _):
-        return attempt_cube(problem, cube, seed, 1e-3 if len(cube) < 2 else 100)
+    def impatient(limit, problem, cube, seed, _):
+        return finish(attempt_cube(problem, cube, seed, 1e-3 if len(cube) < 2 else 100)), 0.0
 
-    monkeypatch.setattr("hatsolve.engines.sat.conquest.attempt_cube", impatient)
+    monkeypatch.setattr("hatsolve.portfolio.cubes.cube_job", impatient)
     monkeypatch.setattr(tuning, "CUBE_DEPTH", 1)
     claim = Claim(hatsolve.graph_game(nx.cycle_graph(cycle), colors=3))
     evidence = run(CUBES, claim)
@@ -162,18 +162,17 @@ def test_cubes_that_run_long_are_split_again(cycle, wins, monkeypatch):
 @pytest.mark.parametrize(("colorings", "wins"), [(5, True), (6, False)])
 def test_cubes_settle_the_part_of_a_split(colorings, wins):
     claim = Claim(Game(colors=3, sees=[[1], [0]]), wins=colorings + (not wins), boundary=(0, 1))
-    evidence = finish(conquer_alone(Problem.of(claim, Base(PLAIN, (0, 1), (0, 1))), 0))
+    evidence = conquer(Problem.of(claim, Base(PLAIN, (0, 1), (0, 1))))
     assert isinstance(evidence, Cubes) != wins
     assert wins or not check(claim, evidence)
 
 
 def test_proper_colorings_are_split_on_counts(monkeypatch):
-    monkeypatch.setattr(tuning, "CUBE_SECONDS", 0.001)
     monkeypatch.setattr(tuning, "CUBE_DEPTH", 1)
     claim = Claim(hatsolve.graph_game(nx.cycle_graph(4), colors=5, proper=True))
     base = with_counts(claim, Lrat("choices/1", None, **breaking_symmetry(claim)))
     rarest = {variable for colors in base.build(claim)[1].values() for variable in colors[-1]}
-    parts = finish(attempt_cube(Problem.of(claim, base), (), 0, tuning.CUBE_SECONDS))
+    parts = finish(attempt_cube(Problem.of(claim, base), (), 0, 0.001))
     assert base.ordered == (0,) and parts[0][0] in rarest
     monkeypatch.undo()
     claim = Claim(hatsolve.graph_game(nx.path_graph(3), colors=5, proper=True))

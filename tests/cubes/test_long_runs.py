@@ -17,7 +17,7 @@ from hatsolve import tuning
 from hatsolve.analysis.counting import model_list
 from hatsolve.check.certificates.split import Split
 from hatsolve.check.ladder import Decide
-from hatsolve.portfolio import conquerors
+from hatsolve.portfolio import cubes as cube_queue
 from hatsolve.portfolio.checkpoint import checkpoint_at
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
@@ -39,10 +39,10 @@ PENTAGON = [
 @pytest.fixture
 def attempts(monkeypatch):
     """Makes cubes short, and lists those that are attempted."""
-    monkeypatch.setattr(tuning, "CUBE_FIRST_SECONDS", 0.01)
-    monkeypatch.setattr(tuning, "CUBE_SECONDS", 1.0)
-    cubes, job = [], conquerors.cube_job
-    monkeypatch.setattr(conquerors, "cube_job", lambda *given: cubes.append(given[2]) or job(*given))
+    monkeypatch.setattr(cube_queue, "FIRST_CUBE_SECONDS", 0.01)
+    monkeypatch.setattr(cube_queue, "CUBE_SECONDS", 1.0)
+    cubes, job = [], cube_queue.cube_job
+    monkeypatch.setattr(cube_queue, "cube_job", lambda *given: cubes.append(given[2]) or job(*given))
     return cubes
 
 
@@ -68,8 +68,8 @@ def test_a_resumed_run_solves_only_what_is_missing_or_damaged(cli, attempts):
 
 KILLED_MIDWAY = """
 import os, signal, sys, psutil
-from hatsolve import tuning
 from hatsolve.cli.main import main
+from hatsolve.portfolio import cubes
 from hatsolve.portfolio.checkpoint import Checkpoint
 
 def keep_and_die(checkpoint, *arguments, keep=Checkpoint.keep):
@@ -78,7 +78,7 @@ def keep_and_die(checkpoint, *arguments, keep=Checkpoint.keep):
         print(len(psutil.Process().children()), flush=True)
         os.kill(os.getpid(), signal.SIGKILL)
 
-tuning.CUBE_FIRST_SECONDS, Checkpoint.keep = 0.01, keep_and_die
+cubes.FIRST_CUBE_SECONDS, Checkpoint.keep = 0.01, keep_and_die
 main(sys.argv[1:])
 """
 

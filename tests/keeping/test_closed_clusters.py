@@ -8,7 +8,7 @@ import pytest
 from distributed import Client, LocalCluster, Security
 
 import hatsolve
-from hatsolve import InputError, tuning
+from hatsolve import InputError
 
 GRAPHS = ["A_", "Bw", "Cl"]
 
@@ -59,7 +59,7 @@ def test_the_command_line_gets_in_with_the_key_and_only_with_it(cluster, cli, mo
     keyless = cli(*command)
     assert keyless.code == 2 and "needs TLS keys" in keyless.err
     with monkeypatch.context() as patch, keys_in_a_file(Security.temporary(), cluster.security):
-        patch.setattr(tuning, "DASK_CONNECT_SECONDS", 1)
+        patch.setattr("hatsolve.runtime.jobs.CONNECT_SECONDS", 1)
         assert cli(*command).code == 2 and not Path("out").exists()
     with keys_in_a_file(cluster.security, cluster.security):
         ran = cli(*command)

@@ -36,18 +36,18 @@ def command(
     """
     deadline = Deadline.after(time_limit)
     from hatsolve.check.reading.results import load
-    from hatsolve.portfolio.long_run import long_run
     from hatsolve.portfolio.replaying import replay
     from hatsolve.runtime.pool import worker_count
+    from hatsolve.solving import long_run
 
     (log := logging.getLogger("hatsolve")).setLevel(logging.INFO if verbose else logging.NOTSET)
     require_output(output)
     outline, cores, seed = load(file), worker_count(workers), whole_number(seed, "the seed")
     with (
-        long_run(outline.ladder, checkpoint, scheduler, cores, seed) as run,
+        long_run(outline.ladder, checkpoint, scheduler, cores, seed) as (_, open_cubes),
         progress_line("starting") as show,
     ):
-        result, verdict = replay(outline, run.conquerors, deadline, log.info if verbose else show)
+        result, verdict = replay(outline, open_cubes(), deadline, log.info if verbose else show)
     silence_alarm()
     saves = output if verdict.valid else None
     kept = None

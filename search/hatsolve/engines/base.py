@@ -1,44 +1,36 @@
 """What an engine is. portfolio/schedule.py lists them all, and says when each runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Flag, auto
 from typing import TypeVar
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Certificate, Evidence, walk
-from hatsolve.check.certificates.cubes import Base, Cubes
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import Ladder
 from hatsolve.model.features import Feature, refusal
-from hatsolve.model.strategy import Tables
 from hatsolve.runtime.steps import Steps
 
 # A search ends with evidence for or against its claim, or with None, which claims nothing.
 Search = Steps[Evidence | None]
-Delegate = Callable[[Claim, Base], Steps[Tables | Cubes]]
 C = TypeVar("C", bound=Certificate)
 
 
 @dataclass(frozen=True)
 class Context:
+    """What the race gives a search, beside its claim."""
+
     seed: int
     deadline: Deadline
-    threads: int
-    alone: bool  # No other engine is waiting for its turn.
     solve: Callable[[Claim], Search]  # Puts the other engines to work on a smaller claim.
     bound: Callable[[Claim], Evidence | None]  # Tries only the instant ones on it.
-    # An engine that the schedule lets climb is given the ladder. It hands in evidence for any level of it,
-    # which is passed on at its next pause.
+    has_cubes: bool = False  # The race answers a `Need` for a hard formula, by cube and conquer.
+    alone: bool = False  # No other engine is waiting for its turn.
+    threads: int = 1
+    # An engine that the schedule lets climb is given the ladder, and yields a `Finding` for any level of it.
     ladder: Ladder | None = None
-    handed_in: list[tuple[int, Evidence]] = field(default_factory=list)
-    # Has the race settle a hard formula by cube and conquer, on all its workers.
-    delegate: Delegate | None = None
-
-    def hand_in(self, level: int, evidence: Evidence) -> Steps[None]:
-        self.handed_in.append((level, evidence))
-        yield 0.0
 
 
 class Finds(Flag):

@@ -4,25 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hatsolve.base.errors import InternalError
-from hatsolve.check.certificate import Evidence, Refutation, SolverWord, Win
+from hatsolve.check.certificate import Refutation, SolverWord, Win
 from hatsolve.check.ladder import Ladder, Value
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Rule, Tables
-
-
-@dataclass(frozen=True)
-class Finding:
-    """An engine's evidence for or against the claim at one level of a ladder."""
-
-    level: int
-    evidence: Evidence
-    engine: str
-
-    @property
-    def is_win(self) -> bool:
-        return not isinstance(self.evidence, Refutation | SolverWord)
+from hatsolve.runtime.steps import Finding
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Certifier:
         self.result = result
         if (win := bounds.win) and result.score:
             # A strategy may do better than it was asked to.
-            better = bounds.improved(replace(win, level=bounds.ladder.level_reached(win.level, result.score)))
+            better = bounds.improved(win._replace(level=bounds.ladder.level_reached(win.level, result.score)))
             return bounds if better is bounds else self.accept(better, deadline) or bounds
         return bounds
 

@@ -25,9 +25,10 @@ from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.sat.conquest import Problem
 from hatsolve.formats.results import write_document
-from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier
 from hatsolve.runtime.locking import locked_folder
+from hatsolve.runtime.steps import Finding
 from hatsolve.saving import contents_of, store
 
 log = logging.getLogger("hatsolve")

@@ -7,7 +7,7 @@ from hatsolve.model.deals import weight_digits
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.model.occurring import MOST_DEALS_TRIED, greedy_colors, has_deals, require_deals
-from hatsolve.portfolio.bounds import Finding
+from hatsolve.runtime.steps import Finding
 
 
 def levels_to_search(ladder: Ladder) -> range:

@@ -10,8 +10,9 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import located
 from hatsolve.model.functions import as_strategy
 from hatsolve.model.goals import Question
-from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier
+from hatsolve.runtime.steps import Finding
 from hatsolve.verifying import verdict_on
 
 OwnEngine = Callable[..., Any]

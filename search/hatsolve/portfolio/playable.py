@@ -13,7 +13,6 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Ladder
 from hatsolve.check.layers import has_layers
 from hatsolve.check.result import Result
-from hatsolve.engines.flow.exact import require_deal_flow, tables_by_flow
 from hatsolve.model.goals import AtLeast, Majority, Question
 from hatsolve.model.occurring import has_deals
 from hatsolve.model.restrictions import RULE_RESTRICTIONS
@@ -24,6 +23,8 @@ from hatsolve.runtime.pool import in_time
 
 def require_tables(ladder: Ladder) -> None:
     """Refuse at once to promise tables that cannot be had."""
+    from hatsolve.engines.flow.exact import require_deal_flow
+
     game = ladder.game
     if any(restriction.features & RULE_RESTRICTIONS for restriction in ladder.restrictions):
         raise InputError("--tables finds any optimal tables, so it does not apply with --linear or --using")
@@ -40,6 +41,8 @@ def require_tables(ladder: Ladder) -> None:
 def playable(result: Result, deadline: Deadline, seed: int, *, tables: bool = False) -> Result:
     """The result with tables where they fit or are asked for, and else with a rule if there is one."""
     if tables and (result.win or result.strategy) and not isinstance(result.strategy, Tables):
+        from hatsolve.engines.flow.exact import tables_by_flow
+
         found = in_time(deadline, tables_by_flow, Claim(result.game, result.restrictions), seed)
         if found is not None and not isinstance(found, Tables):
             raise InternalError("the flow finds no tables for a game that is proved to be won")

@@ -1,6 +1,5 @@
 """Finds the proofs that an outline leaves out."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,13 +16,13 @@ from hatsolve.engines.sat.conquest import Problem
 from hatsolve.formats.exports.proofs import nodes_of_loss
 from hatsolve.formats.outlines import Refuted, is_outline, lacks_proofs, with_proofs_changed
 from hatsolve.model.strategy import Tables
-from hatsolve.portfolio.conquerors import Conquerors
+from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.runtime.pool import wait_for_any
 from hatsolve.verifying import verify_in_time
 
 
 def replay(
-    outline: Result, conquerors: Conquerors, deadline: Deadline, progress: Callable[[str], None]
+    outline: Result, cubes: CubeQueue, deadline: Deadline, progress: Callable[[str], None]
 ) -> tuple[Result, Verdict]:
     """The full result and the verifier's verdict on it, or else the outline and why it is not proved."""
     verdict = verify_in_time(outline, deadline)
@@ -36,12 +35,12 @@ def replay(
         for node in nodes_of_loss(outline)
         if isinstance(loss := node.certificate, Refuted) and lacks_proofs(loss)
     }
-    failure = _conquer({p.key: p for p in problems.values()}, conquerors, deadline, progress)
+    failure = _conquer({p.key: p for p in problems.values()}, cubes, deadline, progress)
     if failure is not None:
         return outline, failure
 
     def filled(loss: Refuted) -> Refuted:
-        found = conquerors.answers[problems[id(loss)].key] if id(loss) in problems else loss
+        found = cubes.answers[problems[id(loss)].key] if id(loss) in problems else loss
         if isinstance(loss, Lrat) and isinstance(found, Cubes) and len(found.cubes) == 1:
             return msgspec.structs.replace(loss, proof=found.cubes[0].proof)
         return found if isinstance(found, Cubes) else loss
@@ -59,25 +58,24 @@ def _problem(claim: Claim, loss: Refuted) -> Problem:
 
 
 def _conquer(
-    problems: dict[str, Problem], conquerors: Conquerors, deadline: Deadline, progress: Callable[[str], None]
+    problems: dict[str, Problem], cubes: CubeQueue, deadline: Deadline, progress: Callable[[str], None]
 ) -> Verdict | None:
-    news_due = 0.0
+    """None once every formula is refuted."""
     while not deadline.passed:
-        conquerors.collect()
-        for answer in conquerors.answers.values():
+        cubes.collect()
+        for answer in cubes.answers.values():
             if isinstance(answer, Tables):
                 reason = "a formula that the outline calls refuted has a solution"
                 return Verdict(valid=False, rejected=True, reason=reason)
             if isinstance(answer, str):
                 return Verdict(valid=False, reason=f"the search for a proof stopped: {answer}")
-        if conquerors.answers.keys() == problems.keys():
+        if cubes.answers.keys() == problems.keys():
             return None
-        conquerors.want(problems)
-        conquerors.start(cores := conquerors.executor.size(), most_cubes=cores)
-        if time.monotonic() > news_due:
-            news_due = time.monotonic() + tuning.CUBES_NEWS_SECONDS
-            progress(conquerors.describe() or "")
-        wait_for_any(conquerors.awaited, deadline.within(0.2))
+        cubes.want(problems)
+        cubes.start(cores := cubes.jobs.size(), most_cubes=cores)
+        if cubes.has_news():
+            progress(cubes.describe())
+        wait_for_any(cubes.awaited, deadline.within(0.2))
     return _stopped()
 
 

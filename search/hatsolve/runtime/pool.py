@@ -15,7 +15,6 @@ from itertools import islice
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
-from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.numbers import whole_number
 from hatsolve.runtime import worker
@@ -23,6 +22,9 @@ from hatsolve.runtime.processes import Process, settings
 from hatsolve.runtime.worker import WorkerFailed
 
 T = TypeVar("T")
+
+GRACE_SECONDS = 2.5  # A search that is no longer wanted has so long to pause, or its worker is killed.
+POLL_SECONDS = 0.1
 
 
 def default_workers() -> int:
@@ -36,10 +38,10 @@ def worker_count(given: int | None) -> int:
 
 def wait_for_any(answers: Collection[Future[Any]], deadline: Deadline) -> bool:
     if not answers:
-        time.sleep(min(deadline.remaining, 0.2))
+        time.sleep(min(deadline.remaining, POLL_SECONDS))
         return False
-    # Short waits let Ctrl-C through on Windows.
-    while not wait(answers, min(deadline.remaining, 0.2), FIRST_COMPLETED).done:
+    # A deadline can pass early, and on Windows only a short wait lets Ctrl-C through.
+    while not wait(answers, min(deadline.remaining, POLL_SECONDS), FIRST_COMPLETED).done:
         if deadline.passed:
             return False
     return True
@@ -79,9 +81,7 @@ class WorkerPool:
         rested = process.call(worker.rest)
         rested.add_done_callback(lambda _: process.kill() if rested.exception() else None)
         if busy:
-            timer = threading.Timer(
-                tuning.WORKER_GRACE_SECONDS, lambda: None if rested.done() else process.kill()
-            )
+            timer = threading.Timer(GRACE_SECONDS, lambda: None if rested.done() else process.kill())
             timer.daemon = True
             timer.start()
         self._idle.append((process, rested))
@@ -118,6 +118,13 @@ class Workers:
         self._taken[index] = process, process.call(function, *arguments)
         return self._taken[index][1]
 
+    def call(self, deadline: Deadline, function: Callable[..., T], *arguments: Any) -> T | None:
+        """Have the first worker call a function, and wait for its answer. None if the deadline passes."""
+        if deadline.passed or not wait_for_any([self.latest(0)], deadline):
+            return None
+        answer: Future[T] = self.submit(0, _call_in, _working_folder(), function, arguments)
+        return answer.result() if wait_for_any([answer], deadline) else None
+
     def close(self) -> None:
         for index in sorted(self._taken, reverse=True):  # So that the next borrower numbers them alike.
             process, answer = self._taken.pop(index)
@@ -143,8 +150,7 @@ def in_worker(
     for attempt in range(1, pool.attempts + 1):
         with Workers(1, pool) as workers:
             try:
-                answer: T | None = _answer(workers, deadline, function, arguments)
-                return answer
+                return workers.call(deadline, function, *arguments)
             except WorkerFailed as failure:
                 outcome = "stopped" if attempt == pool.attempts else "starts again"
                 logging.getLogger("hatsolve").warning(f"the work {outcome}: {failure}")
@@ -157,19 +163,10 @@ def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments
         yield from generator(*arguments)
         return
     with Workers(1) as workers:
-        items = _answer(workers, deadline, _next_item, (generator, arguments))
+        items = workers.call(deadline, _next_item, generator, arguments)
         while items:
             yield items[0]
-            items = _answer(workers, deadline, _next_item, ())
-
-
-def _answer(
-    workers: Workers, deadline: Deadline, function: Callable[..., Any], arguments: tuple[Any, ...]
-) -> Any:
-    if deadline.passed or not wait_for_any([workers.latest(0)], deadline):
-        return None
-    answer = workers.submit(0, _call_in, _working_folder(), function, arguments)
-    return answer.result() if wait_for_any([answer], deadline) else None
+            items = workers.call(deadline, _next_item)
 
 
 def _working_folder() -> str | None:

@@ -6,7 +6,7 @@ import os
 import pickle
 import sys
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from hatsolve.base.errors import HatsolveError, InternalError
@@ -21,8 +21,8 @@ VERIFIER_PARTS = frozenset(
     {"base", "model", "check", "theorems", "constructions", "algebra", "tuning", "runtime", "formats", "cli"}
 )
 
-# Generators that wait to be resumed, by a key of their caller's.
-paused: dict[object, Generator[Any, Any, Any]] = {}
+# Searches that wait to be resumed, by a key of their caller's.
+paused: dict[object, Any] = {}
 leaks = 0
 
 

@@ -1,6 +1,7 @@
 """One turn of work on one graph: the job that runs in a local thread or on a Dask worker."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,15 +12,14 @@ from hatsolve.engines.local.walks import LOCAL
 from hatsolve.engines.sat.plain import SAT
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
-from hatsolve.portfolio.bounds import Bounds, Finding
+from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.levels import counting_bound, levels_to_search
-from hatsolve.portfolio.planning import Plan
-from hatsolve.portfolio.race import Race
+from hatsolve.portfolio.race import Plan, Race
 from hatsolve.portfolio.schedule import SCHEDULE, Stage
-from hatsolve.portfolio.tasks import nested_context
-from hatsolve.runtime.executors import Stop
-from hatsolve.runtime.pool import Workers, wait_for_any
-from hatsolve.runtime.steps import finish
+from hatsolve.portfolio.tasks import context_for
+from hatsolve.runtime.pool import Workers
+from hatsolve.runtime.steps import Finding, finish
+from hatsolve.runtime.worker import WorkerFailed
 from hatsolve.solving import colors_ladder
 
 
@@ -45,40 +45,29 @@ class Outcome:
     exhausted: bool = False  # Every engine has given up, so more time would not help.
 
 
-def attempt(stop: Stop, job: Job) -> Outcome:
-    """It ends at the first finding of a search, so that the census can save it and pass it on at once."""
+def attempt(limit: Deadline, job: Job) -> Outcome:
+    """A search ends at its first finding, so that the census can save that and pass it on at once."""
     ladder = colors_ladder(job.game)
     levels = levels_to_search(ladder)
-    with Workers(1) as pool:
+    with Workers(1) as workers:
         if job.levels is None:
             bounds = Bounds(ladder, levels).improved(counting_bound(ladder))
+            slots = [slot for slot in SCHEDULE if slot.stage is Stage.BOUND]
         else:
             bounds = Bounds(ladder, range(max(levels.start, job.levels.start), job.levels.stop))
-            _warm_up(pool, stop)
-        start, deadline = time.time(), Deadline.after(job.seconds)
-        slots = [slot for slot in SCHEDULE if job.levels is not None or slot.stage is Stage.BOUND]
-        race: Race = Race(
-            bounds,
-            pool,
-            Plan(slots, False, job.seed, 1, deadline),
-            stop=lambda: stop() or (job.levels is not None and race.bounds.latest is not None),
-        )
-        race.run()
+            slots = list(SCHEDULE)
+            # The solvers load off the clock, since a short budget would kill a worker that is compiling.
+            with suppress(WorkerFailed):
+                workers.call(limit.within(tuning.CENSUS_WARM_UP_SECONDS), _load_solvers)
+        start, deadline = time.time(), limit.within(job.seconds)
+        race = Race(bounds, workers, Plan(slots, job.seed, 1, deadline))
+        race.run(until_first_finding=job.levels is not None)
         race.take_late(Deadline.after(tuning.CENSUS_LATE_SECONDS))
-    exhausted = race.bounds.latest is None and not deadline.passed and not stop()
+    exhausted = race.bounds.latest is None and not deadline.passed
     return Outcome(tuple(filter(None, (race.bounds.win, race.bounds.loss))), time.time() - start, exhausted)
-
-
-def _warm_up(pool: Workers, stop: Stop) -> None:
-    """Load the solvers off the clock. A short budget would kill a worker that is still compiling."""
-    deadline = Deadline.after(tuning.CENSUS_WARM_UP_SECONDS)
-    wait_for_any([pool.latest(0)], deadline)
-    loaded = pool.submit(0, _load_solvers)
-    while not (wait_for_any([loaded], deadline.within(0.2)) or deadline.passed or stop()):
-        pass
 
 
 @cache
 def _load_solvers() -> None:
     for engine, claim in ((LOCAL, Claim(suits(2))), (SAT, Claim(suits(2).replace(colors=3)))):
-        finish(engine.search(claim, nested_context(engine, 0, Deadline())))
+        finish(engine.search(claim, context_for(engine, 0, Deadline())))

@@ -5,9 +5,9 @@ import itertools
 import logging
 import math
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import wait
 from dataclasses import dataclass
-from time import sleep
+from typing import NamedTuple
 
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
@@ -15,14 +15,17 @@ from hatsolve.base.errors import InternalError
 from hatsolve.check.certificate import Refutation, Win, walk
 from hatsolve.check.claim import Rejected
 from hatsolve.model.strategy import Tables
-from hatsolve.portfolio.bounds import Finding
 from hatsolve.portfolio.levels import counting_bound
-from hatsolve.runtime.executors import Executor, JobLost
+from hatsolve.runtime.jobs import JobQueue
+from hatsolve.runtime.pool import GRACE_SECONDS, wait_for_any
+from hatsolve.runtime.steps import Finding
 from hatsolve.solving import colors_ladder
 from hatsolve.survey.attempts import Job, Outcome, attempt
 from hatsolve.survey.folder import Entry, Folder
 from hatsolve.survey.sharing import Fact, PortableBound, leaves_are_idle
 from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
+
+log = logging.getLogger("hatsolve")
 
 
 @dataclass(eq=False)
@@ -43,20 +46,25 @@ class _Group:
         return entry.graph.core if self.drops_leaves else entry.graph
 
 
+class _Turn(NamedTuple):
+    job: Job
+    entry: Entry
+    group: _Group | None  # None for the cheap methods.
+
+
 class Campaign:
     def __init__(
         self,
         folder: Folder,
         entries: list[Entry],
-        executor: Executor,
+        jobs: JobQueue[_Turn],
         *,
         time_limit: float,
         seed: int,
         report: Callable[[str], None],
     ) -> None:
-        self.folder, self.entries, self.executor = folder, entries, executor
+        self.folder, self.entries, self.jobs = folder, entries, jobs
         self.time_limit, self.seed, self.report = time_limit, seed, report
-        self._running: dict[Future[Outcome], tuple[Job, Entry, _Group | None]] = {}
         self._waiting: list[tuple[int, int, int, _Group]] = []
         self._arrivals = itertools.count()
         # The entries whose losses are too long to have been offered to all.
@@ -65,7 +73,7 @@ class Campaign:
     def run(self) -> None:
         fresh = (entry for entry in self.entries if entry.upper is None)
         seconds = min(max(self.time_limit, tuning.CENSUS_CHEAP_SECONDS[0]), tuning.CENSUS_CHEAP_SECONDS[1])
-        cheap = ((Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
+        cheap = (_Turn(Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
         self._work(lambda: next(cheap, None))
         if Deadline.cut_short:
             return
@@ -76,42 +84,32 @@ class Campaign:
         if not Deadline.cut_short:
             self._offer_held_back(self.entries, math.inf)
 
-    def _work(self, next_job: Callable[[], tuple[Job, Entry, _Group | None] | None]) -> None:
-        ready = None
-        while (ready := ready or (None if self._running else next_job())) or self._running:
+    def _work(self, next_turn: Callable[[], _Turn | None]) -> None:
+        """Keep the queue full, until there is no next turn and every job has ended."""
+        jobs, turn = self.jobs, None
+        while jobs.running or (turn := turn or next_turn()):
             if Deadline.cut_short:
-                self._wind_down()
+                # The jobs on this machine end at once, and what they have found is kept.
+                wait(jobs.running, 2 * GRACE_SECONDS)
+                self._take_finished()
                 return
-            while len(self._running) < self.executor.size() and (ready := ready or next_job()):
-                self._running[self.executor.submit(attempt, ready[0])], ready = ready, None
+            while len(jobs.running) < jobs.size() and (turn := turn or next_turn()):
+                jobs.submit(turn, attempt, turn.job)
+                turn = None
             self.folder.update_table()
             self.report(self._activity())
-            if not self._running:  # A cluster may have no worker yet.
-                sleep(tuning.CENSUS_POLL_SECONDS)
-            done = wait(self._running, tuning.CENSUS_POLL_SECONDS, FIRST_COMPLETED).done
-            for future in [future for future in self._running if future in done]:
-                self._take(self._outcome(future), *self._running.pop(future))
-            for future, (_, entry, _) in self._running.items():
-                if entry.closed:
-                    self.executor.hurry(future)
+            wait_for_any(jobs.running, Deadline().within(tuning.CENSUS_POLL_SECONDS))
+            self._take_finished()
+            jobs.stop(lambda running: running.entry.closed)
 
-    def _wind_down(self) -> None:
-        """Keep what the running jobs have found. Those on this machine end at once."""
-        for future in wait(self._running, 2 * tuning.WORKER_GRACE_SECONDS).done:
-            self._take(self._outcome(future), *self._running[future])
-        self._running.clear()
-
-    def _outcome(self, future: Future[Outcome]) -> Outcome:
-        try:
-            return self.executor.outcome(future)
-        except JobLost:
-            logging.getLogger("hatsolve").warning(
-                "a graph was given up, since several workers died while they had it"
-            )
-            return Outcome((), 0.0, exhausted=True)
+    def _take_finished(self) -> None:
+        for turn, outcome in self.jobs.finished():
+            if outcome is None:
+                log.warning("a graph was given up, since several workers died while they had it")
+            self._take(outcome or Outcome((), 0.0, exhausted=True), *turn)
 
     def _activity(self) -> str:
-        budgets = [job.seconds for job, _, group in self._running.values() if group]
+        budgets = [turn.job.seconds for turn in self.jobs.running.values() if turn.group]
         return f"searching, {max(budgets):.3g} s a graph" if budgets else "cheap methods"
 
     def _groups(self) -> list[_Group]:
@@ -141,7 +139,7 @@ class Campaign:
         size = group.searched(group.entries[0]).edges * (1 if group.round % 2 else -1)
         heapq.heappush(self._waiting, (group.round, size, next(self._arrivals), group))
 
-    def _next_search(self) -> tuple[Job, Entry, _Group] | None:
+    def _next_search(self) -> _Turn | None:
         while self._waiting:
             group = heapq.heappop(self._waiting)[-1]
             self._offer_held_back(
@@ -149,11 +147,8 @@ class Campaign:
             )
             if entry := group.first_open:
                 seconds, seed = group.round_ends - group.spent, self.seed + entry.searches
-                return (
-                    Job(self.folder.game(group.searched(entry)), seconds, entry.open_levels, seed),
-                    entry,
-                    group,
-                )
+                job = Job(self.folder.game(group.searched(entry)), seconds, entry.open_levels, seed)
+                return _Turn(job, entry, group)
         return None
 
     def _take(self, outcome: Outcome, job: Job, entry: Entry, group: _Group | None) -> None:

@@ -13,7 +13,7 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, require_path
 from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import flag
-from hatsolve.runtime.executors import Scheduler, executor_for
+from hatsolve.runtime.jobs import Scheduler, job_queue
 from hatsolve.runtime.locking import locked_folder
 from hatsolve.survey.campaign import Campaign
 from hatsolve.survey.folder import Entry, Folder, file_stem
@@ -76,7 +76,7 @@ def census(
     guesses, seed = whole_number(guesses, "the number of guesses", least=1), whole_number(seed, "the seed")
     given, malformed = _read(graphs)
     store = Folder(Path(folder), "proper" if flag(proper, "proper") else "all", guesses)
-    executor = executor_for(workers, scheduler)
+    jobs = job_queue(workers, scheduler)
     entries: list[Entry] = []
 
     def report(activity: str) -> None:
@@ -84,12 +84,12 @@ def census(
             progress(sum(entry.closed for entry in entries), len(entries or given), activity)
 
     try:
-        with closing(executor), locked_folder(store.path, "census", LOCK_NAME):
+        with closing(jobs), locked_folder(store.path, "census", LOCK_NAME):
             store.resume(report)
             entries = _entries(store, given)
             reused = sum(entry.closed for entry in entries)
             campaign = Campaign(
-                store, entries, executor, time_limit=time_limit or math.inf, seed=seed, report=report
+                store, entries, jobs, time_limit=time_limit or math.inf, seed=seed, report=report
             )
             try:
                 campaign.run()

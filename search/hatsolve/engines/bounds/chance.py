@@ -20,6 +20,7 @@ from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EBERT
 from hatsolve.model.strategy import tabulate
+from hatsolve.runtime.steps import Finding
 
 
 def _acyclic_set(game: Game) -> tuple[int, ...]:
@@ -67,7 +68,7 @@ def _require_counting(claim: Claim) -> None:
 def _count(claim: Claim, context: Context) -> Search:
     chance, certificate = min(_counted(claim), key=lambda found: found[0], default=(Fraction(1), Sphere()))
     if chance < 1:
-        yield from context.hand_in(math.floor(chance * total_weight(claim.game)) + 1, certificate)
+        yield Finding(math.floor(chance * total_weight(claim.game)) + 1, certificate)
     return None
 
 
@@ -83,7 +84,7 @@ def _syndrome(claim: Claim, context: Context) -> Search:
         with suppress(Rejected):
             reached[Syndrome(*form).chance(game)] = Syndrome(*form)
     if chance := max(reached, default=Fraction()):
-        yield from context.hand_in(int(chance * total_weight(game)), reached[chance])
+        yield Finding(int(chance * total_weight(game)), reached[chance])
     return None
 
 
@@ -98,9 +99,7 @@ def _hamming(claim: Claim, context: Context) -> Search:
     from hatsolve.constructions import hamming
 
     game, rule = claim.game, hamming(claim.game.players)
-    yield from context.hand_in(
-        int(rule.chance * game.deal_space), tabulate(game, rule) if _small(claim) else rule
-    )
+    yield Finding(int(rule.chance * game.deal_space), tabulate(game, rule) if _small(claim) else rule)
     return None
 
 

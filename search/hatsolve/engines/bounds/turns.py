@@ -11,6 +11,7 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.model.deals import total_weight
 from hatsolve.model.game import Game
+from hatsolve.runtime.steps import Finding
 
 
 def _longest_sum(game: Game) -> RunningSum:
@@ -50,7 +51,7 @@ def _search(claim: Claim, context: Context) -> Search:
             if if_it_holds(claim, certificate):
                 return certificate
         elif if_it_holds(context.ladder.claim(level), certificate):
-            yield from context.hand_in(level, certificate)
+            yield Finding(level, certificate)
     return None
 
 

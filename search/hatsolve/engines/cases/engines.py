@@ -17,6 +17,7 @@ from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE
+from hatsolve.runtime.steps import Finding
 
 # GLOP cannot pause, and a larger program would hold its worker for many seconds.
 SOLVED_ROWS = Limit("SOLVED_ROWS", 9_000, "rows")
@@ -51,7 +52,7 @@ def _one_case(claim: Claim, context: Context, *, cliques: bool) -> Search:
 
         level, proof = one_cover(claim.game) if cliques else one_dual(claim.game)
         if level <= total_weight(claim.game):
-            yield from context.hand_in(level, proof)
+            yield Finding(level, proof)
     return None
 
 
@@ -70,7 +71,7 @@ def _entropy(claim: Claim, context: Context) -> Search:
     from hatsolve.engines.cases.entropy import entropy_bound
 
     if (found := entropy_bound(claim.game)) and found[0] <= total_weight(claim.game):
-        yield from context.hand_in(*found)
+        yield Finding(*found)
     return None
 
 
@@ -81,7 +82,7 @@ def _prices(claim: Claim, context: Context) -> Search:
 
         prices = best_prices(game, SOLVED_ROWS.value, context.deadline.remaining)
         if prices and (chance := prices.bound(game)) < 1:
-            yield from context.hand_in(math.floor(chance * total_weight(game)) + 1, prices)
+            yield Finding(math.floor(chance * total_weight(game)) + 1, prices)
     return None
 
 

@@ -21,7 +21,7 @@ from hatsolve.engines.sat.symmetric import search_breaking_symmetry
 from hatsolve.model.deals import all_deals
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
-from hatsolve.runtime.steps import Steps, first_of
+from hatsolve.runtime.steps import Need, Steps, first_of, work_of
 
 
 def lost_colorings(claim: Claim, tables: Tables) -> set[int]:
@@ -153,7 +153,8 @@ def _search(claim: Claim, context: Context) -> Search:
             need(partition, (share, most))
             # Partitions that need the same bound take turns on one search for it.
             test = tests.setdefault((share, most), share.test(most, context))
-            yield 1e-3 + next(test, 0.0)
+            pause = next(test, 0.0)
+            yield pause if isinstance(pause, Need) else 1e-3 + work_of(pause)
         need(partition, None)
         return found
 

@@ -7,6 +7,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.layers import LAYERED, has_layers, total_excess
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.model.features import Feature
+from hatsolve.runtime.steps import Finding
 
 
 def _require(claim: Claim) -> None:
@@ -20,8 +21,8 @@ def _search(claim: Claim, context: Context) -> Search:
     if context.ladder is None:
         return if_it_holds(claim, ClosedForm()) or if_it_holds(claim, Counting())
     level = -total_excess(claim.game.players) >> claim.game.players
-    yield from context.hand_in(level + 1, Counting())
-    yield from context.hand_in(level, ClosedForm())
+    yield Finding(level + 1, Counting())
+    yield Finding(level, ClosedForm())
     return None
 
 

@@ -20,7 +20,7 @@ from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choice
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE, SOMEONE
 from hatsolve.model.symmetry import deal_permutation
-from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.steps import Finding, Steps
 from hatsolve.symmetry.orbits import orbit_leaders, random_group
 
 
@@ -36,7 +36,7 @@ def better_strategies(game: Game, context: Context) -> Steps[None]:
         tables, won = strategy_for(block, start)
         if won > best:
             best = won
-            yield from context.hand_in(won, tables)
+            yield Finding(won, tables)
         if best == int(block.weights.sum()):
             return
         group = random_group(like, random) if run > 1 and random.random() < 0.7 else []

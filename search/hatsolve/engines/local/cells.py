@@ -21,7 +21,7 @@ from hatsolve.engines.local.won_deals import rough_weights
 from hatsolve.model.deals import Ints, all_deals, first_cells, per_cell, strides
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables
-from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.steps import Finding, Steps
 
 RIGHT, WRONG, SILENT = 1, 2, 0
 
@@ -153,7 +153,7 @@ def _better(
             yield work
         if (score := int(board.weights @ np.array(won))) > best:
             best, last_gain = score, spent
-            yield from context.hand_in(*strategy(np.array(table)))
+            yield Finding(*strategy(np.array(table)))
         if all(won) or spent > 2 * last_gain + patience:
             return
 

@@ -11,7 +11,7 @@ from hatsolve.engines.base import Context
 from hatsolve.engines.local.won_deals import rough_weights, strategy_for
 from hatsolve.model.deals import Bools, Ints, all_deals
 from hatsolve.model.game import Game
-from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.steps import Finding, Steps
 from hatsolve.symmetry.orbits import orbit_leaders
 
 
@@ -81,7 +81,7 @@ def better_codes(game: Game, context: Context) -> Steps[None]:
             )
             if cover.cost < least:
                 least, (tables, won) = cover.cost, strategy_for(block, ~cover.code)
-                yield from context.hand_in(won, tables)
+                yield Finding(won, tables)
             rounds[level].append(cover)
             if len(rounds[level]) < tuning.COVERING_RIVALS:
                 break

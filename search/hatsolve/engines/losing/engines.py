@@ -13,7 +13,7 @@ from hatsolve.engines.losing.peeling import blocks_inward, components
 from hatsolve.engines.losing.prover import Prover, size_of
 from hatsolve.model.features import SIGHT_AND_GUESSES
 from hatsolve.model.game import Game
-from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.steps import Need, Steps, work_of
 from hatsolve.symmetry.sight import is_sparse
 
 
@@ -26,11 +26,13 @@ def _seldom_pausing(steps: Steps[Refutation | None]) -> Search:
     with closing(steps):
         while True:
             try:
-                work += next(steps)
+                pause = next(steps)
             except StopIteration as end:
                 loss: Refutation | None = end.value
                 return loss
-            if work > tuning.LEMMAS_PAUSE_SECONDS:
+            if isinstance(pause, Need):
+                yield pause
+            elif (work := work + work_of(pause)) > tuning.LEMMAS_PAUSE_SECONDS:
                 yield work
                 work = 0.0
 
@@ -66,8 +68,8 @@ def _search_blocks(claim: Claim, context: Context) -> Search:
             search = searches.setdefault(game, context.solve(Claim(game)))
             try:
                 while spent.setdefault(game, 0.0) < budget:
-                    spent[game] += (work := next(search))
-                    yield work
+                    spent[game] += work_of(pause := next(search))
+                    yield pause
                 waiting.add(game)
             except StopIteration as end:
                 settled[game] = end.value

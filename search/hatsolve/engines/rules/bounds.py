@@ -20,6 +20,7 @@ from hatsolve.model.features import NONE, SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE, SOMEONE
 from hatsolve.model.restrictions import RULE_RESTRICTIONS
+from hatsolve.runtime.steps import Finding
 
 
 def _matching(game: Game) -> Matching:
@@ -71,7 +72,7 @@ def _acyclic(game: Game) -> Players:
 def _bound_everyone(claim: Claim, context: Context) -> Search:
     game, players = claim.game, _acyclic(claim.game)
     if (chance := acyclic_bound(game, players)) < 1:
-        yield from context.hand_in(math.floor(chance * game.deal_space) + 1, Acyclic(players))
+        yield Finding(math.floor(chance * game.deal_space) + 1, Acyclic(players))
     return None
 
 

@@ -14,6 +14,7 @@ from hatsolve.check.certificates.counts_lrat import CountsLrat, require_tally_fo
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.counted import tally_count
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.runtime.steps import Finding
 
 
 def _best(chain: Chain) -> tuple[int, Counts]:
@@ -40,9 +41,9 @@ def _by_chain(claim: Claim, context: Context) -> Search:
         return tables if best >= chain.wanted else CountsChain()
     if not claim.game.is_guarantee:
         best, tables = _best(Chain(claim))
-        yield from context.hand_in(best, tables)
+        yield Finding(best, tables)
         if best < ladder.hardest:
-            yield from context.hand_in(best + 1, CountsChain())
+            yield Finding(best + 1, CountsChain())
         return None
     yield from _bisect(_by_chain, context)
     return None
@@ -69,7 +70,7 @@ def _bisect(search: Callable[[Claim, Context], Search], context: Context) -> Sea
         level = (low + high) // 2
         evidence = yield from search(ladder.claim(level), replace(context, ladder=None))
         assert evidence is not None
-        yield from context.hand_in(level, evidence)
+        yield Finding(level, evidence)
         low, high = (level + 1, high) if isinstance(evidence, Counts) else (low, level - 1)
     return None
 

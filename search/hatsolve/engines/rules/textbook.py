@@ -11,6 +11,7 @@ from hatsolve.engines.rules.teams import Bench, lucky_teams, sure_teams
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import SOMEONE
+from hatsolve.runtime.steps import Finding
 
 
 def is_small(claim: Claim) -> bool:
@@ -73,7 +74,7 @@ def _search(claim: Claim, context: Context) -> Search:
     if context.ladder is None:
         return None if _left_to_clique(claim) else textbook_win(claim)
     if (found := best_rule(claim)) and found[0] and if_it_holds(context.ladder.claim(found[0]), found[1]):
-        yield from context.hand_in(*found)
+        yield Finding(*found)
     return None
 
 

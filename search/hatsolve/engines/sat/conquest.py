@@ -1,8 +1,7 @@
 """The cubes of one formula: what is known of them, and one attempt on one of them."""
 
 import hashlib
-import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +9,7 @@ import msgspec
 
 from hatsolve import tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.cubes import Base, Cube, Cubes
+from hatsolve.check.certificates.cubes import Base, Cubes
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.counts import COUNTED, Counters, can_order, keeps_order
@@ -18,9 +17,8 @@ from hatsolve.check.cnf.formula import Clause
 from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.model.deals import first_choices
 from hatsolve.model.strategy import Tables, tables_from_choices
-from hatsolve.runtime.steps import Steps
+from hatsolve.runtime.steps import Need, Steps
 from hatsolve.runtime.worker import WorkerFailed
-from hatsolve.solvers.trimming import lack_of_room
 
 # A strategy, a refutation, or the smaller cubes of one that ran long.
 Attempt = Tables | Blob | list[Clause]
@@ -79,58 +77,9 @@ def _counts_first(ranked: list[int], counters: Counters) -> list[int]:
     return sorted(ranked, key=lambda variable: variable not in rarest)
 
 
-class Conquest:
-    """Cubes are taken depth first and in a random order, so that the share that is done predicts the rest."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.waiting: list[Clause] = []
-        self.proofs: dict[Clause, Blob] = {}
-        self.seconds = 0.0
-        self._open: dict[Clause, float] = {}  # With its share of the whole.
-        self._done = 0.0
-        self._proof_bytes = 0
-        self._add(problem.cubes, 1.0)
-
-    def _add(self, cubes: Sequence[Clause], share: float) -> None:
-        self._open |= dict.fromkeys(cubes, share / len(cubes))
-        self.waiting += random.Random(len(self._open)).sample(cubes, len(cubes))
-
-    def split(self, cube: Clause, parts: Sequence[Clause]) -> None:
-        self._add(parts, self._open.pop(cube))
-
-    def refute(self, cube: Clause, proof: Blob) -> None:
-        self.proofs[cube] = proof
-        self._done += self._open.pop(cube)
-        self._proof_bytes += proof.packed_size
-
-    def lack_of_room(self) -> str | None:
-        """Why no more cubes may be taken, if their proofs have grown too large."""
-        return lack_of_room(self._proof_bytes)
-
-    @property
-    def open_cubes(self) -> int:
-        return len(self._open)
-
-    @property
-    def seconds_left(self) -> float:
-        """A rough estimate, for one core. It supposes that the smallest open cube is about to end."""
-        known = self._done + min(self._open.values(), default=0.0)
-        return self.seconds * (1 - self._done) / max(known, 1e-30)
-
-    def certificate(self) -> Cubes:
-        return Cubes(self.problem.base, tuple(Cube(cube, self.proofs[cube]) for cube in sorted(self.proofs)))
-
-
-def conquer_alone(problem: Problem, seed: int) -> Steps[Tables | Cubes]:
-    """One cube after another, in this process."""
-    conquest = Conquest(problem)
-    while conquest.waiting:
-        if reason := conquest.lack_of_room():
-            raise WorkerFailed(reason)
-        cube = conquest.waiting.pop()
-        outcome = yield from attempt_cube(problem, cube, seed, tuning.CUBE_SECONDS)
-        if isinstance(outcome, Tables):
-            return outcome
-        conquest.refute(cube, outcome) if isinstance(outcome, Blob) else conquest.split(cube, outcome)
-    return conquest.certificate()
+def by_cubes(claim: Claim, base: Base) -> Steps[Tables | Cubes]:
+    """Have the race settle a formula by cube and conquer, on all its workers."""
+    answer: Tables | Cubes | str = yield from Need(Problem.of(claim, base)).wait()
+    if isinstance(answer, str):  # It says why the formula was given up.
+        raise WorkerFailed(answer)
+    return answer

@@ -10,6 +10,7 @@ from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.deals import total_weight
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS, Feature
+from hatsolve.runtime.steps import Finding
 
 WORD = SolverWord("CP-SAT")
 
@@ -35,9 +36,9 @@ def _search(claim: Claim, context: Context) -> Search:
         if not ladder:
             return tables or (WORD if best else None)
         if tables:
-            yield from context.hand_in(level, tables)
+            yield Finding(level, tables)
         if best and not (tables and level == ladder.hardest):
-            yield from context.hand_in(level + 1 if tables else ladder.easiest, WORD)
+            yield Finding(level + 1 if tables else ladder.easiest, WORD)
         if context.alone or best:
             return None
         yield 2 * effort

@@ -7,7 +7,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import ENCODING, require_encodable
 from hatsolve.check.shearer import is_tight
 from hatsolve.engines.base import Context, Engine, Finds, Search
-from hatsolve.engines.sat.conquest import Problem, conquer_alone, with_counts
+from hatsolve.engines.sat.conquest import by_cubes, with_counts
 from hatsolve.engines.sat.symmetric import SYMMETRY, breaking_symmetry
 
 
@@ -15,9 +15,7 @@ def _search(claim: Claim, context: Context) -> Search:
     options = breaking_symmetry(claim) if claim.features in SYMMETRY.allows else {}
     tight = claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS and is_tight(claim)
     base: Base = with_counts(claim, Lrat(ENCODING, None, tight=tight, **options))
-    if context.delegate:
-        return context.delegate(claim, base)
-    return conquer_alone(Problem.of(claim, base), context.seed)
+    return by_cubes(claim, base)
 
 
 CUBES = Engine(

@@ -9,7 +9,7 @@ from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import ENCODED, ENCODING, encode, require_encodable
 from hatsolve.engines.base import Context, Engine, Finds, Search
-from hatsolve.engines.sat.conquest import with_counts
+from hatsolve.engines.sat.conquest import by_cubes, with_counts
 from hatsolve.model.deals import first_choices
 from hatsolve.model.strategy import Tables, tables_from_choices
 from hatsolve.runtime.steps import Steps, first_of, within
@@ -21,12 +21,12 @@ def sat_search(claim: Claim, context: Context, **options: Any) -> Search:
     Once it runs long, cube and conquer joins in, unless the user has asked for this one search.
     """
     search = _one_search(claim, context.seed, options)
-    if context.alone or context.delegate is None:
+    if context.alone or not context.has_cubes:
         return (yield from search)
     with closing(search):
         if (evidence := (yield from within(search, tuning.CUBES_AFTER_SECONDS))) is not None:
             return evidence
-        cubes = context.delegate(claim, with_counts(claim, Lrat(ENCODING, None, **options)))
+        cubes = by_cubes(claim, with_counts(claim, Lrat(ENCODING, None, **options)))
         # One search keeps all that it learns, and so often beats the cubes. But its proof only grows.
         rivals: list[Search] = [within(search, tuning.CUBES_ALONE_AFTER_SECONDS, close=True), cubes]
         return (yield from first_of((rival, 1) for rival in rivals))

@@ -15,6 +15,7 @@ from hatsolve.model.lines import EMPTY
 from hatsolve.model.restrictions import FewLatinLines, Fixed, Lopsided
 from hatsolve.model.strategy import Tables
 from hatsolve.model.winners import tables_for, winner_array
+from hatsolve.runtime.steps import Finding
 
 # With fewer players, or with fixed cells, the aim can be out of reach, and the walk must end for a proof.
 FREE_PLAYERS = 4
@@ -68,7 +69,7 @@ def _search(claim: Claim, context: Context) -> Search:
         if (lines := walk.latin_lines) <= most:
             if not context.ladder:
                 return tables_for(claim.game, walk.winners)
-            yield from context.hand_in(-lines, tables_for(claim.game, walk.winners))
+            yield Finding(-lines, tables_for(claim.game, walk.winners))
             most, patience = lines - 1, tuning.CYCLES_PATIENCE
     return None
 

@@ -1,16 +1,21 @@
-"""Where jobs run: on this machine, or on a Dask cluster. A job searches in a worker process of its own."""
+"""A queue of jobs, such as cubes or the graphs of a census, on this machine or on a Dask cluster.
+
+A job is a function at the top of a module. It runs in a thread, and searches in a worker process of its own.
+Its first argument is a deadline, which passes when the job is no longer wanted.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, cast
 
-from hatsolve import tuning
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import HatsolveError, InputError
 from hatsolve.runtime.pool import worker_count
 
@@ -20,20 +25,15 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("hatsolve")
 
-
+CONNECT_SECONDS = 7  # For a Dask scheduler to answer at first.
+RECOUNT_SECONDS = 1.0  # Between two counts of its workers.
+SILENT_SECONDS = 60  # Until a silent scheduler counts as lost.
 # Either of these in Dask's configuration gives a client its keys.
 TLS_SETTINGS = ("distributed.comm.tls.ca-file", "distributed.client.security-loader")
 
-T = TypeVar("T")
-
-# A job is a function at the top of a module. Its first argument says whether it should end early.
-Stop = Callable[[], bool]
+Tag = TypeVar("Tag")
 # A string is the address of a Dask scheduler.
 Scheduler: TypeAlias = "str | Client | Cluster"
-
-
-class JobLost(Exception):
-    """Several workers died while they had the job."""
 
 
 class SchedulerLost(InputError):
@@ -42,60 +42,87 @@ class SchedulerLost(InputError):
         self.address = address
 
 
-class Executor(Protocol):
+class JobQueue(ABC, Generic[Tag]):
+    """Each job has a tag, by which its owner knows it."""
+
     is_local: bool
 
+    def __init__(self) -> None:
+        self.running: dict[Future[Any], Tag] = {}
+        self._stopped: dict[Future[Any], threading.Event] = {}
+
+    def submit(self, tag: Tag, job: Callable[..., Any], *arguments: Any) -> None:
+        stopped = threading.Event()
+        future = self._start(job, _JobDeadline(Deadline(is_users=True), stopped), *arguments)
+        self.running[future], self._stopped[future] = tag, stopped
+
+    def finished(self) -> Iterator[tuple[Tag, Any]]:
+        """Each job that has ended, with its outcome. That is None if several Dask workers died with it."""
+        for future in [future for future in self.running if future.done()]:
+            del self._stopped[future]
+            yield self.running.pop(future), self._outcome(future)
+
+    def stop(self, unwanted: Callable[[Tag], bool]) -> None:
+        """End some jobs early. Those on a cluster do not hear of it, and go on to the end of their budget."""
+        for future, tag in self.running.items():
+            if unwanted(tag):
+                self._stopped[future].set()
+
+    @abstractmethod
     def size(self) -> int:
         """How many jobs can run at once just now."""
 
-    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]: ...
-
-    def outcome(self, future: Future[T]) -> T: ...
-
-    def hurry(self, future: Future[Any]) -> None:
-        """End a job early, if that can be done."""
-
+    @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def _start(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]: ...
 
-def executor_for(workers: int | None, scheduler: "Scheduler | None") -> Executor:
+    def _outcome(self, future: Future[Any]) -> Any:
+        return future.result()
+
+
+class _JobDeadline(Deadline):
+    """It also passes when its job is stopped. Another process gets a plain deadline in its place."""
+
+    def __init__(self, plain: Deadline, stopped: threading.Event) -> None:
+        super().__init__(plain.at, plain.is_users)
+        self._stopped = stopped
+
+    def within(self, seconds: float) -> Deadline:
+        return _JobDeadline(super().within(seconds), self._stopped)
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self._stopped.is_set() else super().remaining
+
+    def __reduce__(self) -> tuple[type[Deadline], tuple[float, bool]]:
+        return Deadline, (self.at, self.is_users)
+
+
+def job_queue(workers: int | None, scheduler: "Scheduler | None") -> JobQueue[Any]:
     if scheduler is not None and workers is not None:
         raise InputError("a cluster has its own workers: give a scheduler or a number of workers, not both")
-    return LocalExecutor(workers) if scheduler is None else DaskExecutor(scheduler)
+    return LocalQueue(workers) if scheduler is None else DaskQueue(scheduler)
 
 
-class LocalExecutor:
+class LocalQueue(JobQueue[Tag]):
     is_local = True
 
     def __init__(self, workers: int | None) -> None:
+        super().__init__()
         self._size = worker_count(workers)
         self._threads = ThreadPoolExecutor(self._size)
-        self._stops: dict[Future[Any], threading.Event] = {}
 
     def size(self) -> int:
         return self._size
 
-    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]:
-        stop = threading.Event()
-        future = self._threads.submit(job, stop.is_set, *arguments)
-        self._stops[future] = stop
-        return future
-
-    def outcome(self, future: Future[T]) -> T:
-        del self._stops[future]
-        return future.result()
-
-    def hurry(self, future: Future[Any]) -> None:
-        self._stops[future].set()
+    def _start(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return self._threads.submit(job, *arguments)
 
     def close(self) -> None:
-        for stop in self._stops.values():
-            stop.set()
+        self.stop(lambda _: True)
         self._threads.shutdown(cancel_futures=True)
-
-
-def _never() -> bool:
-    return False
 
 
 def _is_no_cancellation(record: logging.LogRecord) -> bool:
@@ -120,20 +147,21 @@ def _connect(scheduler: "str | Cluster") -> Any:
     client: Callable[..., Any] = distributed.Client
     try:
         return _within(
-            tuning.DASK_CONNECT_SECONDS + 1,
-            lambda: client(scheduler, timeout=tuning.DASK_CONNECT_SECONDS, set_as_default=False),
+            CONNECT_SECONDS + 1,
+            lambda: client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False),
         )
     except Exception as error:
         reason = str(error.__cause__ or error).strip().split("\n")[0]
         raise InputError(f"no Dask scheduler answers at {address}: {reason}") from None
 
 
-class DaskExecutor:
+class DaskQueue(JobQueue[Tag]):
     """A client or a cluster that the caller gives stays open afterwards."""
 
     is_local = False
 
     def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__()
         if find_spec("distributed") is None:
             raise InputError('a scheduler needs Dask: run pip install ".[cluster]" in the hatsolve checkout')
         from distributed import Client
@@ -161,9 +189,9 @@ class DaskExecutor:
         self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
-        if time.monotonic() > self._counted_at + tuning.DASK_RECOUNT_SECONDS:
+        if time.monotonic() > self._counted_at + RECOUNT_SECONDS:
             try:
-                size = sum(self._client.nthreads(callback_timeout=tuning.DASK_SILENT_SECONDS).values())
+                size = sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values())
             except Exception:
                 raise SchedulerLost(self._address) from None
             if not size and self._size != 0:
@@ -171,14 +199,14 @@ class DaskExecutor:
             self._size, self._counted_at = size, time.monotonic()
         return self._size or 0
 
-    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]:
+    def _start(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
         try:
-            future: Future[T] = self._executor.submit(job, _never, *arguments)
+            future: Future[Any] = self._executor.submit(job, *arguments)
         except Exception:
             raise SchedulerLost(self._address) from None
         return future
 
-    def outcome(self, future: Future[T]) -> T:
+    def _outcome(self, future: Future[Any]) -> Any:
         from distributed import KilledWorker
 
         try:
@@ -186,7 +214,7 @@ class DaskExecutor:
         except HatsolveError:
             raise
         except KilledWorker:
-            raise JobLost from None
+            return None
         except (CancelledError, OSError):
             raise SchedulerLost(self._address) from None
         except Exception as error:
@@ -195,14 +223,11 @@ class DaskExecutor:
                 "the scheduler and every worker need the same hatsolve as this machine"
             ) from None
 
-    def hurry(self, future: Future[Any]) -> None:
-        """Dask cannot stop a running job, which ends at its own deadline."""
-
     def close(self) -> None:
         with suppress(Exception):  # The scheduler may be gone.
             # Both ways withdraw the jobs that have not begun.
             end = self._client.close if self._owns_client else partial(self._executor.shutdown, wait=False)
-            _within(tuning.DASK_CONNECT_SECONDS / 2, end)
+            _within(CONNECT_SECONDS / 2, end)
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
