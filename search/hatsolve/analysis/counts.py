@@ -26,7 +26,9 @@ from hatsolve.model.goals import Question
 from hatsolve.model.occurring import require_deals
 from hatsolve.model.restrictions import Latin, Lopsided, require_applicable
 from hatsolve.model.winners import require_suit_game
-from hatsolve.solving import settle
+from hatsolve.portfolio.schedule import AUTO
+from hatsolve.portfolio.tasks import context_for
+from hatsolve.runtime.steps import finish
 
 COUNTED_DEALS = Limit("COUNTED_DEALS", 2**14, "deals")
 TABLE_BITS = Limit("TABLE_BITS", 200, "bits for a strategy")
@@ -96,14 +98,22 @@ def _require_countable(game: Game, restriction: Latin | Lopsided | None, up_to: 
 
 
 def _is_plainly_lost(game: Game, deadline: Deadline) -> bool:
+    """A bound is tried here first, so that a game which none refutes needs no verifier."""
     claim = Claim(game)
-    quick = (engine for engine in (COUNTING, POLYNOMIAL) if engine.applies(claim) and engine.quick(claim))
-    return any(settle(Decide(game), deadline=deadline, engine=e.name).status is Status.LOSS for e in quick)
+    for engine in (COUNTING, POLYNOMIAL):
+        if engine.applies(claim) and engine.quick(claim):
+            search = engine.search(claim, context_for(engine, 0, deadline))
+            if finish(search) is not None and _is_proved_lost(game, deadline, engine.name):
+                return True
+    return False
 
 
-def _is_proved_lost(game: Game, deadline: Deadline) -> bool:
+def _is_proved_lost(game: Game, deadline: Deadline, engine: str = AUTO) -> bool:
     """The engines refute a game far sooner than a count finds nothing."""
-    return settle(Decide(game), deadline=deadline.within(tuning.SECONDS_TO_REFUTE)).status is Status.LOSS
+    from hatsolve.solving import settle
+
+    soon = deadline.within(tuning.SECONDS_TO_REFUTE)
+    return settle(Decide(game), deadline=soon, engine=engine).status is Status.LOSS
 
 
 def require_small(game: Game) -> None:

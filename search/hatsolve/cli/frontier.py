@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.saving import print_outcome
+from hatsolve.cli.stopping import silence_alarm
 
 if TYPE_CHECKING:
     from hatsolve.analysis.frontier import Frontier

@@ -12,9 +12,8 @@ from typing import Any, NoReturn
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError, InternalError
 from hatsolve.base.version import __version__
-from hatsolve.cli.alarm import alarm
 from hatsolve.cli.output import Exit, Notices, long_notice, notice, print_json
-from hatsolve.cli.stopping import stopping_gently
+from hatsolve.cli.stopping import alarm, stopping_gently
 from hatsolve.cli.streams import guarded_streams, reserve_standard_descriptors
 from hatsolve.cli.vetting import (
     flattened,

@@ -8,10 +8,10 @@ from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.numbers import whole_number
-from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, progress_line
 from hatsolve.cli.saving import kept_fields, print_outcome, require_output, save_or_rescue
+from hatsolve.cli.stopping import silence_alarm
 from hatsolve.cli.verify import answer_verdict
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.cli.alarm import silence_alarm
+from hatsolve.cli.stopping import silence_alarm
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from hatsolve.base.deadline import Deadline
-from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
 from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
+from hatsolve.cli.stopping import silence_alarm
 from hatsolve.cli.subjects import users_function
 from hatsolve.runtime.pool import VERIFIERS
 

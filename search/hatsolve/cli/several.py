@@ -9,10 +9,10 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.files import new_files
 from hatsolve.check.ladder import Ladder
 from hatsolve.check.result import Result
-from hatsolve.cli.alarm import silence_alarm
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.searching import SearchOptions, is_proved, result_fields
+from hatsolve.cli.stopping import silence_alarm
 from hatsolve.formats.results import save
 from hatsolve.report.answer import describe_result, headline
 from hatsolve.report.wording import counted

@@ -1,4 +1,8 @@
-"""Makes Ctrl-C, SIGTERM and SIGHUP end a search as its time limit would, so that its work is saved."""
+"""How a command stops in time.
+
+A search watches its deadline, and Ctrl-C, SIGTERM and SIGHUP make that deadline pass, so its work is saved.
+Work that never looks at the clock, such as reading and building, is ended a little later by an alarm.
+"""
 
 import os
 import signal
@@ -6,11 +10,48 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.files import ENDING_SIGNALS
-from hatsolve.cli.alarm import ring_soon
 
 SIGNALS = (signal.SIGINT, *ENDING_SIGNALS)
+# A search that watches the clock has so long to end by itself.
+GRACE_SECONDS = 1.5
+
+
+def _can_ring() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def _ring(*_: object) -> None:
+    raise Overdue
+
+
+@contextmanager
+def alarm(seconds: float | None) -> Iterator[None]:
+    if not _can_ring():
+        yield
+        return
+    before = signal.signal(signal.SIGALRM, _ring)
+    if seconds is not None and 0 < seconds < 10**8:
+        signal.setitimer(signal.ITIMER_REAL, seconds + GRACE_SECONDS)
+    try:
+        yield
+    finally:
+        silence_alarm()
+        signal.signal(signal.SIGALRM, before)
+
+
+def silence_alarm() -> None:
+    """An answer that is in hand is saved and printed, however late."""
+    if _can_ring() and signal.getsignal(signal.SIGALRM) is _ring:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+
+def _ring_soon() -> None:
+    """As if the time limit had just passed."""
+    if _can_ring() and signal.getsignal(signal.SIGALRM) is _ring:
+        signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
 
 
 @contextmanager
@@ -26,7 +67,7 @@ def stopping_gently(*, ring: bool) -> Iterator[list[int]]:
         if len(caught) == 1:
             Deadline.cut_short = True
             if ring:
-                ring_soon()
+                _ring_soon()
             with suppress(OSError):  # Unlike `print`, this is safe in the middle of other output.
                 os.write(2, b"interrupted: keeping the work so far (Ctrl-C again quits at once)\n")
         elif number == signal.SIGINT:
