@@ -12,11 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from hatsolve.base.errors import InputError
-from hatsolve.check.reading.results import load
-from hatsolve.formats.outlines import is_outline, outline_of
-from hatsolve.formats.results import save
-from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.formats.graphs import WORD
+from hatsolve.formats.outlines import is_outline, outline_of
+from hatsolve.formats.results import load, save
+from hatsolve.report.census_page import PICTURES, write_census_page
 from hatsolve.survey.audit import audit_folder
 from hatsolve.survey.folder import OUTLINE_NAME
 from hatsolve.survey.table import RESULT_NAME, TABLE_NAME, CensusRow, read_table, write_table

@@ -5,16 +5,45 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
+import msgspec
+
 from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificate import Certificate, Refutation, SolverWord
+from hatsolve.check.certificates.affine import Affine
+from hatsolve.check.certificates.chain import Box, Chain, Drop
 from hatsolve.check.certifying import check_certificate
+from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.strategies import check_strategy
+from hatsolve.engines.rules.teams import ring_team
 from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.portfolio.schedule import SCHEDULE
 from hatsolve.portfolio.tasks import context_for
 from hatsolve.runtime.jobs import LocalQueue
 from hatsolve.runtime.pool import wait_for_any
 from hatsolve.runtime.steps import Finding, Need, work_of
+from soundness.documents import document, statement_in
+
+
+def ring(players):
+    """The win of two-color players, each of whom sees the next."""
+    return Affine((ring_team(tuple(players), 2, False, 1, 1),))
+
+
+def leaves(removed, loss):
+    return Chain((Drop(removed),), loss)
+
+
+def components(*parts):
+    """The loss of parts that see only earlier ones, each given as its players and its loss."""
+    return Chain(tuple(Box(*part) for part in reversed(parts[1:])), parts[0][1])
+
+
+def product(left, right, game):
+    """Two wins glued at their first player, each given as its players, that player's hats, and the win."""
+    keys = ("players", "colors", "guesses", "win")
+    sides = [dict(zip(keys, side, strict=True)) for side in (left, right)]
+    stored = msgspec.to_builtins({"kind": "product", "left": sides[0], "right": sides[1]})
+    return statement_in(document(game_to_data(game), win=stored)).win
 
 
 def engine_named(name, claim):

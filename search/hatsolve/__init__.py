@@ -22,7 +22,7 @@ _HOMES = {
     "solving": "hat_number solve",
     "report.exporting": "export",
     "model.restrictions": "Fixed Irreducible Latin Linear Lopsided Symmetric Using",
-    "check.reading.results": "load",
+    "formats.results": "load",
     "check.result": "Result",
     "check.statement": "Status",
     "model.strategy": "Rule Tables",
@@ -39,11 +39,11 @@ if TYPE_CHECKING:
     from hatsolve.base.errors import InputError as InputError
     from hatsolve.base.errors import InternalError as InternalError
     from hatsolve.base.errors import LimitError as LimitError
-    from hatsolve.check.reading.results import load as load
     from hatsolve.check.result import Result as Result
     from hatsolve.check.statement import Status as Status
     from hatsolve.explaining.explanation import explain as explain
     from hatsolve.formats.models import read_model as read_model
+    from hatsolve.formats.results import load as load
     from hatsolve.latin.classifying import classify as classify
     from hatsolve.latin.classifying import winners_of as winners_of
     from hatsolve.model.families import ebert as ebert

@@ -23,13 +23,13 @@ from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Rejected
 from hatsolve.check.reading.claims import claim_to_data
-from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.check.verifier import Verdict
 from hatsolve.crosschecks.running import cross_checks
 from hatsolve.formats import results
 from hatsolve.formats.outlines import is_outline
+from hatsolve.formats.results import load
 from hatsolve.verifying import verdict_on
 
 log = logging.getLogger("hatsolve")

@@ -10,7 +10,6 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.chain import Chain, Drop
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.descent import Descent
-from hatsolve.check.certificates.leaves import Leaves
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.certificates.tables import Lookup
@@ -81,7 +80,7 @@ def test_a_win_that_is_lifted_twice_has_one_lift():
 def test_a_loss_that_descends_twice_has_one_descent(refuted, seed):
     fact = Fact.of(*refuted, "counting")
     evidence, lower = moved(fact, shuffled(nx.Graph([(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (0, 5)]), seed))
-    assert isinstance(evidence, Leaves) and isinstance(evidence.loss.loss, Counting)
+    assert evidence.kind == "chain" and isinstance(evidence.loss.loss, Counting)
     evidence, _ = moved(lower, shuffled(nx.complete_graph(3), seed))
     assert isinstance(evidence, Descent) and isinstance(evidence.loss, Counting)
     assert fact.portable.fit(Graph.of_networkx(nx.complete_graph(4))) is None

@@ -9,7 +9,7 @@ import pytest
 import hatsolve
 import oracle
 from hatsolve import Game, InputError, LimitError, Tables, graph_game
-from hatsolve.check.certificates.elimination import Elimination
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.elimination import bags_of, cheaper_bags, narrow_bags, score_by_elimination, width
 from hatsolve.check.score import score_tables
@@ -90,11 +90,13 @@ PAIRS = Game(colors=2, sees=[[1], [0], [3], [2]])
 ROWS = [[0, 1], [1, 0], [0, 0], [0, 0]]
 
 
-@pytest.mark.parametrize("order", [(), (0, 1, 2), (0, 1, 2, 2), (0, 1, 2, 4), (-1, 0, 1, 2), (0, 1, 2, 3, 3)])
+@pytest.mark.parametrize(
+    "order", [(0,), (0, 1, 2), (0, 1, 2, 2), (0, 1, 2, 4), (-1, 0, 1, 2), (0, 1, 2, 3, 3)]
+)
 def test_an_order_that_is_no_permutation_is_rejected(order):
-    assert check(Claim(PAIRS), Elimination((3, 1, 0, 2), ROWS))
+    assert check(Claim(PAIRS), Lookup(ROWS, (3, 1, 0, 2)))
     with pytest.raises(Rejected, match="each player exactly once"):
-        check(Claim(PAIRS), Elimination(order, ROWS))
+        check(Claim(PAIRS), Lookup(ROWS, order))
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_an_order_that_is_no_permutation_is_rejected(order):
 )
 def test_wrong_tables_are_rejected(game, rows, reason):
     with pytest.raises(Rejected, match=reason):
-        check(Claim(game), Elimination((0, 1, 2, 3), rows))
+        check(Claim(game), Lookup(rows, (0, 1, 2, 3)))
 
 
 def test_tables_of_another_game_are_rejected():
@@ -126,4 +128,4 @@ def test_an_order_that_is_too_wide_is_refused_with_its_width():
     game = graph_game(nx.balanced_tree(2, 5), colors=3)
     rows = [np.zeros(game.view_count(player), dtype=int).tolist() for player in range(63)]
     with pytest.raises(LimitError, match=r"an order of width 4\d needs .* HATSOLVE_MAX_BAG_COLORINGS"):
-        check(Claim(game), Elimination(tuple(range(63)), rows))
+        check(Claim(game), Lookup(rows, tuple(range(63))))

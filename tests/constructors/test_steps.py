@@ -13,7 +13,6 @@ from hatsolve import Game, InputError, graph_game
 from hatsolve.analysis.playing import colors_of, play
 from hatsolve.check.certificates.built import Built, Piece
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Take
@@ -22,7 +21,7 @@ from hatsolve.check.score import score_tables
 from hatsolve.check.subgames import Shape
 from hatsolve.constructions import WonGame
 from hatsolve.constructions.tabulating import spell_out
-from helpers import check
+from helpers import check, ring
 
 TRIANGLE = ((1,), (2,), (0,))
 
@@ -32,10 +31,10 @@ def clique(*colors, guesses=1):
 
 
 def pieces():
-    ring = WonGame(Result(game=Game(colors=2, sees=TRIANGLE), win=Ring((0, 1, 2))))
+    cycle = WonGame(Result(game=Game(colors=2, sees=TRIANGLE), win=ring((0, 1, 2))))
     watched = WonGame(Game(colors=2, sees=[[1], [0], [0, 1]]), strategy=[[0, 1], [1, 0], [0, 1, 1, 0]])
     uneven = [clique(3, 3, guesses=[2, 1]), clique(2, guesses=2), clique(4, 2, guesses=[2, 1])]
-    return [clique(2, 2), clique(2, 2), clique(3, 3, 3), ring, watched, clique(1), *uneven]
+    return [clique(2, 2), clique(2, 2), clique(3, 3, 3), cycle, watched, clique(1), *uneven]
 
 
 def random_step(rng, won, others):
@@ -85,7 +84,7 @@ def test_random_constructions_win_every_deal_and_play_as_their_tables_say():
 
 def piece(colors, sees="everyone", guesses=None, win=None):
     everyone = tuple(range(len(colors)))
-    win = win or (Clique if sees == "everyone" else Ring)(everyone)
+    win = win or (Clique if sees == "everyone" else ring)(everyone)
     return Piece(Shape(colors, sees, guesses or (1,) * len(colors)), win)
 
 

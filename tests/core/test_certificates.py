@@ -15,24 +15,20 @@ from hatsolve import AtLeast, Game, Majority, Probability, Symmetry
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import SolverWord, Win
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.components import Component, Components
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.descent import Descent
 from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.certificates.layer_hall import LayerHall
 from hatsolve.check.certificates.layers import Layers
-from hatsolve.check.certificates.leaves import Leaves
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.local_lemma import LocalLemma
 from hatsolve.check.certificates.polynomial import Polynomial
-from hatsolve.check.certificates.product import Factor, Product
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.split import Part, Split
 from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.subgames import Shape
-from helpers import check, engine_named, run
+from helpers import check, components, engine_named, leaves, product, ring, run
 
 BOWTIE = nx.Graph([(0, 1), (0, 2), (1, 2), (0, 3), (0, 4), (3, 4)])
 DIRECTED_TRIANGLE = Game(colors=2, sees=[[1], [2], [0]])
@@ -61,7 +57,7 @@ def examples():
         "product": on(BOWTIE, 4),
     }
     blind = Game(colors=2, sees=[[], [0], [0, 1]])
-    alone = [Component((player,), Counting()) for player in range(3)]
+    alone = [((player,), Counting()) for player in range(3)]
     triangle = on(nx.complete_graph(3), 4)
     return {name: (game, found_by(name, game)) for name, game in solved.items()} | {
         "counting": (triangle, Counting()),
@@ -70,11 +66,11 @@ def examples():
         "layers": (hatsolve.winkler(6, loss=1), solve_layers(hatsolve.winkler(6, loss=1))),
         "local-lemma": (on(nx.cycle_graph(4), 7), LocalLemma()),
         "clique": (on(nx.complete_graph(3), [2, 3, 6]), Clique((0, 1, 2))),
-        "ring": (DIRECTED_TRIANGLE, Ring((0, 1, 2))),
+        "ring": (Game(colors=2, sees=[[1], [2], [3], [0]]), ring((0, 1, 2, 3))),
         "lift": (on(nx.path_graph(3), 2), pair),
         "descent": (on(nx.path_graph(3), 4), Descent(shape(triangle), (0, 1, 2), Counting())),
-        "leaves": (path, Leaves((0, 2), Counting())),
-        "components": (blind, Components(tuple(alone))),
+        "leaves": (path, leaves((0, 2), Counting())),
+        "components": (blind, components(*alone)),
     }
 
 
@@ -137,9 +133,13 @@ def alone(*players):
 
 K2 = hatsolve.suits(2)
 PROPER_K2 = K2.replace(colors=3, deals="proper")
-ONE_GUESS = Factor((0, 1), 2, 1, Clique((0, 1)))
-OTHER_GUESS = Factor((0, 2), 2, 1, Clique((0, 1)))
+ONE_GUESS = ((0, 1), 2, 1, Clique((0, 1)))
+OTHER_GUESS = ((0, 2), 2, 1, Clique((0, 1)))
 STAR = on(nx.star_graph(2), [4, 2, 2])
+
+
+def glued(game, left, right):
+    return game, product(left, right, game)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ STAR = on(nx.star_graph(2), [4, 2, 2])
         (PROPER_K2, Counting()),
         (PROPER_K2, Hall()),
         (PROPER_K2, Polynomial((0, 1))),
-        (PROPER_K2, Leaves((0,), Counting())),
+        (PROPER_K2, leaves((0,), Counting())),
         (PROPER_K2, Split(alone(0, 1))),
         (PROPER_K2, Descent(Shape.of(PROPER_K2), (0, 1), Counting())),
         (PROPER_K2, Hall([0, 4, 8])),
@@ -158,36 +158,33 @@ STAR = on(nx.star_graph(2), [4, 2, 2])
         (K2, Hall([-1, 3, 7])),
         (K2, Polynomial((0,))),
         (K2, Polynomial((0, 0))),
-        (K2, Leaves((0,), Counting())),
+        (K2, leaves((0,), Counting())),
         (K2, Split(alone(0))),
         (K2, Split(alone(0, 1))),
         (K2, Split((Part((0,), 0, Counting()), *alone(1)))),
         (K2, Split((Part((0,), -1, Counting()), *alone(1)))),
-        (K2, Components((Component((0,), Counting()),))),
-        (K2, Components(tuple(Component((p,), Counting()) for p in (0, 1)))),
+        (K2, components(((0,), Counting()))),
+        (K2, components(*(((p,), Counting()) for p in (0, 1)))),
         (K2, Descent(Shape.of(K2.replace(colors=3)), (0, 1), Counting())),
         (K2, Descent(Shape((2, 2), ((), ()), (1, 1)), (0, 1), Polynomial((0, 1)))),
         (K2, Descent(Shape((2,), ((),), (1,)), (0, 0), Counting())),
         (K2, LayerHall([(2,), (2,), (2,)])),
-        (K2.replace(colors=3, guesses=[2, 1]), Leaves((1,), Counting())),
-        (K2.replace(colors=3, guesses=[2, 1]), Leaves((0,), Counting())),
+        (K2.replace(colors=3, guesses=[2, 1]), leaves((1,), Counting())),
+        (K2.replace(colors=3, guesses=[2, 1]), leaves((0,), Counting())),
         (DIRECTED_TRIANGLE, Polynomial((0, 1, 2))),
         (DIRECTED_TRIANGLE, Split(alone(0, 1, 2))),
         # The product of two negative factors is positive, though the chain is not.
         (on(nx.disjoint_union(*[nx.complete_graph(3)] * 2), 2), Polynomial(tuple(range(6)))),
-        (STAR, Leaves((0, 1), Counting())),
-        (K2.replace(colors=3), Ring((0, 1))),
+        (STAR, leaves((0, 1), Counting())),
+        (K2.replace(colors=3), ring((0, 1))),
         (K2.replace(colors=3), Clique((0, 1, 1))),
         (K2.replace(colors=[2, 9], guesses=[1, 4]), Clique((0, 1))),
         (Game(colors=2, sees=[[1], []]), Clique((0, 1))),
-        (Game(colors=2, sees=[[1], []]), Ring((0, 1))),
-        (Game(colors=2, sees=[[]]), Ring((0,))),
-        (STAR.replace(colors=[5, 2, 2]), Product(ONE_GUESS, OTHER_GUESS)),
-        (K2.replace(colors=[4, 2]), Product(ONE_GUESS, ONE_GUESS)),
-        (
-            STAR.replace(colors=9),
-            Product(*(Factor((0, p), 3, 3, Clique((0,))) for p in (1, 2))),
-        ),
+        (Game(colors=2, sees=[[1], []]), ring((0, 1))),
+        (Game(colors=2, sees=[[]]), ring((0,))),
+        glued(STAR.replace(colors=[5, 2, 2]), ONE_GUESS, OTHER_GUESS),
+        glued(K2.replace(colors=[4, 2]), ONE_GUESS, ONE_GUESS),
+        glued(STAR.replace(colors=9), *(((0, p), 3, 3, Clique((0,))) for p in (1, 2))),
         (hatsolve.winkler(2, loss=0), Layers([["1", "1"]])),
         (hatsolve.winkler(2, loss=0), Layers([["2", "-1"]])),
         (hatsolve.winkler(2, loss=0), Layers([])),

@@ -12,8 +12,7 @@ import hatsolve
 import oracle
 from hatsolve import Game, Symmetry, tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.cubes import Base, Cube, Cubes, OneCube, require_cover
-from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.certificates.lrat import Cube, Lrat, OneCube, require_cover
 from hatsolve.check.claim import Claim, Rejected, Unproved
 from hatsolve.check.cnf.counts import can_order, keeps_order
 from hatsolve.engines.sat.conquest import Problem, attempt_cube, with_counts
@@ -54,11 +53,11 @@ def test_only_the_leaves_of_a_tree_cover(cubes, covers):
 
 
 def with_base(**changes):
-    return replace(LOSS, base=replace(LOSS.base, **changes))
+    return replace(LOSS, **changes)
 
 
 def with_symmetry(*symmetry):
-    return with_base(lrat=replace(LOSS.base.lrat, symmetries=(Symmetry(*symmetry),)))
+    return with_base(symmetries=(Symmetry(*symmetry),))
 
 
 SAME, SWAP = (0, 1, 2), (1, 0, 2)
@@ -73,7 +72,7 @@ SAME, SWAP = (0, 1, 2), (1, 0, 2)
         (replace(LOSS, cubes=(Cube((0,), Blob()),) * 2), "formula lacks"),
         (with_base(counted=(0, 1)), "only a counted"),
         (with_base(counted=(0, 2, 7)), "malformed"),
-        (with_base(lrat=replace(LOSS.base.lrat, proof=Blob())), "no proof of its own"),
+        (with_base(proof=Blob()), "no proof of its own"),
         (with_symmetry(SAME, (SWAP, SAME, SAME)), "upsets the ordered"),
         (with_base(ordered=(0,)), "upsets the ordered"),
     ],
@@ -95,15 +94,15 @@ def test_a_corrupted_certificate_is_rejected(loss, reason):
 )
 def test_colors_are_sorted_only_where_that_preserves_the_claim(claim, ordered, reason):
     with pytest.raises(Rejected, match=reason):
-        Base(PLAIN, ordered, ordered).build(claim)
+        replace(PLAIN, counted=ordered, ordered=ordered).build(claim)
 
 
 def test_the_proof_of_one_cube_does_not_serve_for_another():
-    claim, base = Claim(hatsolve.suits(2)), Base(PLAIN)
+    claim, base = Claim(hatsolve.suits(2)), PLAIN
     proof = finish(run_cadical(base.build(claim, (1, 2))[0], 0))
     OneCube(base, Cube((1, 2), proof)).check(claim)
     with pytest.raises(Rejected, match="LRAT proof"):
-        check(claim, Cubes(base, tuple(Cube(cube, proof) for cube in [(1, 2), (1, -2), (-1,)])))
+        check(claim, replace(base, cubes=tuple(Cube(cube, proof) for cube in [(1, 2), (1, -2), (-1,)])))
 
 
 def test_one_cube_is_no_loss_and_a_missing_proof_hides_no_wrong_one(tmp_path):
@@ -121,7 +120,9 @@ def test_one_cube_is_no_loss_and_a_missing_proof_hides_no_wrong_one(tmp_path):
 
 
 def test_counters_are_exact_and_frozen():
-    formula, counters = Base(PLAIN, (0,)).build(Claim(Game(colors=[2, 5], sees="everyone", guesses=[1, 5])))
+    formula, counters = replace(PLAIN, counted=(0,)).build(
+        Claim(Game(colors=[2, 5], sees="everyone", guesses=[1, 5]))
+    )
     with Glucose4(bootstrap_with=formula.clauses) as solver:
         for table in itertools.product((0, 1), repeat=5):
             choices = [1 + 2 * view + color for view, color in enumerate(table)]
@@ -140,7 +141,7 @@ def test_sorted_counts_and_symmetry_breaking_lose_no_winnable_game(seed):
         ordered += (player,) * can_order(game, (*ordered, player)) * ((seed >> player) % 4 > 0)
     options = breaking_symmetry(claim)
     options["symmetries"] = tuple(s for s in options["symmetries"] if keeps_order(s, ordered))
-    base = Base(Lrat("choices/1", None, **options), tuple(range(game.players)), ordered)
+    base = Lrat("choices/1", None, **options, counted=tuple(range(game.players)), ordered=ordered)
     with Glucose4(bootstrap_with=base.build(claim)[0].clauses) as solver:
         solver.conf_budget(20_000)
         assert len({solver.solve_limited(), oracle.winnable(game)} - {None}) <= 1
@@ -162,8 +163,8 @@ def test_cubes_that_run_long_are_split_again(cycle, wins, monkeypatch):
 @pytest.mark.parametrize(("colorings", "wins"), [(5, True), (6, False)])
 def test_cubes_settle_the_part_of_a_split(colorings, wins):
     claim = Claim(Game(colors=3, sees=[[1], [0]]), wins=colorings + (not wins), boundary=(0, 1))
-    evidence = conquer(Problem.of(claim, Base(PLAIN, (0, 1), (0, 1))))
-    assert isinstance(evidence, Cubes) != wins
+    evidence = conquer(Problem.of(claim, replace(PLAIN, counted=(0, 1), ordered=(0, 1))))
+    assert isinstance(evidence, Lrat) != wins
     assert wins or not check(claim, evidence)
 
 

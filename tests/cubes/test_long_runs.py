@@ -152,7 +152,7 @@ def test_a_hard_part_of_a_split_goes_to_the_cubes(tmp_path):
         command = ["solve", "K2,3", "--colors", "4", "--engine", "split", "-o", "loss.json"]
         subprocess.run([sys.executable, "-m", "hatsolve", *command], cwd=tmp_path, check=True)
     loss = hatsolve.load(tmp_path / "loss.json").loss
-    assert isinstance(loss, Split) and "cubes" in {part.loss.kind for part in loss.parts}
+    assert isinstance(loss, Split) and any(getattr(part.loss, "cubes", ()) for part in loss.parts)
 
 
 @pytest.mark.parametrize("name", ["cubes", "split", "tightness"])

@@ -23,7 +23,9 @@ def exported(cli, name):
 @pytest.mark.parametrize("name", ["cubes", "split", "tightness"])
 def test_each_proof_refutes_its_formula_and_leaves_no_gap(cli, name):
     manifest = exported(cli, name)
-    leaves = [step["step"] for step in manifest["steps"] if step["kind"] in ("lrat", "one-cube")]
+    parents = {step["premise_of"] for step in manifest["steps"]}
+    proved = [step["step"] for step in manifest["steps"] if step["kind"] in ("lrat", "one-cube")]
+    leaves = [step for step in proved if step not in parents]
     assert leaves and [entry["step"] for entry in manifest["proofs"]] == leaves
     for entry in manifest["proofs"]:
         formula, proof = CNF(from_file=f"{name}/{entry['formula']}"), Path(name, entry["proof"]).read_bytes()

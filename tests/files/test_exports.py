@@ -14,11 +14,11 @@ from pysat.solvers import Solver
 import hatsolve
 from hatsolve import Game, Result, Status
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.components import Component, Components
 from hatsolve.check.cnf.lrat import check_refutation
 from hatsolve.formats.exports import module
 from hatsolve.formats.exports.cards import cards
 from hatsolve.report.exporting import export
+from helpers import components
 
 
 def cells(result):
@@ -142,7 +142,7 @@ def test_a_loss_gives_a_formula_and_its_proof(cli):
 def test_a_proof_inside_a_tree_is_chosen_by_part(cli):
     pair = hatsolve.solve(Game(colors=[3, 3], sees="everyone"), engine="sat").loss
     game = Game(colors=3, sees=[[1], [0], [3], [2]])
-    tree = Components((Component((0, 1), pair), Component((2, 3), pair)))
+    tree = components(((0, 1), pair), ((2, 3), pair))
     hatsolve.save(Result(game=game, status=Status.LOSS, loss=tree), "tree.json")
     assert "--part 0..1" in cli("export", "tree.json", "-o", "f.cnf").err
     for name in ("f.cnf", "f.lrat"):

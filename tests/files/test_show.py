@@ -7,16 +7,16 @@ import pytest
 import hatsolve
 from hatsolve import Game, Result, Status, Tables
 from hatsolve.check.certificate import SolverWord
-from hatsolve.check.certificates.components import Component, Components
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.report import assessment
+from helpers import components
 
 PAIR = Game(colors=[2, 2], sees="everyone")
 WIN = Result(game=PAIR, strategy=Tables(PAIR, [[0, 1], [1, 0]]))
 TREE = Result(
     game=Game(colors=3, sees=[[1], [0], [3], [2]]),
     status=Status.LOSS,
-    loss=Components((Component((0, 1), Counting()), Component((2, 3), Counting()))),
+    loss=components(((0, 1), Counting()), ((2, 3), Counting())),
     certified=True,
 )
 
@@ -51,7 +51,7 @@ def test_a_result_is_checked_and_its_argument_told(cli):
     hatsolve.save(TREE, "r.json.gz")
     out = cli("show", "r.json.gz").out
     assert out.startswith("Valid. Loss")
-    assert "The part with players 2, 3 loses" in out
+    assert "With 3 colors, players 2, 3 lose" in out
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_slow_check_leaves_the_result_unchecked(cli, monkeypatch, setting, val
     hatsolve.save(TREE, "r.json")
     out = cli("show", "r.json").out
     assert out.startswith("Unchecked")
-    assert "  components\n    counting\n    counting\n" in out
+    assert "  chain\n    counting\n    counting\n" in out
     assert "<strong>Unchecked" in TREE._repr_html_()
 
 

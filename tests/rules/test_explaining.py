@@ -12,13 +12,13 @@ import pytest
 import hatsolve
 from hatsolve import Game, InputError, Tables, constructions, explain, graph_game, winkler
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.claim import Claim
 from hatsolve.constructions.tabulating import spell_out
 from hatsolve.engines.rules.textbook import best_rule
 from hatsolve.model.deals import view_colors
 from hatsolve.model.goals import EVERYONE, AtLeast
 from hatsolve.model.strategy import tabulate
+from helpers import ring
 
 
 def tables_of(game, guess):
@@ -80,7 +80,7 @@ def textbook(game):
         textbook(graph_game(nx.barbell_graph(4, 1), colors=4).replace(goal=AtLeast(2))),
         textbook(graph_game(nx.complete_graph(4), colors=5).replace(goal=EVERYONE)),
         (Game(colors=[2, 4, 4, 3], sees="everyone"), Clique((0, 1, 2))),
-        (Game(colors=2, sees=[[1], [2], [3], [0]]), Ring((0, 1, 2, 3))),
+        (Game(colors=2, sees=[[1], [2], [3], [0]]), ring((0, 1, 2, 3))),
     ],
 )
 def test_renamed_teams_are_recognized(game, win):

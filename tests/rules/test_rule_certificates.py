@@ -13,8 +13,8 @@ from hatsolve.check.certificates.barrier import Barrier
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.counts_chain import CountsChain
-from hatsolve.check.certificates.counts_lrat import CountsLrat
-from hatsolve.check.certificates.hamming import HammingTeam
+from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.unrestricted import Unrestricted
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.counted import tally_count
@@ -154,11 +154,11 @@ BROKEN = {
     "the same bet": (Claim(K2, ANONYMOUS), one_form(2, *PAIR)),
     "allow: fixed": (Claim(K2, (Fixed({}),)), one_form(2, *PAIR)),
     "allow: ebert": (Claim(ebert(3), wins=1), one_form(2, range(3), ALL_ZERO)),
-    "goal `ebert`": (Claim(Game(colors=2, sees=[[], []])), HammingTeam((0,))),
-    "all see each other": (Claim(P3.replace(goal=EBERT), wins=6), HammingTeam((0, 1, 2))),
-    "have two colors": (Claim(complete(3, 3, goal=EBERT), wins=20), HammingTeam((0, 1, 2))),
-    "power of 2": (Claim(ebert(2), wins=2), HammingTeam((0, 1))),
-    "code does not win": (Claim(ebert(3), wins=7), HammingTeam((0, 1, 2))),
+    "goal `ebert`": (Claim(Game(colors=2, sees=[[], []])), Syndrome(1, players=(0,))),
+    "needs complete sight": (Claim(P3.replace(goal=EBERT), wins=6), Syndrome(2, players=(0, 1, 2))),
+    "2 colors": (Claim(complete(3, 3, goal=EBERT), wins=20), Syndrome(2, players=(0, 1, 2))),
+    "too few players": (Claim(ebert(2), wins=2), Syndrome(2, players=(0, 1))),
+    "falls short": (Claim(ebert(3), wins=7), Syndrome(2, players=(0, 1, 2))),
     "hold each player": (Claim(STAR), Barrier((0,), ((1,), (2,)))),
     "sees into": (Claim(STAR), Barrier((), ((0,), (1,), (2,), (3,)))),
     "leaves enough": (Claim(STAR), Barrier((), ((0, 1, 2, 3),))),
@@ -184,7 +184,7 @@ def test_a_broken_condition_is_rejected(reason):
 
 def test_a_proof_on_tallies_is_only_for_its_own_claim():
     lost = Claim(complete(4, 3, goal=Majority(1)), ANONYMOUS)
-    assert isinstance(proof := run(COUNTS_FORMULA, lost), CountsLrat)
+    assert isinstance(proof := run(COUNTS_FORMULA, lost), Lrat)
     assert holds(lost, proof)
     assert not holds(Claim(lost.game, COUNTS), proof)
     assert not holds(Claim(lost.game.replace(goal=Majority(4)), ANONYMOUS), proof)
@@ -197,4 +197,4 @@ def test_tables_of_counts_are_scored_as_play_scores_them(seed):
     game = complete(players, colors, goal=rng.choice([EBERT, EBERT, EVERYONE, AtLeast(1), Majority(1)]))
     answers, views = [*range(colors), *[None] * (game.goal == EBERT)], tally_count(players - 1, colors)
     win = Counts(tuple(tuple(rng.choices(answers, k=views)) for _ in range(rng.choice([1, players]))))
-    assert win.deals_won(game) == played(game, win)
+    assert win.weight_won(game) == played(game, win)

@@ -6,6 +6,7 @@ from pathlib import Path
 from hatsolve.check.blob import Blob
 from hatsolve.check.reading.results import result_from_data
 from hatsolve.check.verifier import verify_statement
+from hatsolve.formats.migrations import migrate
 
 
 def game(colors, sees="everyone", *, goal=1, **more):
@@ -37,6 +38,7 @@ def written(data, name="claim.json"):
 def statement_in(data):
     blobs = {name: Blob.of(text) for name, text in data.get("blobs", {}).items()}
     fields = json.loads(json.dumps({key: value for key, value in data.items() if key != "blobs"}))
+    migrate(fields, None)
     return result_from_data(fields, blobs, None)
 
 

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from hatsolve.check.certificate import Certificate, walk
-from hatsolve.check.reading.results import load
+from hatsolve.formats.results import load
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 RESULT_FILES = sorted(STORED.glob("*.json*"))

@@ -14,7 +14,6 @@ import pytest
 from pysat.solvers import Glucose4
 
 import hatsolve
-from hatsolve.check.certificates.cubes import Base
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.counts import keeps_order
@@ -83,7 +82,9 @@ def with_sorted_colors(claim, options, rng):
     """The formula that cubes share."""
     players = tuple(rng.sample(range(claim.game.players), rng.randint(1, claim.game.players)))
     kept = tuple(s for s in options.get("symmetries", ()) if keeps_order(s, players))
-    return Base(Lrat(ENCODING, None, **options | {"symmetries": kept}), players, players).build(claim)[0]
+    return Lrat(ENCODING, None, **options | {"symmetries": kept}, counted=players, ordered=players).build(
+        claim
+    )[0]
 
 
 def added_clauses(claim, rng):

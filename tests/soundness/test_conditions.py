@@ -17,7 +17,6 @@ from hatsolve.check.certificate import Node, walk
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.leaves import Leaves
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.certificates.sphere import Sphere
 from hatsolve.check.certifying import _digest
@@ -30,6 +29,7 @@ from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import score
 from hatsolve.check.verifier import verify_completion, verify_statement
 from hatsolve.model.features import Feature
+from helpers import leaves
 from soundness.documents import (
     at_most,
     between,
@@ -172,25 +172,25 @@ REJECTED = [
     ("do not all see each other", won(ONE_WAY, "clique", players=[0, 1])),
     ("less than 1", won(game([2, 3]), "clique", players=[0, 1])),
     *[("players is malformed", won(K2_3, "clique", players=p)) for p in ([], [0, 1, 1], [0, 2], [-1, 0, 1])],
-    ("players is malformed", won(K2, "ring", players=[0, 1, 0, 1])),
-    ("does not see the next", won(ONE_WAY, "ring", players=[0, 1])),
-    ("does not see the next", won(ONE_WAY, "ring", players=[1, 0])),
-    ("two colors", won(game([2, 3]), "ring", players=[0, 1])),
+    ("bets on two forms", won(K2, "ring", players=[0, 1, 0, 1])),
+    ("does not see the other hats", won(ONE_WAY, "ring", players=[0, 1])),
+    ("does not see the other hats", won(ONE_WAY, "ring", players=[1, 0])),
+    ("more colors than their team", won(game([2, 3]), "ring", players=[0, 1])),
     ("must place every player", won(K2, "lift", game=shape([2, 2]), players=[0], win=BOTH)),
     ("players is malformed", won(K2, "lift", game=shape([2, 2]), players=[0, 0], win=BOTH)),
     ("adds colors", won(game([2, 3]), "lift", game=shape([2, 2]), players=[0, 1], win=BOTH)),
     ("takes guesses away", won(K2_3, "lift", game=shape([3, 3], guesses=[2, 1]), players=[0, 1], win=BOTH)),
     ("takes sight away", won(ONE_WAY, "lift", game=shape([2, 2]), players=[0, 1], win=BOTH)),
     ("less than 1", won(K2_3, "lift", game=shape([3, 3]), players=[0, 1], win=BOTH)),
-    ("the same player", won(STAR, "product", left=factor([0, 1]), right=factor([2, 0]))),
-    ("the same player", won(STAR, "product", left=factor([]), right=factor([]))),
+    ("players is malformed", won(STAR, "product", left=factor([0, 1]), right=factor([2, 0]))),
+    ("players is malformed", won(STAR, "product", left=factor([]), right=factor([]))),
     ("players is malformed", won(game([4, 2]), "product", left=factor([0, 1]), right=factor([0, 1]))),
-    ("a factor is empty", won(STAR, "product", left=factor([0, 1], guesses=0), right=factor([0, 2]))),
+    ("players is malformed", won(STAR, "product", left=factor([0, 1], guesses=0), right=factor([0, 2]))),
     (
-        "too many colors",
+        "too few colors",
         won(STAR | {"colors": [5, 2, 2]}, "product", left=factor([0, 1]), right=factor([0, 2])),
     ),
-    ("too few guesses", won(STAR, "product", left=factor([0, 1], 4, 2), right=factor([0, 2]))),
+    ("too many guesses", won(STAR, "product", left=factor([0, 1], 4, 2), right=factor([0, 2]))),
     ("less than 1", won(STAR, "product", left=factor([0, 1]), right=factor([0, 2], 3))),
     ("equal players", won(game([2, 3]), "layers", shares=[["1/2", "1/2"]])),
     ("equal players", won(game([2, 2], [[], []]), "layers", shares=[["1/2", "1/2"]])),
@@ -225,15 +225,15 @@ REJECTED = [
     ("does not rule out", lost(K2, "polynomial", order=[0, 1])),
     ("does not rule out", lost(game([1, 1, 1, 1], [[1], [0], [3], [2]]), "polynomial", order=[0, 1, 2, 3])),
     ("adds colors", lost(K2, "descent", game=shape([3, 3]), players=[0, 1], loss=COUNTING)),
-    ("players is malformed", lost(game([3, 3, 3]), "leaves", removed=[0, 0], loss=COUNTING)),
+    ("is no leaf", lost(game([3, 3, 3]), "leaves", removed=[0, 0], loss=COUNTING)),
     ("is no leaf", lost(K2, "leaves", removed=[0], loss=COUNTING)),
     ("is no leaf", lost(STAR, "leaves", removed=[0], loss=COUNTING)),
     ("is no leaf", lost(game([3, 3], guesses=[1, 2]), "leaves", removed=[0], loss=COUNTING)),
     ("is no leaf", lost(game([1, 2], [[], []]), "leaves", removed=[0], loss=COUNTING)),
     ("no player is left", lost(K2_3, "leaves", removed=[0, 1], loss=COUNTING)),
-    ("each player once", lost(game([2, 1], [[], []]), "components", parts=parts([0]))),
-    ("each player once", lost(ONE_WAY, "components", parts=parts([], [1], [0]))),
-    ("sees into a later one", lost(K2, "components", parts=parts([0], [1]))),
+    ("players who are left", lost(game([2, 1], [[], []]), "components", parts=parts([0]))),
+    ("players who are left", lost(ONE_WAY, "components", parts=parts([], [1], [0]))),
+    ("do cover the average", lost(K2, "components", parts=parts([0], [1]))),
     ("each player once", lost(K2, "split", parts=parts([0], most=1))),
     ("is negative", lost(K2, "split", parts=parts([0], [1], most=-1))),
     ("do not rule out a win", lost(K2, "split", parts=parts([0], [1], most=1))),
@@ -384,7 +384,7 @@ def test_elimination_refuses_what_playing_would():
 
 
 def test_a_cube_that_is_checked_ahead_has_its_flaw_named():
-    text = json.dumps([claim_to_data(Claim(PAIR)), {"lrat": kind("lrat", encoding="choices/1", proof=None)}])
+    text = json.dumps([claim_to_data(Claim(PAIR)), kind("lrat", encoding="choices/1", proof=None)])
     assert "ends before" in flaw_in_cube(text.encode(), (1,), Blob.of(b""))
 
 
@@ -398,7 +398,7 @@ def test_a_share_of_a_boundary_is_only_for_the_classic_game():
 def test_a_tree_in_memory_is_as_shallow_as_one_in_a_file():
     loss = Counting()
     for _ in range(70):
-        loss = Leaves((0,), loss)
+        loss = leaves((0,), loss)
     with pytest.raises(hatsolve.LimitError):
         list(walk(Claim(hatsolve.Game(colors=2, sees=[[]] * 80)), loss))
 

@@ -21,6 +21,7 @@ from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import restrictions_to_data
 from hatsolve.check.reading.results import result_from_data
 from hatsolve.check.verifier import verify_statement
+from hatsolve.formats.migrations import migrate
 from hatsolve.model.features import NONE, Feature
 from hatsolve.model.goals import Question
 from oracle import plain
@@ -178,6 +179,7 @@ def forged(data, result, rng):
 @pytest.mark.parametrize("file", [f for f in RESULT_FILES if f.stat().st_size < 4000], ids=lambda f: f.name)
 def test_no_forged_result_is_valid_and_false(file):
     (data, blobs), rng = read_document(file), random.Random(file.name)
+    migrate(data, None)
     result = result_from_data(data, blobs, None)
     assert verify_statement(result).valid
     if result.game.deal_space > MOST_DEALS:

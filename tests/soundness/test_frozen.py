@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from hatsolve import Symmetry
-from hatsolve.check.certificates.counts_lrat import tally_formula
-from hatsolve.check.certificates.cubes import Base
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.cnf.latin import completion_formula
+from hatsolve.check.cnf.tally_encoding import tally_formula
 from hatsolve.check.lines import line_states
 from hatsolve.check.outcomes import outcome_rows
 from hatsolve.check.reading.claims import claim_from_data
@@ -94,7 +93,7 @@ BUILDERS = {
         game([2] * 3, goal=chance_of(demand=2, wrong=1), weights=kind("chances", chances=[1, 3])), wins=45
     ),
     "counters": lambda: (
-        Base(Lrat("choices/1", None), (0, 1), (1,)).build(claim(game([3, 3])), (1, -2))[0].clauses
+        Lrat("choices/1", None, counted=(0, 1), ordered=(1,)).build(claim(game([3, 3])), (1, -2))[0].clauses
     ),
     "tallies": lambda: (
         tally_formula(claim(majority(4, 1, 3), kind("using", feature="counts", anonymous=True))).clauses

@@ -121,6 +121,7 @@ BY_DEAL = {"weights": kind("table", table=[1, 2, 3, 4])}
 ONE_RIGHT = game([2] * 3, goal=chance_of(demand=1, wrong=1))
 PAIRS = game([2] * 6, goal=chance_of(demand=4, wrong=2))
 LINE = queue(2, 2, goal="ebert")
+JUST_ONE = {"kind": "parts", "right": [1], "best": "chance"}
 PRICES = [[1, -1]] * 3
 THREE = [[0, 0], [0, 1], [1, 0]]
 
@@ -264,17 +265,28 @@ REJECTED = [
     ("falls short", at_least("53/64", EBERT_3 | BIASED, "syndrome", bits=2, lost=3)),
     ("falls short", at_least("7/8", ONE_RIGHT, "syndrome", bits=2)),
     ("falls short", at_least("49/64", PAIRS, "syndrome", bits=2, paired=True)),
-    ("falls short", at_least("7/8", EBERT_3, "tally-table", guesses=[0, None, 1])),
-    ("falls short", at_least("5/8", ALL_RIGHT | BIASED, "tally-table", guesses=[0, 0])),
-    ("falls short", at_least("1/4", EBERT_3, "tally-table", guesses=[0, 0, 0])),
-    ("one guess for each", at_least("1/4", EBERT, "tally-table", guesses=[0])),
-    *(("is no color", at_least("1/4", ALL_RIGHT, "tally-table", guesses=[0, g])) for g in (-1, 2, None)),
+    ("do not win enough", at_least("7/8", EBERT_3, "tally-table", guesses=[0, None, 1])),
+    ("do not win enough", at_least("5/8", ALL_RIGHT | BIASED, "tally-table", guesses=[0, 0])),
+    ("do not win enough", at_least("1/4", EBERT_3, "tally-table", guesses=[0, 0, 0])),
+    ("a guess for each", at_least("1/4", EBERT, "tally-table", guesses=[0])),
+    *(("is no color", at_least("1/4", ALL_RIGHT, "tally-table", guesses=[0, g])) for g in (-1, 2)),
+    ("do not win enough", at_least("1/4", ALL_RIGHT, "counts", tables=[[None, None]])),
+    ("nobody may pass", at_least("1/4", game([2, 2], goal=JUST_ONE), "counts", tables=[[0, None]])),
+    ("a guarantee by tables", won(game([2, 2], goal=JUST_ONE | {"best": None}), "counts", tables=[[0, 1]])),
+    ("this syndrome", at_least("1/2", EBERT_3 | {"guesses": [2, 1, 1]}, "syndrome", bits=1)),
+    ("this syndrome", at_least("1/4", EBERT | BIASED, "syndrome", bits=1, players=[0])),
+    ("summing out", won(game([2, 2], goal=2), "tables", tables=[[0, 1], [0, 1]], order=[0, 1])),
+    ("has no options", lost(K2, "lrat", encoding="tallies/1", proof="p", tight=True) | {"blobs": {"p": b""}}),
+    (
+        "encoding tallies/1",
+        at_most("1/2", EBERT, "lrat", encoding="tallies/1", proof="p") | {"blobs": {"p": b""}},
+    ),
     *(
-        ("tallies need", document)
+        case
         for other in ({"colors": [2, 3]}, {"sees": [[], []]}, BY_DEAL)
-        for document in (
-            at_least("1/2", EBERT | other, "tally-table", guesses=[0, 1]),
-            at_most("1/2", EBERT | other, "tally-prices", scale=3, prices=PRICES),
+        for case in (
+            ("counts need", at_least("1/2", EBERT | other, "tally-table", guesses=[0, 1])),
+            ("tallies need", at_most("1/2", EBERT | other, "tally-prices", scale=3, prices=PRICES)),
         )
     ),
     ("positive scale", at_most("1/4", EBERT, "tally-prices", scale=0, prices=PRICES)),
@@ -376,10 +388,7 @@ REJECTED = [
         for m in ([0, 1, 0], [0, 1, 0, 2], [0, 1, 0, -1])
     ),
     ("tells enough", sieve(path(2, 4, 2), HALVES[0], [0, 1, 0, 0])),
-    *(
-        ("do not cover", cubes(K2, *cases))
-        for cases in ([], [[1]], [[1], [1]], [[1], [-2]], [[1, 2], [-1, -2]])
-    ),
+    *(("do not cover", cubes(K2, *cases)) for cases in ([[1]], [[1], [1]], [[1], [-2]], [[1, 2], [-1, -2]])),
     ("ends before", cubes(K2, [1, 2], [1, -2], [-1])),
     ("no proof of its own", cubes(K2, [], proof="p")),
     *(("formula lacks", cubes(K2, [variable], [-variable])) for variable in (0, 99)),
@@ -449,10 +458,10 @@ REJECTED = [
     ("ends before", lost(K2, "counts-lrat", proof="p") | {"blobs": {"p": b""}} | using(anonymous=True)),
     ("the goal `ebert`", won(game([2, 2], [[], []]), "hamming", players=[0])),
     ("players is malformed", at_least("3/4", EBERT, "hamming", players=[0, 1, 1])),
-    ("do not all see", at_least("3/4", EBERT_3 | {"sees": [[]] * 3}, "hamming", players=[0, 1, 2])),
-    ("two colors", at_least("1/2", EBERT | {"colors": [3, 2]}, "hamming", players=[0])),
-    ("one place fewer", at_least("1/2", EBERT, "hamming", players=[0, 1])),
-    ("does not win so many", at_least("7/8", EBERT_3, "hamming", players=[0, 1, 2])),
+    ("needs complete sight", at_least("3/4", EBERT_3 | {"sees": [[]] * 3}, "hamming", players=[0, 1, 2])),
+    ("2 colors", at_least("1/2", EBERT | {"colors": [3, 2]}, "hamming", players=[0])),
+    ("too few players", at_least("1/2", EBERT, "hamming", players=[0, 1])),
+    ("falls short", at_least("7/8", EBERT_3, "hamming", players=[0, 1, 2])),
     ("do cover", lost(K2, "unrestricted", loss=COUNTING) | LINEAR),
     ("may avoid", pair(path(2, 4, 4, 2))),
     ("may avoid", pair(path(2, 4, 4, 2), [2, 2])),

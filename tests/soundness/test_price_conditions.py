@@ -8,14 +8,13 @@ import pytest
 from hatsolve import Game, Symmetry
 from hatsolve.base.errors import LimitError
 from hatsolve.check.certificate import kind_named, kind_names
-from hatsolve.check.certificates.cubes import Base
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.encoding import ENCODING, encode
 from hatsolve.check.lines import Pricing
 from hatsolve.check.reading.claims import claim_from_data, claim_to_data
-from hatsolve.check.reading.results import load
 from hatsolve.check.strategies import PLAYED
+from hatsolve.formats.results import load
 from hatsolve.model.features import Feature
 from hatsolve.model.restrictions import Linear
 from hatsolve.portfolio.schedule import SCHEDULE
@@ -140,10 +139,10 @@ def test_the_encoding_refuses(reason, claim, options):
 
 def test_only_the_formula_speaks_of_priced_lines():
     assert not PRICED.is_guarantee and Feature.PRICED_LINES not in PLAYED
-    assert {name for name in kind_names() if PRICED.features in kind_named(name).allows} == {"lrat", "cubes"}
+    assert {name for name in kind_names() if PRICED.features in kind_named(name).allows} == {"lrat"}
     assert {slot.engine.name for slot in SCHEDULE if slot.engine.applies(PRICED)} == {"sat", "cubes"}
     with pytest.raises(Rejected, match="does not allow: priced lines"):
-        Base(Lrat(ENCODING, None), (0,), (0,)).build(PRICED)
+        Lrat(ENCODING, None, counted=(0,), ordered=(0,)).build(PRICED)
 
 
 @pytest.mark.parametrize("claim", [Claim(PRICED.game), PRICED, LONELY])

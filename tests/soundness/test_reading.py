@@ -13,9 +13,8 @@ from hatsolve.check import blob, layers
 from hatsolve.check.certificates import affine
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.check.cnf.latin import completion_formula
-from hatsolve.check.reading.results import load
+from hatsolve.formats.results import load
 from soundness.documents import (
-    at_least,
     at_most,
     by_cases,
     by_lrat,
@@ -101,7 +100,7 @@ def test_malformed_data_is_refused(cause, data):
         ({"LITERALS": 1500}, "an irreducible", by_lrat(game([3] * 3)) | {"restriction": "irreducible"}),
         ({"COLORS": 2}, "this team", won(K2, "affine", teams=[TEAM | {"colors": 3}])),
         ({"CELLS": 3}, "linear forms needs 4", won(K2, "affine", teams=[TWO_FORMS])),
-        ({"CELLS": 7}, "linear forms needs 8", won(K2, "affine", teams=[TWO_FORMS])),
+        ({"CELLS": 17}, "linear forms needs 18", won(K2, "affine", teams=[TWO_FORMS | {"colors": 3}])),
         ({"LAYERS": 1}, "each color needs 2", won(K2, "counts", tables=[])),
         ({"LAYERS": 2}, "each color needs 3", won(K2, "counts", tables=[])),
         ({"LITERALS": 11}, "each color needs 12", won(K2, "counts", tables=[])),
@@ -128,8 +127,8 @@ def test_malformed_data_is_refused(cause, data):
             at_most(0, game([2, 2], goal="everyone"), "entropy", pairs=[], sizes=[[1, []]]),
         ),
         ({"ACYCLIC_TERMS": 1}, "needs 2", at_most(0, EBERT | {"sees": [[], []]}, "acyclic", players=[0, 1])),
-        ({"TALLIED_HATS": 3}, "needs 4", at_least(0, EBERT, "tally-table", guesses=[0, 0])),
-        ({"TALLIED_HATS": 5}, "needs 6", at_least(0, EBERT, "tally-table", guesses=[0, 0])),
+        ({"TALLIED_HATS": 3}, "needs 4", at_most(0, EBERT, "tally-prices", scale=1, prices=[])),
+        ({"TALLIED_HATS": 5}, "needs 6", at_most(0, EBERT, "tally-prices", scale=1, prices=[])),
         (
             {"PAIR_WORK": 1},
             "pair",

@@ -12,6 +12,7 @@ import pytest
 
 import hatsolve
 from hatsolve.algebra import group, group_recipes, named_groups
+from hatsolve.formats.migrations import RETIRED
 from soundness.examples import RESULT_FILES
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -19,12 +20,16 @@ PAGE = (DOCS / "certificates.md").read_text()
 VERIFY = """
 import json, sys
 from hatsolve.check import copies
-from hatsolve.check.reading.results import load
+from hatsolve.check.reading.container import read_document
 
 for files in json.loads(sys.argv[1]):
-    assert all(copies.verify_statement(load(file)).valid for file in files)
+    assert all(copies.verify_statement(copies.result_from_data(*read_document(f), None)).valid for f in files)
     print(json.dumps([name for name in sys.modules if name.startswith("hatsolve.")]))
 """
+
+
+def text(file):
+    return Path(file).read_text("latin-1")
 
 
 def listed():
@@ -36,6 +41,9 @@ def listed():
 def test_the_verifier_loads_just_the_listed_code():
     with_rule = [str(f) for f in RESULT_FILES if b'"kind":"rule"' in f.read_bytes()]
     others = [str(f) for f in RESULT_FILES if str(f) not in with_rule and f.stat().st_size < 20_000]
+    others = [
+        file for file in others if not RETIRED.keys() & set(re.findall(r'"kind":"([a-z-]+)"', text(file)))
+    ]
     command = [sys.executable, "-c", VERIFY, json.dumps([others, with_rule])]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     always, with_rules = ({name.split(".")[1] for name in json.loads(line)} for line in lines)

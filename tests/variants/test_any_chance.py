@@ -13,9 +13,9 @@ import hatsolve
 import helpers
 from hatsolve import Game, Status, Supply
 from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
+from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.tally_prices import TallyPrices
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
 from hatsolve.check.score import score_tables
@@ -186,11 +186,11 @@ def test_a_table_of_tallies_wins_what_it_says_and_no_prices_deny_it():
     for seed in range(60):
         game, rng = equal_players(seed), random.Random(seed)
         options = [*range(game.colors[0])] + [None] * game.goal.may_pass
-        drawn = TallyTable([rng.choice(options) for _ in tallies(game.players - 1, game.colors[0])])
+        drawn = Counts(([rng.choice(options) for _ in tallies(game.players - 1, game.colors[0])],))
         for win in (drawn, *(win for _, win in helpers.climb(TALLY_TABLES, BestChance(game), 4))):
             won = score_tables(game, spell_out(game, win)).weight_won
             assert helpers.check(Claim(game, wins=won), win)
-            with pytest.raises(Rejected, match="falls short"):
+            with pytest.raises(Rejected, match="do not win enough"):
                 helpers.check(Claim(game, wins=won + 1), win)
             prices = [(rng.randint(-2, 2), rng.randint(-2, 2)) for _ in tallies(game.players, game.colors[0])]
             assert TallyPrices(8, prices).bound(game) * total_weight(game) >= won

@@ -12,10 +12,10 @@ from hatsolve import Fixed, Game, InputError, Probability, Supply, Symmetry, ebe
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.acyclic import Acyclic
 from hatsolve.check.certificates.cases import Branch, Cases, Cover, Cut, Dual
+from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.entropy import Entropy
 from hatsolve.check.certificates.sphere import Sphere
 from hatsolve.check.certificates.syndrome import Syndrome
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
@@ -255,14 +255,14 @@ def test_syndrome():
 def test_tallies():
     game = wanting(3, demand=2).replace(weights=Chances([3, 1]))
     win, (level, loss) = (
-        TallyTable([0, 0, 0]),
+        Counts(([0, 0, 0],)),
         next(helpers.climb(PRICES, BestChance(game.replace(goal=EVERYONE)))),
     )
     check_certificate(Claim(game, wins=54), win)
-    rejects(Claim(game, wins=55), win, "falls short")
-    rejects(Claim(game), TallyTable([0, 0]), "one guess for each")
-    for guess in (-1, 2, None):
-        rejects(Claim(game), TallyTable([0, 0, guess]), "no color, or a pass")
+    rejects(Claim(game, wins=55), win, "do not win enough")
+    rejects(Claim(game), Counts(([0, 0],)), "a guess for each")
+    for guess in (-1, 2):
+        rejects(Claim(game), Counts(([0, 0, guess],)), "no color")
     claim = Claim(game.replace(goal=EVERYONE), wins=level)
     check_certificate(claim, loss)
     rejects(Claim(claim.game, wins=level - 1), loss, "does not rule out")

@@ -11,7 +11,6 @@ from hatsolve.analysis.antichains import ANY, FEWEST, Border, Vector
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, LimitError
 from hatsolve.base.files import PathLike, remove_drafts, require_path, set_aside
-from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.formats.frontiers import (
@@ -22,6 +21,7 @@ from hatsolve.formats.frontiers import (
     result_name,
     table_row,
 )
+from hatsolve.formats.results import load
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.runtime.locking import locked_folder

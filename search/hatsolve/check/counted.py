@@ -20,7 +20,7 @@ def require_countable(game: Game) -> None:
     what = "counting the hats of each color"
     limits.LAYERS.require(game.players * (game.colors[0] - 1), what)  # Quicker, and never more.
     limits.LAYERS.require(count := tally_count(game.players, game.colors[0]), what)
-    limits.LITERALS.require(count * game.colors[0] ** 2, what)
+    limits.LITERALS.require(count * game.colors[0] * min(game.players, game.colors[0]), what)
 
 
 def counts_anonymously(claim: Claim) -> bool:

@@ -34,6 +34,12 @@ class Span:
                 vector = {at: entry for at, entry in left.items() if entry}
             self.rows[first] = row
 
+    def __contains__(self, vector: Vector) -> bool:
+        larger = Span(self.modulus, ())
+        larger.rows = dict(self.rows)
+        larger.add(vector)
+        return larger.orders == self.orders
+
     @property
     def orders(self) -> list[int]:
         """Each member is one sum of multiples of the rows, with fewer than so many of each."""

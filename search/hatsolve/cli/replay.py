@@ -35,7 +35,7 @@ def command(
     Example: hatsolve replay outline.json -o full.json
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.check.reading.results import load
+    from hatsolve.formats.results import load
     from hatsolve.portfolio.replaying import replay
     from hatsolve.runtime.pool import worker_count
     from hatsolve.solving import long_run

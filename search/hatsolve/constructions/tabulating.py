@@ -14,17 +14,11 @@ from hatsolve.check.certificate import Win
 from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.built import Built
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.product import Product, factor_game
 from hatsolve.check.certificates.proper_clique import ProperClique
-from hatsolve.check.certificates.ring import Ring
-from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.tables import Lookup
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.claim import Claim
 from hatsolve.constructions.brackets import unmatched_colors
-from hatsolve.constructions.chances import said_for_chance
 from hatsolve.constructions.enacting import as_guesses, as_marks, enact, trimmed
 from hatsolve.constructions.textbook import RuleWin, affine_tables, said_by_rule
 from hatsolve.constructions.turns import InTurn, tables_in_turn
@@ -111,7 +105,7 @@ def _fitted(game: Game, players: Sequence[int], said: Mapping[int, Ints], deals:
 
 
 @guesses_on.register
-def _on_tables(win: Lookup | Elimination, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
+def _on_tables(win: Lookup, game: Game, players: Sequence[int], hats: Ints) -> list[Ints]:
     arrays = Tables(game, win.tables).arrays
     rows = (undigits(hats[list(game.sees[player])], view_colors(game, player)) for player in players)
     return [arrays[player][views].astype(np.int64) for player, views in zip(players, rows, strict=True)]
@@ -146,20 +140,8 @@ def _silent(game: Game, player: int, hats: Ints) -> Bools:
 
 
 @colors_named.register
-def _by_guesses(
-    win: Lookup | Elimination | Lift | Built | RuleWin, game: Game, player: int, hats: Ints
-) -> Bools:
+def _by_guesses(win: Lookup | Lift | Built | RuleWin, game: Game, player: int, hats: Ints) -> Bools:
     return as_marks(guesses_on(win, game, [player], hats)[0], game.colors[player])
-
-
-@colors_named.register
-def _by_ring(win: Ring, game: Game, player: int, hats: Ints) -> Bools:
-    if player not in win.players:
-        return _silent(game, player, hats)
-    place = win.players.index(player)
-    said = hats[win.players[place + 1 - len(win.players)]] ^ (place != 0)
-    named: Bools = said[:, None] == np.arange(2)
-    return named
 
 
 @colors_named.register
@@ -177,27 +159,6 @@ def _by_clique(clique: Clique, game: Game, player: int, hats: Ints) -> Bools:
     points = seen[:, None] + np.arange(game.colors[player]) * steps[player]
     inside: Bools = (points - start) % circle < arcs[player]
     return inside
-
-
-@colors_named.register
-def _by_product(product: Product, game: Game, player: int, hats: Ints) -> Bools:
-    shared, sides = product.left.players[0], []
-    halves = np.divmod(hats[shared], product.right.colors)
-    for factor, half in zip((product.left, product.right), halves, strict=True):
-        if player in factor.players:
-            side = factor_game(game, factor.players, factor.colors, factor.guesses)
-            side_hats = np.vstack([half, hats[list(factor.players[1:])]])
-            sides.append(colors_named(factor.win, side, factor.players.index(player), side_hats))
-    if player != shared:
-        return sides[0] if sides else _silent(game, player, hats)
-    pairs: Bools = sides[0][:, :, None] & sides[1][:, None, :]
-    return pairs.reshape(hats.shape[1], -1)[:, : game.colors[player]]
-
-
-@colors_named.register
-def _for_a_chance(win: Syndrome | TallyTable, game: Game, player: int, hats: Ints) -> Bools:
-    named: Bools = said_for_chance(win, game, player, hats)[:, None] == np.arange(game.colors[player])
-    return named
 
 
 colors_named.register(ProperClique, unmatched_colors)

@@ -8,14 +8,13 @@ import numpy as np
 
 from hatsolve.check.certificates.affine import Affine, Team
 from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.hamming import HammingTeam
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.tallies import tallies
-from hatsolve.constructions.codes import Hamming
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables
 
-RuleWin = Affine | Counts | HammingTeam
+RuleWin = Affine | Counts | Syndrome
 Formula = tuple[tuple[tuple[int, int], ...], int]  # Pairs of a source and a coefficient, and a constant.
 
 
@@ -54,9 +53,9 @@ def said_by_rule(win: RuleWin, game: Game, players: Sequence[int], hats: Ints) -
     elif isinstance(win, Counts):
         said = {player: [_by_counts(win, game, player, hats)] for player in players}
     else:
-        code, own = Hamming(len(win.players)), hats[list(win.players)]
-        places = (place for place, player in enumerate(win.players) if player in players)
-        said = {win.players[place]: [code.guesses(place, np.delete(own, place, axis=0))] for place in places}
+        team, place = win.team(game), {p: at for at, p in enumerate(win.players or range(game.players))}
+        own = hats[list(place)]
+        said = {p: [_by_syndrome(win, team, place[p], own)] for p in players if p in place}
     silent = [np.full(hats.shape[1], NO_COLOR)]
     return [np.stack(said.get(player, silent), axis=1).astype(np.int64) for player in players]
 
@@ -74,6 +73,18 @@ def _by_forms(win: Affine, game: Game, players: set[int], hats: Ints) -> dict[in
                 gap = arithmetic.times(arithmetic.inverse(terms[player]), arithmetic.minus(value, total))
                 guess = arithmetic.plus(hats[player], gap)
                 said[player].append(np.where(guess < game.colors[player], guess, NO_COLOR))
+    return said
+
+
+def _by_syndrome(win: Syndrome, game: Game, player: int, hats: Ints) -> Ints:
+    holder, labels = np.arange(game.players) // (1 + win.paired), 2**win.bits - 1
+    label = np.where(holder < win.copies(game) * labels, holder % max(1, labels) + 1, 0)
+    said = np.full(hats.shape[1], NO_COLOR)
+    if win.paired and player ^ 1 < game.players:
+        said = hats[player ^ 1] ^ player % 2
+    if label[player]:
+        seen = np.bitwise_xor.reduce(np.delete(hats * label[:, None], player, axis=0), axis=0) ^ win.lost
+        said = np.where(seen == 0, 1, np.where(seen == label[player], 0, said))
     return said
 
 

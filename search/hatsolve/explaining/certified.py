@@ -9,15 +9,11 @@ from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.built import Built
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.elimination import Elimination
-from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.certificates.last_wearer import LastWearer
 from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.product import Product, factor_game
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.running_sum import RunningSum
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.tables import Lookup
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Take, build
 from hatsolve.check.tallies import tallies
 from hatsolve.constructions.codes import Hamming
@@ -30,7 +26,17 @@ from hatsolve.explaining.style import Style
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR
 
-TOLD_IN_FULL = Built | Affine | Clique | Ring | HammingTeam | Lift | Product | Counts | TallyTable | InTurn
+
+def is_told_in_full(win: object) -> bool:
+    """Whether the words for this step are enough to play by."""
+    return isinstance(win, Built | Affine | Clique | Lift | Counts | InTurn) or _is_hamming_code(win)
+
+
+def _is_hamming_code(win: object) -> bool:
+    """Whether some players hold one label each, as in the rule `hamming`."""
+    if not isinstance(win, Syndrome) or win.paired or win.lost:
+        return False
+    return len(win.players) == (1 << win.bits) - 1
 
 
 def certificate_form(win: Win) -> tuple[str, str | None]:
@@ -44,37 +50,32 @@ def certificate_form(win: Win) -> tuple[str, str | None]:
             if None in names or not names
             else ("construction", " and ".join(sorted(map(str, names))))
         )
-    return ("counts", None) if isinstance(win, Counts | TallyTable) else ("construction", win.kind)
+    if isinstance(win, Counts):
+        return "counts", None
+    return "construction", "hamming" if _is_hamming_code(win) else win.kind
 
 
 def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
     match win:
         case Affine():
             yield from affine_words(win, game, style)
-        case Counts() | TallyTable():
+        case Counts():
             views = tallies(game.players - 1, game.colors[0])
-            tables = win.tables if isinstance(win, Counts) else [tuple(win.guesses)]
             rows = [
-                {v: (NO_COLOR if g is None else g,) for v, g in zip(views, t, strict=True)} for t in tables
+                {v: (NO_COLOR if g is None else g,) for v, g in zip(views, t, strict=True)}
+                for t in win.tables
             ]
             yield from count_words(rows * (game.players // len(rows)), style)
-        case HammingTeam():
+        case Syndrome() if _is_hamming_code(win):
             yield from rule_words(Hamming(len(win.players)), style)
             yield f"  Its players, from number 0 on, are {style.names(win.players)}."
-        case Ring():
-            yield (
-                f"The ring of {style.who(win.players)}: the first names the color of the next hat, "
-                "and each of the others the color that the next hat does not have."
-            )
         case Clique():
             yield from _clique_words(win, game, style)
         case Lift():
             yield from certificate_words(win.win, win.game.game(game), style.within(win.players))
-        case Product():
-            yield from _product_words(win, game, style)
         case Built():
             yield from _built_words(win, game, style)
-        case Lookup() | Elimination():
+        case Lookup():
             yield f"{style.says(range(game.players))} what tables in the certificate give."
         case RunningSum() | LastWearer():
             steps = defaultdict(list)
@@ -105,16 +106,6 @@ def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[str]:
     yield f"The sum rule. Take {total}, modulo {circle}."
     yield f"  Each names the color that would make it {'; '.join(bets)}."
     yield from style.legend(steps if set(steps.values()) != {1} else ())
-
-
-def _product_words(product: Product, game: Game, style: Style) -> Iterator[str]:
-    shared, base = product.left.players[:1], product.right.colors
-    parts = f"{style.math(f'{base}a + b')}, with {style.math(f'b < {base}')}"
-    yield f"The hat of {style.who(shared)} is read as {parts}. They guess each part in one of two games."
-    for factor, part in ((product.left, "a"), (product.right, "b")):
-        yield f"With {style.math(part)} as that hat:"
-        side = factor_game(game, factor.players, factor.colors, factor.guesses)
-        yield from (f"  {line}" for line in certificate_words(factor.win, side, style.within(factor.players)))
 
 
 def _built_words(win: Built, game: Game, style: Style) -> Iterator[str]:

@@ -18,7 +18,7 @@ from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.tabulating import NoTable, colors_named, spell_out
 from hatsolve.constructions.turns import InTurn, tables_in_turn
-from hatsolve.explaining.certified import TOLD_IN_FULL, certificate_form, certificate_words
+from hatsolve.explaining.certified import certificate_form, certificate_words, is_told_in_full
 from hatsolve.explaining.counting import as_counts
 from hatsolve.explaining.formulas import as_affine
 from hatsolve.explaining.known import rule_words
@@ -93,13 +93,13 @@ def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadl
         cause = fault if isinstance(fault, Rejected) else "it only proves that there is one"
         raise InputError(f"the certificate describes no strategy: {cause}") from None
     form, name = certificate_form(win)
-    holds_tables = any(kind.kind in ("tables", "elimination") for kind in kinds)
+    holds_tables = any(kind.kind == "tables" for kind in kinds)
     told = worded(game, "table" if holds_tables else form, partial(certificate_words, win, game), name)
     if (played := tables or spelled) is None:
         return told
     if holds_tables or spelled != played:
         return of_tables(game, played, deadline)
-    if form == "construction" and all(isinstance(kind, TOLD_IN_FULL) for kind in kinds):
+    if form == "construction" and all(map(is_told_in_full, kinds)):
         return told
     found = of_tables(game, played, deadline)
     if FORMS.index(found.form) <= FORMS.index(form):

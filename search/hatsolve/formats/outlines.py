@@ -6,18 +6,16 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.check.certificates.cubes import Cubes
 from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.cnf.encoding import ENCODING
 from hatsolve.check.result import Result
 
-Refuted = Lrat | Cubes
 
-
-def with_proofs_changed(result: Result, change: Callable[[Refuted], Refuted]) -> Result:
-    """The result with each `lrat` and `cubes` certificate replaced, however deep it lies."""
+def with_proofs_changed(result: Result, change: Callable[[Lrat], Lrat]) -> Result:
+    """The result with each `lrat` certificate replaced, however deep it lies."""
 
     def changed(value: Any) -> Any:
-        if isinstance(value, Refuted):
+        if isinstance(value, Lrat):
             return change(value)
         if isinstance(value, msgspec.Struct):
             parts = msgspec.structs.asdict(value)
@@ -27,11 +25,11 @@ def with_proofs_changed(result: Result, change: Callable[[Refuted], Refuted]) ->
     return dataclasses.replace(result, loss=changed(result.loss))
 
 
-def _without_proofs(loss: Refuted) -> Refuted:
+def _without_proofs(loss: Lrat) -> Lrat:
+    if loss.encoding != ENCODING:  # Only proofs on the players' choices are found again.
+        return loss
     replace = msgspec.structs.replace
-    if isinstance(loss, Lrat):
-        return replace(loss, proof=None)
-    return replace(loss, cubes=tuple(replace(cube, proof=None) for cube in loss.cubes))
+    return replace(loss, proof=None, cubes=tuple(replace(cube, proof=None) for cube in loss.cubes))
 
 
 def outline_of(result: Result) -> Result:
@@ -39,14 +37,14 @@ def outline_of(result: Result) -> Result:
     return dataclasses.replace(outline, certified=False, cross_checks=()) if is_outline(outline) else outline
 
 
-def lacks_proofs(loss: Refuted) -> bool:
-    return loss.proof is None if isinstance(loss, Lrat) else any(cube.proof is None for cube in loss.cubes)
+def lacks_proofs(loss: Lrat) -> bool:
+    return loss.encoding == ENCODING and not all([cube.proof for cube in loss.cubes] or [loss.proof])
 
 
 def is_outline(result: Result) -> bool:
-    found: list[Refuted] = []
+    found: list[Lrat] = []
 
-    def note(loss: Refuted) -> Refuted:
+    def note(loss: Lrat) -> Lrat:
         found.append(loss)
         return loss
 

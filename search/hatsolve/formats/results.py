@@ -1,4 +1,4 @@
-"""Writes result files. docs/formats.md describes them, and check/reading reads them."""
+"""Reads and writes result files. docs/formats.md describes them."""
 
 import gzip
 from collections.abc import Callable, Mapping
@@ -8,16 +8,18 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.files import PathLike, atomic_write
+from hatsolve.base.errors import InputError
+from hatsolve.base.files import PathLike, atomic_write, require_path, source_name
 from hatsolve.base.numbers import exact_text
 from hatsolve.base.version import __version__
 from hatsolve.check.blob import Blob
 from hatsolve.check.ladder import Value
-from hatsolve.check.reading.container import BLOBS_LINE, Document
+from hatsolve.check.reading.container import BLOBS_LINE, Document, read_document
 from hatsolve.check.reading.games import game_to_data, restrictions_to_data
-from hatsolve.check.reading.results import FORMAT
+from hatsolve.check.reading.results import FORMAT, result_from_data
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Statement
+from hatsolve.model.game import Game
 from hatsolve.model.strategy import Strategy, Tables
 
 PACK_ABOVE_CELLS = 2**20
@@ -25,6 +27,20 @@ PACK_ABOVE_CELLS = 2**20
 
 def value_to_data(value: Value | None) -> int | str | None:
     return None if value is None else int(value) if value.denominator == 1 else exact_text(value)
+
+
+def load(path: PathLike, *, game: Game | None = None) -> Result:
+    """Read a result file without checking it. With `game`, read its strategy as one for that game."""
+    from hatsolve.formats.migrations import migrate
+
+    require_path(path)
+    try:
+        data, blobs = read_document(path)
+        migrate(data, game)
+        return result_from_data(data, blobs, game)
+    except InputError as error:
+        name = source_name(path)
+        raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
 
 
 def save(result: Result, path: PathLike) -> None:

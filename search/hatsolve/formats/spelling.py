@@ -1,8 +1,8 @@
 """How spreadsheets and other programs spell numbers, errors and comments."""
 
 import re
-from functools import lru_cache
 from decimal import Decimal
+from functools import lru_cache
 
 NUMBER = re.compile(r"\+?[0-9]{1,18}(\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
 SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")

@@ -13,18 +13,17 @@ from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.base.files import PathLike, read_bytes, require_path, set_aside
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation
-from hatsolve.check.certificates.cubes import require_cover
+from hatsolve.check.certificates.lrat import require_cover
 from hatsolve.check.claim import Rejected, require
 from hatsolve.check.cnf.formula import Clause
 from hatsolve.check.ladder import Ladder
 from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import convert
-from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.sat.conquest import Problem
-from hatsolve.formats.results import write_document
+from hatsolve.formats.results import load, write_document
 from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier
 from hatsolve.runtime.locking import locked_folder

@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
 from hatsolve.check.ahead import flaw_in_cube
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.cubes import Cube, Cubes
+from hatsolve.check.certificates.lrat import Cube, Lrat
 from hatsolve.check.cnf.formula import Clause
 from hatsolve.engines.sat.conquest import Attempt, Problem, attempt_cube
 from hatsolve.model.strategy import Tables
@@ -32,7 +34,7 @@ NEAR_END = 10  # The end is near if the rest looks like at most so many times wh
 NEWS_SECONDS = 5.0  # Between two reports of progress.
 
 # Evidence, or why the problem was given up.
-Answer = Tables | Cubes | str
+Answer = Tables | Lrat | str
 
 
 def cube_job(
@@ -85,8 +87,9 @@ class CubeTree:
         known = self._done + min(self.open.values(), default=0.0)
         return self.seconds * (1 - self._done) / max(known, 1e-30)
 
-    def certificate(self) -> Cubes:
-        return Cubes(self.problem.base, tuple(Cube(cube, self.proofs[cube]) for cube in sorted(self.proofs)))
+    def certificate(self) -> Lrat:
+        cubes = tuple(Cube(cube, self.proofs[cube]) for cube in sorted(self.proofs))
+        return replace(self.problem.base, cubes=cubes)
 
 
 class _Leaf(NamedTuple):

@@ -7,8 +7,7 @@ from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.hamming import HammingTeam
-from hatsolve.check.certificates.ring import Ring
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.model.goals import EBERT
@@ -42,8 +41,9 @@ def _textbook_rule(result: Result) -> str | None:
     if game.players > RULE_NOTE_PLAYERS:
         return None
     if win is None and _is_hamming(result):
-        win = HammingTeam(tuple(range(2 ** ((game.players + 1).bit_length() - 1) - 1)))
-    if not isinstance(win, Affine | Clique | Counts | HammingTeam | Ring):
+        bits = (game.players + 1).bit_length() - 1
+        win = Syndrome(bits, players=tuple(range(2**bits - 1)))
+    if not (isinstance(win, Affine | Clique | Counts) or (isinstance(win, Syndrome) and win.players)):
         return None
     from hatsolve.explaining.certified import certificate_words
     from hatsolve.explaining.style import Style

@@ -7,14 +7,13 @@ import msgspec
 
 from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
-from hatsolve.check.certificates.cubes import Base, Cubes
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.result import Result
 from hatsolve.check.verifier import Verdict
 from hatsolve.engines.sat.conquest import Problem
 from hatsolve.formats.exports.proofs import nodes_of_loss
-from hatsolve.formats.outlines import Refuted, is_outline, lacks_proofs, with_proofs_changed
+from hatsolve.formats.outlines import is_outline, lacks_proofs, with_proofs_changed
 from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.runtime.pool import wait_for_any
@@ -33,27 +32,28 @@ def replay(
     problems = {
         id(loss): _problem(node.claim, loss)
         for node in nodes_of_loss(outline)
-        if isinstance(loss := node.certificate, Refuted) and lacks_proofs(loss)
+        if isinstance(loss := node.certificate, Lrat) and lacks_proofs(loss)
     }
     failure = _conquer({p.key: p for p in problems.values()}, cubes, deadline, progress)
     if failure is not None:
         return outline, failure
 
-    def filled(loss: Refuted) -> Refuted:
+    def filled(loss: Lrat) -> Lrat:
         found = cubes.answers[problems[id(loss)].key] if id(loss) in problems else loss
-        if isinstance(loss, Lrat) and isinstance(found, Cubes) and len(found.cubes) == 1:
+        assert isinstance(found, Lrat)
+        if not loss.cubes and len(found.cubes) == 1:
             return msgspec.structs.replace(loss, proof=found.cubes[0].proof)
-        return found if isinstance(found, Cubes) else loss
+        return found
 
     verdict = verify_in_time(full := with_proofs_changed(outline, filled), deadline)
     return replace(full, certified=verdict.valid, cross_checks=verdict.cross_checks), verdict
 
 
-def _problem(claim: Claim, loss: Refuted) -> Problem:
+def _problem(claim: Claim, loss: Lrat) -> Problem:
     """The outline has led to a proof before, so its cubes are not split again unless they run very long."""
-    if isinstance(loss, Lrat):
-        return replace(Problem.of(claim, Base(loss)), patience=tuning.REPLAY_SECONDS)
-    problem = Problem.of(claim, loss.base, (cube.literals for cube in loss.cubes))
+    if not loss.cubes:
+        return replace(Problem.of(claim, loss), patience=tuning.REPLAY_SECONDS)
+    problem = Problem.of(claim, loss.without_evidence, (cube.literals for cube in loss.cubes))
     return replace(problem, patience=tuning.REPLAY_CUBE_SECONDS)
 
 

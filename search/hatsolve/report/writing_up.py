@@ -8,7 +8,7 @@ from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Win
 from hatsolve.check.statement import Statement, Status
-from hatsolve.explaining.certified import TOLD_IN_FULL
+from hatsolve.explaining.certified import is_told_in_full
 from hatsolve.explaining.explanation import Explanation, explanation
 from hatsolve.explaining.style import Style
 from hatsolve.formats.exports.palette import color_words
@@ -53,9 +53,7 @@ def rule_of(statement: Statement, deadline: Deadline) -> Explanation | str:
 def is_formula(rule: Explanation, statement: Statement) -> bool:
     """Whether the words are short, and enough to play by. Those of some certificates only name them."""
     wins = [part for part in parts_within((statement.win,)) if isinstance(part, Win)]
-    only_named = any(win.kind == rule.name for win in wins) and not all(
-        isinstance(w, TOLD_IN_FULL) for w in wins
-    )
+    only_named = any(win.kind == rule.name for win in wins) and not all(map(is_told_in_full, wins))
     return rule.form in FORMULAS and not only_named
 
 

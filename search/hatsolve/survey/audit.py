@@ -8,9 +8,9 @@ from typing import NoReturn
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
-from hatsolve.check.reading.results import load
 from hatsolve.check.statement import Statement, Status
 from hatsolve.formats import frontiers
+from hatsolve.formats.results import load
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.survey import frontier_audit

@@ -16,11 +16,11 @@ from hatsolve.base.errors import InputError, InternalError, LimitError
 from hatsolve.base.files import remove_drafts, set_aside
 from hatsolve.check.certificate import Refutation, Win
 from hatsolve.check.claim import Rejected, require
-from hatsolve.check.reading.results import load
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.constructions.tabulating import tables_of
 from hatsolve.formats.outlines import is_outline
+from hatsolve.formats.results import load
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables

@@ -13,9 +13,7 @@ from hatsolve.check.certificate import Refutation, Win
 from hatsolve.check.certificates.chain import Chain, Drop
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.descent import Descent
-from hatsolve.check.certificates.leaves import Leaves
 from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.model.game import Game
@@ -74,8 +72,8 @@ class Fact:
                 case Descent(shape, players, loss):
                     placed = tuple(players[player] for player in fact.players)
                     fact = replace(fact, evidence=loss, game=shape.game(source), players=placed)
-                case Leaves(removed, loss) | Chain([Drop(removed)], loss) if (
-                    fact.game is source and leaves_are_idle(source, source.colors[0])
+                case Chain([Drop(removed)], loss) if fact.game is source and leaves_are_idle(
+                    source, source.colors[0]
                 ):
                     rest = fact.game.induced(others(fact.game.players, removed))
                     return cls.of(rest, loss, method)
@@ -93,7 +91,7 @@ class Fact:
     @property
     def is_found_anywhere(self) -> bool:
         """Whether every graph that could use this finds as much itself, with no search."""
-        return isinstance(self.evidence, Clique | Ring)
+        return isinstance(self.evidence, Clique)
 
     def moved_to(self, graph: Graph, fit: Players) -> Tables | Win | Refutation:
         """The evidence for another graph, given where `offer.fit` has placed one in the other."""
@@ -107,10 +105,7 @@ class Fact:
         dropped = graph.leaves if portable.drops_leaves else ()
         if game.induced(others(game.players, dropped)) != self.game:
             evidence = Descent(Shape.of(self.game), tuple(self.players[place] for place in fit), evidence)
-        if not dropped:
-            return evidence
-        # Of the two, only a chain allows proper deals.
-        return Leaves(dropped, evidence) if game.deals == "all" else Chain((Drop(dropped),), evidence)
+        return Chain((Drop(dropped),), evidence) if dropped else evidence
 
 
 def stored_size(evidence: Tables | Win | Refutation) -> int:

@@ -88,8 +88,15 @@ def _values(team: Team) -> Span:
 def fewest_right(team: Team) -> int:
     arithmetic, count = team.arithmetic, len(team.forms)
     limits.CELLS.require(count * team.colors, "listing the values of these linear forms")
+    span = _values(team)
+    if team.colors == 2 and all(len(form.bets) == 1 for form in team.forms):
+        # Just one list of values makes all bets wrong. So a ring of any length needs no listing.
+        all_wrong = {index: 1 - form.bets[0][1] for index, form in enumerate(team.forms)}
+        for right, wanted in enumerate([all_wrong, all_wrong | {0: 1 - all_wrong[0]}]):
+            if _vector(arithmetic, wanted) in span:
+                return right
+    blocks = span.members(count * arithmetic.degree)
     bets = [np.bincount([value for _, value in form.bets], minlength=team.colors) for form in team.forms]
-    blocks = _values(team).members(count * arithmetic.degree)
     values = (arithmetic.colors(block.reshape(len(block), count, -1)) for block in blocks)
     return min(int(np.array(bets)[np.arange(count), block].sum(axis=1).min()) for block in values)
 
@@ -99,10 +106,9 @@ def all_right_once_in(team: Team) -> int:
     """On one of so many deals, all of a team's bets come true."""
     require(all(len({value for _, value in form.bets}) == 1 for form in team.forms), "two bets disagree")
     span = _values(team)
-    size = span.size
-    span.add(_vector(team.arithmetic, {index: form.bets[0][1] for index, form in enumerate(team.forms)}))
-    require(span.size == size, "no deal makes all bets of a team come true")
-    return size
+    all_right = _vector(team.arithmetic, {index: form.bets[0][1] for index, form in enumerate(team.forms)})
+    require(all_right in span, "no deal makes all bets of a team come true")
+    return span.size
 
 
 class Affine(Kind, Win, frozen=True, tag="affine"):

@@ -5,25 +5,37 @@ from fractions import Fraction
 from hatsolve.check.certificate import Kind, Win
 from hatsolve.check.chances import Aim, require_reached
 from hatsolve.check.claim import Claim, require
+from hatsolve.check.subgames import Players, require_players
 from hatsolve.check.tallies import color_weights, has_tallies
-from hatsolve.model.features import Feature
+from hatsolve.model.features import SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
+from hatsolve.model.goals import EBERT
+
+LABELED = (
+    Feature.EBERT_GOAL
+    | Feature.OTHER_CHANCE_GOAL
+    | Feature.OTHER_DEMAND
+    | Feature.LIMIT_ON_WRONG_GUESSES
+    | Feature.WEIGHTS
+)
 
 
 class Syndrome(Kind, Win, frozen=True, tag="syndrome"):
     """Single players, or pairs, hold labels of so many bits. They win unless the labels' sum is `lost`."""
 
-    allows = (
-        Feature.EBERT_GOAL
-        | Feature.OTHER_CHANCE_GOAL
-        | Feature.OTHER_DEMAND
-        | Feature.LIMIT_ON_WRONG_GUESSES
-        | Feature.WEIGHTS
-    )
+    allows = LABELED | SIGHT_AND_GUESSES
 
     bits: int
     paired: bool = False
     lost: int = 0
+    players: Players = ()  # If any are named, they play on their own, and the others pass.
+
+    def team(self, game: Game) -> Game:
+        if not self.players:
+            return game
+        require(game.goal == EBERT, "only with the goal `ebert` may some of the players play on their own")
+        require_players(game, self.players)
+        return game.induced(self.players)
 
     def copies(self, game: Game) -> int:
         """How many hold each label."""
@@ -45,4 +57,5 @@ class Syndrome(Kind, Win, frozen=True, tag="syndrome"):
         return 1 - (1 - lean if self.lost else 1 + labels * lean) / (labels + 1)
 
     def check(self, claim: Claim) -> None:
-        require_reached(claim, self.chance(claim.game))
+        claim.admit("this syndrome", SIGHT_AND_GUESSES | Feature.EBERT_GOAL if self.players else LABELED)
+        require_reached(claim, self.chance(self.team(claim.game)))

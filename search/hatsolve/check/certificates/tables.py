@@ -3,7 +3,9 @@
 from hatsolve.base.errors import InputError, LimitError
 from hatsolve.check.certificate import Kind, Win
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.strategies import check_strategy
+from hatsolve.check.elimination import bags_of, score_by_elimination
+from hatsolve.check.strategies import check_score, check_strategy
+from hatsolve.check.subgames import MONOTONE, Players
 from hatsolve.model.features import GUARANTEES
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
@@ -26,6 +28,13 @@ class Lookup(Kind, Win, frozen=True, tag="tables"):
     allows = GUARANTEES
 
     tables: Rows
+    order: Players = ()  # On a narrow graph, the hats are summed out in this order, and no deal is played.
 
     def check(self, claim: Claim) -> None:
-        check_strategy(claim, fitted(claim.game, self.tables))
+        if not self.order:
+            check_strategy(claim, fitted(claim.game, self.tables))
+            return
+        claim.admit("summing out the hats", MONOTONE)
+        bags = bags_of(claim.game, self.order)
+        tables = fitted(claim.game, self.tables)
+        check_score(claim, tables, score_by_elimination(claim.game, tables, bags))

@@ -8,12 +8,10 @@ import msgspec
 
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, require_path, source_name
 from hatsolve.base.numbers import exact_value
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation, SolverWord, Win, kind_named
 from hatsolve.check.ladder import Value
-from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import convert, game_from_data, restrictions_from_data
 from hatsolve.check.reading.strategies import strategy_from_data
 from hatsolve.check.result import CrossCheck, Result
@@ -60,16 +58,6 @@ class _Fields(msgspec.Struct):
     reason: str | None = None
 
 
-def load(path: PathLike, *, game: Game | None = None) -> Result:
-    """Read a result file without checking it. With `game`, read its strategy as one for that game."""
-    require_path(path)
-    try:
-        return result_from_data(*read_document(path), game)
-    except InputError as error:
-        name = source_name(path)
-        raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
-
-
 def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> Result:
     def find_blob(name: object) -> Blob:
         if not isinstance(name, str) or name not in blobs:
@@ -84,7 +72,7 @@ def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | 
     if "status" not in data and fields.strategy is None:
         raise InputError('the file has neither a "strategy" nor a "status"')
     stored_game = game if game and fields.game is None else game_from_data(fields.game)
-    _require_shallow(fields.certificates)
+    require_shallow(fields.certificates)
     certificates = convert(fields.certificates or {}, _Certificates, "certificates")
     is_word = isinstance(certificates.loss, dict) and certificates.loss.get("kind") == "solver-word"
 
@@ -147,7 +135,7 @@ def _require_format(name: object) -> None:
     raise InputError(f'not a hatsolve result: expected "format": "{FORMAT}"')
 
 
-def _require_shallow(certificates: Any) -> None:
+def require_shallow(certificates: Any) -> None:
     level, depth = [certificates], 0
     while level := [node for node in level if isinstance(node, dict | list)]:
         depth += 1

@@ -10,7 +10,7 @@ from hatsolve import tuning
 from hatsolve.base.errors import LimitError
 from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
 from hatsolve.check.certificates.sphere import Sphere, sphere_bound
-from hatsolve.check.certificates.syndrome import Syndrome
+from hatsolve.check.certificates.syndrome import LABELED, Syndrome
 from hatsolve.check.chances import best_chances, hats_known
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.tallies import has_tallies
@@ -120,7 +120,7 @@ SYNDROME = Engine(
     name="hamming",
     about="strategies from Hamming codes for other demands, and for biased hats",
     finds=Finds.WINS,
-    allows=Syndrome.allows,
+    allows=LABELED,
     search=_syndrome,
     require=_require_syndrome,
     quick=_small,

@@ -5,15 +5,16 @@ from functools import lru_cache
 from itertools import islice
 
 from hatsolve import tuning
+from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.certificates.proper_clique import ProperClique, most_colors
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.chances import total_chance
 from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import MONOTONE, Players
 from hatsolve.engines.base import Context, Engine, Finds, at_once
+from hatsolve.engines.rules.teams import Bench, ring_team
 from hatsolve.model.game import Game, Sight
-from hatsolve.symmetry.sight import graph_of, is_sparse, sight_digraph
+from hatsolve.symmetry.sight import graph_of, is_sparse
 
 
 def _greedy_cliques(near: list[set[int]]) -> Iterator[Players]:
@@ -51,7 +52,7 @@ def _within(game: Game, clique: Players) -> Clique | ProperClique | None:
     return ProperClique(tuple(sorted(members))) if members else None
 
 
-def _attempt(claim: Claim, context: Context) -> Clique | ProperClique | Ring | None:
+def _attempt(claim: Claim, context: Context) -> Clique | ProperClique | Affine | None:
     game = claim.game
     if game.complete_sight:
         return _within(game, tuple(range(game.players)))
@@ -65,16 +66,9 @@ def _attempt(claim: Claim, context: Context) -> Clique | ProperClique | Ring | N
             break
         if sum(rough[player] for player in clique) >= 1 and (win := _within(game, clique)):
             return win
-    if game.colors.count(2) < 2:
-        return None
-    import networkx as nx
-
-    sight = sight_digraph(game)
-    two_colors = sight.subgraph(player for player, colors in enumerate(game.colors) if colors == 2)
-    for part in nx.strongly_connected_components(two_colors):
-        if len(part) > 1:
-            return Ring(tuple(arc[0] for arc in nx.find_cycle(sight.subgraph(part))))
-    return None
+    two_colors = Bench(game, (player for player, colors in enumerate(game.colors) if colors == 2))
+    ring = next(two_colors.rings(), None)
+    return Affine((ring_team(ring, 2, False, 1, 1),)) if ring else None
 
 
 CLIQUE = Engine(

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hatsolve import tuning
 from hatsolve.check.certificates.built import Piece
-from hatsolve.check.certificates.elimination import Elimination
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.constructors import NewPath, NewPlayer
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.constructions.drafts import Draft
@@ -72,7 +72,7 @@ def _three_colors(draft: Draft, cycle: Players) -> None:
 
     views = [(before, after) for before in range(3) for after in range(3)]
     sees = tuple(((player - 1) % length, (player + 1) % length) for player in range(length))
-    win = Elimination(tuple(range(length)), [[guess(p, *view) % 3 for view in views] for p in range(length)])
+    win = Lookup([[guess(p, *view) % 3 for view in views] for p in range(length)], tuple(range(length)))
     draft.take(Piece(Shape((3,) * length, sees, (1,) * length), win), cycle)
 
 

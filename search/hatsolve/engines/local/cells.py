@@ -11,7 +11,7 @@ import numpy as np
 
 from hatsolve import tuning
 from hatsolve.check.certificate import Evidence
-from hatsolve.check.certificates.tally_table import TallyTable
+from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.chances import Aim
 from hatsolve.check.score import score_tables
 from hatsolve.check.tallies import changed, tallies, tally_weight
@@ -116,8 +116,8 @@ def better_tally_tables(game: Game, context: Context) -> Steps[None]:
         options=np.full(len(views), len(options)),
     )
 
-    def strategy(table: Ints) -> tuple[int, TallyTable]:
-        win = TallyTable([option if option < colors else None for option in table.tolist()])
+    def strategy(table: Ints) -> tuple[int, Counts]:
+        win = Counts((tuple(option if option < colors else None for option in table.tolist()),))
         return win.weight_won(game), win
 
     yield from _better(board, strategy, context, patience=tuning.TALLIES_PATIENCE_SECONDS)

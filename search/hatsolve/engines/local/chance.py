@@ -3,10 +3,9 @@
 from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.base.limits import Limit
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.chances import ANY_CHANCE
 from hatsolve.check.claim import Claim
-from hatsolve.check.tallies import has_tallies, require_tallies
+from hatsolve.check.tallies import TALLIED, has_tallies, require_tallies
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.engines.local.won_deals import follows_from_deals
 from hatsolve.model.features import Feature
@@ -75,7 +74,7 @@ TALLY_TABLES = Engine(
     name="tallies",
     about="strategies for a chance among many equal players, by the counts of the colors in view",
     finds=Finds.WINS,
-    allows=TallyTable.allows,
+    allows=TALLIED,
     search=_by_tallies,
     require=require_tallied,
 )

@@ -7,11 +7,11 @@ import numpy as np
 
 from hatsolve import tuning
 from hatsolve.base.compiled import slowdown
-from hatsolve.check.certificates.elimination import Elimination
 from hatsolve.check.certificates.lift import Lift
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
 from hatsolve.check.elimination import Bag, cost, narrow_bags
-from hatsolve.check.subgames import Players, Shape
+from hatsolve.check.subgames import MONOTONE, Players, Shape
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.engines.compose.cycles import mutual_neighbors, short_cycles
 from hatsolve.model.features import SIGHT_AND_GUESSES
@@ -31,7 +31,7 @@ def _require_narrow(claim: Claim) -> None:
     needs(cheap, "a narrow graph, on which elimination costs less than playing every deal")
 
 
-def _anneal(claim: Claim, context: Context) -> Steps[Elimination]:
+def _anneal(claim: Claim, context: Context) -> Steps[Lookup]:
     from hatsolve.engines.local.responding import Responses
 
     game, bags = claim.game, _bags(claim.game)
@@ -49,7 +49,7 @@ def _anneal(claim: Claim, context: Context) -> Steps[Elimination]:
             if responses.sweep(temperature):
                 tables = tables_from_choices(game, use_up_guesses(game, responses.named.copy()))
                 # The sums are floats, and a very small one rounds to 0.
-                if win := if_it_holds(claim, Elimination(tuple(b.hats[0] for b in bags), tables.to_lists())):
+                if win := if_it_holds(claim, Lookup(tables.to_lists(), tuple(b.hats[0] for b in bags))):
                     return win
                 break
     raise AssertionError
@@ -93,7 +93,7 @@ RESPOND = Engine(
     name="respond",
     about="tables for a narrow graph, by best responses",
     finds=Finds.WINS,
-    allows=Elimination.allows,
+    allows=MONOTONE,
     search=_anneal,
     require=_require_narrow,
 )

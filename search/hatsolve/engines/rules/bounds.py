@@ -14,6 +14,7 @@ from hatsolve.check.certificates.unrestricted import Unrestricted
 from hatsolve.check.claim import Claim
 from hatsolve.check.subgames import Players
 from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, if_it_holds, needs
+from hatsolve.engines.losing.acyclic import acyclic_order
 from hatsolve.engines.rules.matching import Matching
 from hatsolve.engines.rules.textbook import is_small
 from hatsolve.model.features import NONE, SIGHT_AND_GUESSES, Feature
@@ -44,10 +45,15 @@ def _walks(game: Game, without: set[int]) -> list[dict[int, int]]:
 
 @lru_cache(maxsize=4)
 def _barrier(game: Game) -> tuple[int, Barrier]:
-    options = (
+    options = [
         Barrier(tuple(sorted(fixed)), tuple(tuple(sorted(part)) for part in _walks(game, fixed)))
         for fixed in (set[int](), _matching(game).barrier)
-    )
+    ]
+    if not game.mutual_sight:
+        # Players on no common cycle can each be made wrong in turn, so each is a part alone.
+        acyclic = acyclic_order(game)
+        others = tuple(sorted(set(range(game.players)).difference(acyclic)))
+        options.append(Barrier(others, tuple((player,) for player in acyclic)))
     return min(((barrier.most_right(game), barrier) for barrier in options), key=lambda option: option[0])
 
 

@@ -10,8 +10,14 @@ from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.counts_chain import PASS, Chain, CountsChain, require_chain
-from hatsolve.check.certificates.counts_lrat import CountsLrat, require_tally_formula, tally_formula
+from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.cnf.tally_encoding import (
+    TALLY_ENCODED,
+    TALLY_ENCODING,
+    require_tally_formula,
+    tally_formula,
+)
 from hatsolve.check.counted import tally_count
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.runtime.steps import Finding
@@ -56,7 +62,7 @@ def _by_formula(claim: Claim, context: Context) -> Search:
 
     answer = yield from run_cadical(tally_formula(claim), context.seed)
     if isinstance(answer, Blob):
-        return CountsLrat(answer)
+        return Lrat(TALLY_ENCODING, answer)
     colors = claim.game.colors[0]
     made = answer[: tally_count(claim.game.players - 1, colors) * colors].reshape(-1, colors)
     return Counts((tuple(made.argmax(axis=1).tolist()),))
@@ -103,7 +109,7 @@ COUNTS_FORMULA = Engine(
     name="counts",
     about="an anonymous rule on counts for more colors, or an LRAT proof, by CaDiCaL on the tallies",
     finds=Finds.BOTH,
-    allows=CountsLrat.allows,
+    allows=TALLY_ENCODED,
     search=_by_formula,
     require=_as_objection(_require_more_colors),
 )

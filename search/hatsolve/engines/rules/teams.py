@@ -91,11 +91,14 @@ def _sum(game: Game, clique: Sequence[int], colors: int, field: bool) -> Team:
     return Team(colors, (Form(tuple(clique), tuple(zip(bettors, itertools.cycle(range(colors))))),), field)
 
 
-def _ring(ring: Players, colors: int, field: bool, minus_one: int, last_bet: int) -> Team:
-    """Each bets that their hat equals the next. With two colors, the last may bet that it does not."""
+def ring_team(ring: Players, colors: int, field: bool, minus_one: int, difference: int) -> Team:
+    """The first bets that their hat equals the next, and each of the others on this difference.
+
+    With two colors and the difference 1, someone is right: if all the others are wrong, all hats are equal.
+    """
     coefficients = () if minus_one < 2 else (1, minus_one)
     arcs = itertools.pairwise((*ring, ring[0]))
-    forms = (Form((a, b), ((a, last_bet * (a == ring[-1])),), coefficients) for a, b in arcs)
+    forms = (Form((a, b), ((a, 0 if a == ring[0] else difference),), coefficients) for a, b in arcs)
     return Team(colors, tuple(forms), field)
 
 
@@ -135,7 +138,7 @@ def _sure_teams(bench: Bench, colors: int, field: bool) -> Iterator[Team]:
     yield from (_sum(game, team, colors, field) for team in alone)
     if colors == 2:
         yield from (_sum(game, pair, 2, field) for pair in bench.pairs())
-        yield from (_ring(ring, 2, field, 1, 1) for ring in bench.rings())
+        yield from (ring_team(ring, 2, field, 1, 1) for ring in bench.rings())
         return
     cliques = bench.take(
         lambda player: next((c for c in bench.cliques_with(player) if bets(c) >= colors), None)
@@ -160,7 +163,7 @@ def lucky_teams(game: Game, field: bool, large_cliques: bool) -> Affine:
         else:
             cliques = [*(bench.take(large_clique) if large_cliques else ()), *bench.pairs()]
             minus_one = Team(colors, (), field).arithmetic.modulus - 1
-            teams += [_ring(ring, colors, field, minus_one, 0) for ring in bench.rings()]
+            teams += [ring_team(ring, colors, field, minus_one, 0) for ring in bench.rings()]
             cliques += [(player,) for player in sorted(bench.free)]
         teams += [Team(colors, (Form(c, tuple((player, 0) for player in c)),), field) for c in cliques]
     return Affine(tuple(teams))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from hatsolve import tuning
 from hatsolve.check.certificates.affine import Affine
-from hatsolve.check.certificates.hamming import HammingTeam
+from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.claim import Claim
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.engines.rules.teams import Bench, lucky_teams, sure_teams
@@ -27,16 +27,16 @@ def _sure(game: Game, field: bool) -> tuple[int, Affine]:
     return teams.sure_right(), teams
 
 
-def _hamming(game: Game) -> tuple[int, HammingTeam] | None:
+def _hamming(game: Game) -> tuple[int, Syndrome] | None:
     bench = Bench(game, (player for player, colors in enumerate(game.colors) if colors == 2))
     if not bench.free:
         return None
     clique = max((c for p in sorted(bench.free) for c in bench.cliques_with(p)), key=len)
-    team = HammingTeam(clique[: 2 ** ((len(clique) + 1).bit_length() - 1) - 1])
-    return int(team.chance * game.deal_space), team
+    bits = (len(clique) + 1).bit_length() - 1
+    return game.deal_space - (game.deal_space >> bits), Syndrome(bits, players=clique[: 2**bits - 1])
 
 
-def best_rule(claim: Claim) -> tuple[int, Affine | HammingTeam] | None:
+def best_rule(claim: Claim) -> tuple[int, Affine | Syndrome] | None:
     """A rule with its sure right guesses or, for a chance, the deals that it wins."""
     game, field = claim.game, Feature.LINEAR_RESTRICTION in claim.features
     if game.is_guarantee:
@@ -47,7 +47,7 @@ def best_rule(claim: Claim) -> tuple[int, Affine | HammingTeam] | None:
     return max(((teams.deals_won(game), teams) for teams in options), key=lambda option: option[0])
 
 
-def textbook_win(claim: Claim) -> Affine | HammingTeam | None:
+def textbook_win(claim: Claim) -> Affine | Syndrome | None:
     game = claim.game
     if not (found := best_rule(claim)):
         return None
@@ -90,7 +90,7 @@ TEXTBOOK = Engine(
     name="textbook",
     about="sums on disjoint cliques, pairs on a matching, rings, squares and Hamming codes",
     finds=Finds.WINS,
-    allows=Affine.allows | HammingTeam.allows,
+    allows=Affine.allows | Feature.EBERT_GOAL,
     search=_search,
     require=_require,
     quick=lambda claim: _left_to_clique(claim) or is_small(claim),

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
+from msgspec.structs import replace
 
 from hatsolve import tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.cubes import Base, Cubes
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.counts import COUNTED, Counters, can_order, keeps_order
@@ -29,13 +29,13 @@ class Problem:
     """A formula to be settled, and the cubes to start from."""
 
     claim: Claim
-    base: Base
+    base: Lrat
     variables: int
     cubes: tuple[Clause, ...] = ((),)
     patience: float | None = None  # The work on one of those before it is split, if not the usual.
 
     @classmethod
-    def of(cls, claim: Claim, base: Base, cubes: Iterable[Clause] = ((),)) -> "Problem":
+    def of(cls, claim: Claim, base: Lrat, cubes: Iterable[Clause] = ((),)) -> "Problem":
         return cls(claim, base, base.build(claim)[0].variables, tuple(cubes))
 
     @cached_property
@@ -44,18 +44,21 @@ class Problem:
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(self.text).hexdigest()[:20]
+        """This names a folder of a checkpoint, so the text that it digests is frozen."""
+        counts = {"counted": self.base.counted, "ordered": self.base.ordered}
+        named = {"lrat": replace(self.base, counted=(), ordered=())} | {k: v for k, v in counts.items() if v}
+        return hashlib.sha256(msgspec.json.encode([claim_to_data(self.claim), named])).hexdigest()[:20]
 
 
-def with_counts(claim: Claim, lrat: Lrat) -> Base:
+def with_counts(claim: Claim, lrat: Lrat) -> Lrat:
     """Counts pay with proper colorings, which leave few symmetries for the lex-leader clauses to break."""
     game = claim.game
     small = tuple(p for p in range(game.players) if game.view_count(p) <= tuning.COUNTED_VIEWS)
     if game.deals != "proper" or claim.features not in COUNTED or not small:
-        return Base(lrat)
+        return lrat
     ordered = small[:1] if can_order(game, small[:1]) else ()
     kept = tuple(symmetry for symmetry in lrat.symmetries if keeps_order(symmetry, ordered))
-    return Base(msgspec.structs.replace(lrat, symmetries=kept), small, ordered)
+    return replace(lrat, symmetries=kept, counted=small, ordered=ordered)
 
 
 def attempt_cube(problem: Problem, cube: Clause, seed: int, budget: float) -> Steps[Attempt]:
@@ -77,9 +80,9 @@ def _counts_first(ranked: list[int], counters: Counters) -> list[int]:
     return sorted(ranked, key=lambda variable: variable not in rarest)
 
 
-def by_cubes(claim: Claim, base: Base) -> Steps[Tables | Cubes]:
+def by_cubes(claim: Claim, base: Lrat) -> Steps[Tables | Lrat]:
     """Have the race settle a formula by cube and conquer, on all its workers."""
-    answer: Tables | Cubes | str = yield from Need(Problem.of(claim, base)).wait()
+    answer: Tables | Lrat | str = yield from Need(Problem.of(claim, base)).wait()
     if isinstance(answer, str):  # It says why the formula was given up.
         raise WorkerFailed(answer)
     return answer

@@ -1,7 +1,6 @@
 """Cube and conquer from the start, with all the clauses that the other SAT engines may add."""
 
 from hatsolve import tuning
-from hatsolve.check.certificates.cubes import Base
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.encoding import ENCODING, require_encodable
@@ -14,7 +13,7 @@ from hatsolve.engines.sat.symmetric import SYMMETRY, breaking_symmetry
 def _search(claim: Claim, context: Context) -> Search:
     options = breaking_symmetry(claim) if claim.features in SYMMETRY.allows else {}
     tight = claim.game.players <= tuning.POLYNOMIAL_QUICK_PLAYERS and is_tight(claim)
-    base: Base = with_counts(claim, Lrat(ENCODING, None, tight=tight, **options))
+    base = with_counts(claim, Lrat(ENCODING, None, tight=tight, **options))
     return by_cubes(claim, base)
 
 

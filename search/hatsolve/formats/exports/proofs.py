@@ -5,17 +5,17 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from msgspec.structs import replace
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import DRAFT_NAME, PathLike, atomic_write, new_files, write_text
 from hatsolve.base.progress import tracked
-from hatsolve.check.certificate import Node, Refutation, walk
-from hatsolve.check.certificates.cubes import OneCube
-from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.certificate import Certificate, Node, Refutation, walk
+from hatsolve.check.certificates.lrat import Lrat, OneCube
 from hatsolve.check.claim import Claim
+from hatsolve.check.cnf.encoding import ENCODING
 from hatsolve.check.cnf.formula import Formula
 from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.reading.games import game_to_data
@@ -36,7 +36,7 @@ def nodes_of_loss(statement: Statement) -> Iterator[Node]:
 
 def refutations(statement: Statement) -> list[Proof]:
     """Each LRAT proof in the evidence of a loss, with the claim that it refutes, in the order told."""
-    return [(n.claim, n.certificate) for n in nodes_of_loss(statement) if isinstance(n.certificate, Leaf)]
+    return [(n.claim, n.certificate) for n in nodes_of_loss(statement) if _holds_proof(n.certificate)]
 
 
 def write_dimacs(claim: Claim, leaf: Leaf, path: PathLike) -> str:
@@ -86,15 +86,22 @@ def _comments(claim: Claim, leaf: Leaf, added: dict[str, range]) -> Iterator[str
 
 
 def _lrat_of(leaf: Leaf) -> Lrat:
-    return leaf if isinstance(leaf, Lrat) else leaf.base.lrat
+    return leaf if isinstance(leaf, Lrat) else leaf.lrat
+
+
+def _holds_proof(certificate: Certificate) -> TypeGuard[Leaf]:
+    """Whether this is one refutation of a formula on the players' choices."""
+    if isinstance(certificate, Lrat):
+        return not certificate.cubes and certificate.encoding == ENCODING
+    return isinstance(certificate, OneCube)
 
 
 def _added_clauses(claim: Claim, leaf: Leaf, formula: Formula) -> dict[str, range]:
     """The numbers of the clauses that are no part of the game's encoding. They come last but one."""
-    lrat, end = _lrat_of(leaf), len(formula.clauses)
+    lrat, end = replace(_lrat_of(leaf), counted=(), ordered=()), len(formula.clauses)
     starts = {"cube": end - len(leaf.cube.literals)} if isinstance(leaf, OneCube) else {}
     without = {
-        "count": isinstance(leaf, OneCube) and leaf.base.counted and lrat,
+        "count": _lrat_of(leaf).counted and lrat,
         "symmetry": (lrat.symmetries or lrat.wins_first) and replace(lrat, symmetries=(), wins_first=False),
         "tightness": lrat.tight and replace(lrat, symmetries=(), wins_first=False, tight=False),
     }
@@ -156,7 +163,7 @@ def _fill(statement: Statement, folder: Path, argument: Iterable[str]) -> None:
             "kind": node.certificate.kind,
         }
         step["refutes"] = claim_to_data(node.claim) | {"wins": node.claim.wins}
-        if isinstance(leaf := node.certificate, Leaf):
+        if _holds_proof(leaf := node.certificate):
             files.append({"step": len(steps)} | _write_pair(node.claim, leaf, folder, f"{len(files):04}"))
         steps.append(step)
     manifest = {"format": "hatsolve-proofs/1", "argument": list(argument), "steps": steps, "proofs": files}

@@ -3,14 +3,16 @@
 from hatsolve.check.certificates.entropy import Entropy
 from hatsolve.check.certificates.syndrome import Syndrome
 from hatsolve.check.certificates.tally_prices import TallyPrices
-from hatsolve.check.certificates.tally_table import TallyTable
 from hatsolve.check.claim import Claim
-from hatsolve.report.arguments.wording import sentence, short_fraction
+from hatsolve.report.arguments.wording import sentence, short_fraction, who
 from hatsolve.report.wording import counted
 
 
 @sentence.register
 def _(win: Syndrome, claim: Claim) -> str:
+    if win.players:
+        team = f"Only {who(claim.game, win.players)} guess{'es' * (len(win.players) == 1)}. "
+        return team + sentence(Syndrome(win.bits, win.paired, win.lost), Claim(win.team(claim.game)))
     if not (copies := win.copies(claim.game)):
         return (
             "The players pair up, and one of each pair is right."
@@ -23,12 +25,6 @@ def _(win: Syndrome, claim: Claim) -> str:
         f"They win unless the labels of those who wear color {claim.game.color_name(1)} "
         f"add up to {win.lost}, bit by bit without carries."
     )
-
-
-@sentence.register
-def _(win: TallyTable, claim: Claim) -> str:
-    entry = "a guess or a pass" if None in win.guesses else "a guess"
-    return f"All use one table, with {entry} for each of {len(win.guesses):,} counts of the colors in view."
 
 
 @sentence.register

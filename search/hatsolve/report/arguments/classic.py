@@ -7,34 +7,24 @@ from hatsolve.check.certificates import cases
 from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
 from hatsolve.check.certificates.cases import Cases
 from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.components import Components
 from hatsolve.check.certificates.counting import Counting, averages
 from hatsolve.check.certificates.descent import Descent
 from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.certificates.layer_hall import LayerHall
 from hatsolve.check.certificates.layers import Layers
-from hatsolve.check.certificates.leaves import Leaves
 from hatsolve.check.certificates.lift import Lift
 from hatsolve.check.certificates.local_lemma import LocalLemma
-from hatsolve.check.certificates.lrat import Lrat
+from hatsolve.check.certificates.lrat import Lrat, OneCube
 from hatsolve.check.certificates.polynomial import Polynomial
-from hatsolve.check.certificates.product import Product
-from hatsolve.check.certificates.ring import Ring
 from hatsolve.check.certificates.sphere import Sphere, sphere_bound
 from hatsolve.check.certificates.split import Split
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.chances import Aim, chances
 from hatsolve.check.claim import Claim
+from hatsolve.check.cnf.tally_encoding import TALLY_ENCODING
 from hatsolve.check.shearer import shearer_bound
-from hatsolve.model.deals import deal_count
 from hatsolve.model.goals import EVERYONE, Majority
 from hatsolve.report.arguments.wording import hats_in_words, introduce, sentence, short_fraction, who
 from hatsolve.report.wording import counted, game_in_words, listed
-
-
-@sentence.register
-def _(win: Lookup, claim: Claim) -> str:
-    return f"Tables win all {counted(deal_count(claim.game), 'deal')}."
 
 
 @sentence.register
@@ -51,22 +41,12 @@ def _(win: Clique, claim: Claim) -> str:
 
 
 @sentence.register
-def _(win: Ring, claim: Claim) -> str:
-    return f"The ring of {who(claim.game, win.players)} wins: one copies the next hat, the rest invert it."
-
-
-@sentence.register
 def _(win: Lift, claim: Claim) -> str:
     game, harder = claim.game, win.game
     hats = [(game.colors[player], game.guesses[player]) for player in win.players]
     is_same = hats == list(zip(harder.colors, harder.guesses, strict=True))
     terms = "" if is_same else f", with {hats_in_words(harder.colors, harder.guesses)}"
     return f"It is enough that {who(game, win.players)} win on their own{terms}:"
-
-
-@sentence.register
-def _(win: Product, claim: Claim) -> str:
-    return f"Two games are glued at {who(claim.game, win.left.players[:1])}, whose colors multiply:"
 
 
 @sentence.register
@@ -112,9 +92,21 @@ def _(loss: LocalLemma, claim: Claim) -> str:
 def _(loss: Lrat, claim: Claim) -> str:
     extras = ["tightness clauses (no two neighbors are right together)"] if loss.tight else []
     extras += [f"lex-leader clauses for {len(loss.symmetries)} symmetries"] if loss.symmetries else []
+    if loss.ordered:
+        extras.append(f"the colors of {who(claim.game, loss.ordered)} sorted by how often they are named")
     added = f", with {' and '.join(extras)}," if extras else ""
-    size = f"{loss.proof.packed_size:,} bytes, packed" if loss.proof else "left out of this outline"
-    return f"The CNF formula{added} has an LRAT refutation ({size})."
+    if loss.encoding == TALLY_ENCODING:
+        added = " of one table of counts"
+    proofs = [cube.proof for cube in loss.cubes] or [loss.proof]
+    size = f"{sum(proof.packed_size for proof in proofs if proof):,} bytes, packed"
+    size = size if all(proofs) else "left out of this outline"
+    cases = f"is split into {len(loss.cubes):,} cubes, each with" if len(loss.cubes) > 1 else "has"
+    return f"The CNF formula{added} {cases} an LRAT refutation ({size})."
+
+
+@sentence.register
+def _(loss: OneCube, claim: Claim) -> str:
+    return ""
 
 
 @sentence.register
@@ -124,19 +116,6 @@ def _(loss: Descent, claim: Claim) -> str:
     if loss.players != tuple(range(claim.game.players)):
         lost = f"as its players {listed(loss.players)}. That game is lost"
     return f"The game embeds in an easier one ({easier}), {lost}:"
-
-
-@sentence.register
-def _(loss: Leaves, claim: Claim) -> str:
-    return (
-        f"Drop {who(claim.game, loss.removed)}: each in turn is seen by at most one who is left, "
-        "and has too many colors to help. The rest lose:"
-    )
-
-
-@sentence.register
-def _(loss: Components, claim: Claim) -> str:
-    return "The players fall into parts, none of which sees a later one, and each part loses:"
 
 
 @sentence.register
@@ -173,13 +152,7 @@ def _(loss: Cases, claim: Claim) -> str:
 
 
 @introduce.register
-def _(parent: Product, premise: Claim) -> str:
-    game = premise.game
-    return f"With {hats_in_words(game.colors[:1], game.guesses[:1])} there, {who(game)} win:"
-
-
-@introduce.register
-def _(parent: Components | Split, premise: Claim) -> str:
+def _(parent: Split, premise: Claim) -> str:
     if not premise.boundary or premise.wins is None:
         return f"The part with {who(premise.game)} loses:"
     colorings = f"{counted(premise.boundary_colorings, 'coloring')} of {who(premise.game, premise.boundary)}"

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from hatsolve.check.certificates.built import Built
-from hatsolve.check.certificates.elimination import Elimination
+from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
 from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Step, Take
 from hatsolve.check.elimination import bags_of, width
 from hatsolve.constructions.enacting import Move, moves_of
+from hatsolve.model.deals import deal_count
 from hatsolve.model.game import Game
 from hatsolve.report.arguments.wording import details, hats_in_words, introduce, sentence
 from hatsolve.report.wording import counted, listed, sight_in_words
@@ -29,8 +30,10 @@ LEMMAS = {
 
 
 @sentence.register
-def _(win: Elimination, claim: Claim) -> str:
+def _(win: Lookup, claim: Claim) -> str:
     game = claim.game
+    if not win.order:
+        return f"Tables win all {counted(deal_count(game), 'deal')}."
     return (
         f"Tables win every deal: summing out the hats one at a time, "
         f"in an order of width {width(bags_of(game, win.order))}, leaves no deal on which all are wrong."

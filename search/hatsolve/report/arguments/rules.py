@@ -6,7 +6,6 @@ from hatsolve.check.certificates.affine import Affine
 from hatsolve.check.certificates.barrier import Barrier
 from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.certificates.counts_chain import CountsChain
-from hatsolve.check.certificates.hamming import HammingTeam
 from hatsolve.check.claim import Claim
 from hatsolve.check.counted import counts_anonymously, tally_count
 from hatsolve.report.arguments.wording import sentence, short_fraction, who
@@ -23,11 +22,6 @@ def _(win: Affine, claim: Claim) -> str:
         chance = short_fraction(Fraction(win.deals_won(game), game.deal_space))
         outcome = f"all are right with a chance of {chance}"
     return f"{bets} on sums of hats. Going through the values of the sums, {outcome}."
-
-
-@sentence.register
-def _(win: HammingTeam, claim: Claim) -> str:
-    return f"The Hamming code of {who(claim.game, win.players)} wins unless their hats are a code word."
 
 
 @sentence.register

@@ -1,19 +1,20 @@
-"""A loss for anonymous players who only count, by a refutation of a formula on tallies."""
+"""The CNF formula for anonymous players who only count: one variable for each tally in view and color."""
 
 import itertools
 
 from hatsolve.base import limits
-from hatsolve.check.blob import Blob
-from hatsolve.check.certificate import Kind, Refutation
 from hatsolve.check.claim import Claim, require
 from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.cnf.refuting import check_proof
 from hatsolve.check.counted import COUNTED, counts_anonymously, tally_count
 from hatsolve.check.tallies import changed, tallies
 from hatsolve.model.features import CHANCE_GOALS
 
+TALLY_ENCODING = "tallies/1"
+TALLY_ENCODED = COUNTED & ~CHANCE_GOALS
+
 
 def require_tally_formula(claim: Claim) -> None:
+    claim.admit(f"the encoding {TALLY_ENCODING}", TALLY_ENCODED)
     require(counts_anonymously(claim), "the formula on tallies is for anonymous players")
     players, colors = claim.game.players, claim.game.colors[0]
     limits.LITERALS.require(
@@ -40,14 +41,3 @@ def tally_formula(claim: Claim) -> Formula:
                 if short > 0 and all(tally[color] >= short for color in others):
                     formula.add(right[color] for color in others)
     return formula.close()
-
-
-class CountsLrat(Kind, Refutation, frozen=True, tag="counts-lrat"):
-    """The CNF formula of one table of counts has an LRAT refutation."""
-
-    allows = COUNTED & ~CHANCE_GOALS
-
-    proof: Blob
-
-    def check(self, claim: Claim) -> None:
-        check_proof(tally_formula(claim), self.proof)
