@@ -15,8 +15,8 @@ import hatsolve
 from hatsolve import Game, Result, Status
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.cnf.lrat import check_refutation
-from hatsolve.formats.exports import module
-from hatsolve.formats.exports.cards import cards
+from hatsolve.report import python_module
+from hatsolve.report.cards import cards
 from hatsolve.report.exporting import export
 from helpers import components
 
@@ -69,9 +69,9 @@ def test_npz_is_indexed_by_the_view(result, tmp_path):
         assert [c for c in colors_in(arrays[f"table_{player}"][view]) if c >= 0] == colors_in(guess)
 
 
-@pytest.mark.parametrize("longest", [0, module.LONGEST_LITERAL])
+@pytest.mark.parametrize("longest", [0, python_module.LONGEST_LITERAL])
 def test_the_python_module_plays_the_strategy(result, tmp_path, monkeypatch, longest):
-    monkeypatch.setattr(module, "LONGEST_LITERAL", longest)
+    monkeypatch.setattr(python_module, "LONGEST_LITERAL", longest)
     export(result, tmp_path / "t.py")
     code = runpy.run_path(tmp_path / "t.py")
     assert all(code["guess"](player, view) == guess for player, view, guess in cells(result))
@@ -82,11 +82,14 @@ def test_the_python_module_plays_the_strategy(result, tmp_path, monkeypatch, lon
 
 
 def test_cards_hold_every_guess(result):
+    def numbers(cells):
+        return [int(number) for cell in cells for number in cell.numbers.split(",") if number]
+
     printed = [
-        (card.player, down + across, said)
+        (card.player, tuple(numbers(down + [values[column] for _, values in card.across])), numbers([said]))
         for card in cards(result.game, result.strategy)
         for down, guesses in card.rows
-        for across, said in zip(card.columns, guesses, strict=True)
+        for column, said in enumerate(guesses)
     ]
     assert printed == [(player, view, colors_in(guess)) for player, view, guess in cells(result)]
 

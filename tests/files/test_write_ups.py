@@ -1,6 +1,5 @@
 """What the documents say about each kind of result, and what `export` does before and while it works."""
 
-import html
 import os
 import pty
 import subprocess
@@ -11,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from markupsafe import escape
 
 import hatsolve
 from hatsolve import Game, Majority, Result, Status, Tables
@@ -20,9 +20,9 @@ from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.certificates.proper_clique import ProperClique
 from hatsolve.constructions.quotas import Quota
 from hatsolve.explaining.explanation import explain
-from hatsolve.formats.exports.drawing import sketch
 from hatsolve.model.restrictions import Linear
 from hatsolve.report import assessment, exporting
+from hatsolve.report.drawing import sketch
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 PAIR = Game(colors=[2, 2], sees="everyone")
@@ -116,8 +116,8 @@ def test_the_page_and_the_notebook_state_the_rule_in_the_words_of_the_paints(wri
     result = Result(game=PAIR, strategy=Tables(PAIR, [[0, 1], [1, 0]]))
     named = PAIR.replace(color_names=["blue", "red"])
     for line in explain(replace(result, game=named)).rule.splitlines():
-        assert html.escape(line.strip()) in written(result, "html")
-        assert html.escape(line.strip()) in result._repr_html_()
+        assert escape(line.strip()) in written(result, "html")
+        assert escape(line.strip()) in result._repr_html_()
 
 
 @pytest.mark.parametrize(("name", "words"), [("model-wall", " said"), ("model-levine", "answer 1")])

@@ -13,7 +13,7 @@ from hatsolve.algebra.sampling import random_composition, random_irreducible, ra
 from hatsolve.constructions import formula_rule
 from hatsolve.model.lines import first_repeat
 from hatsolve.model.winners import tables_for
-from hatsolve.report.winner_plot import draw_winners
+from hatsolve.report.plots import draw_winners
 
 
 def classified(cube):

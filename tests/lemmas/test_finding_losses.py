@@ -15,8 +15,13 @@ from hatsolve.engines.bounds.clique import CLIQUE
 from hatsolve.engines.bounds.polynomial import by_chances
 from hatsolve.engines.losing.engines import BLOCKS, LEMMAS
 from hatsolve.model.families import graph_game
-from hatsolve.report.argument import tell
+from hatsolve.report.arguments import tell
+from hatsolve.writing.document import text_lines
 from helpers import check, run
+
+
+def told(game, loss):
+    return text_lines(tell(Claim(game), loss))
 
 
 def shuffled(graph, colors, **options):
@@ -124,12 +129,12 @@ def test_a_long_chain_is_flat_small_and_told_briefly(tmp_path):
     assert len(msgspec.json.encode(result.loss)) < 100 * game.players
     hatsolve.save(result, tmp_path / "path.json")
     assert hatsolve.verify(tmp_path / "path.json").valid
-    assert len(list(tell(Claim(game), result.loss))) < 10
+    assert len(list(told(game, result.loss))) < 10
 
 
 def test_many_different_parts_are_told_briefly():
     game = shuffled(cactus(*range(4, 24)), 4)
-    lines = list(tell(Claim(game), refuted(game)))
+    lines = list(told(game, refuted(game)))
     assert "  Another 15 parts are settled likewise." in lines
     assert len(lines) < 60
 
@@ -141,7 +146,7 @@ def test_the_lemmas_agree_with_brute_force():
         if LEMMAS.applies(Claim(game)) and (loss := run(LEMMAS, Claim(game))):
             assert not check(Claim(game), loss)
             assert not oracle.winnable(game, conflicts=300)
-            assert all(tell(Claim(game), loss))
+            assert all(told(game, loss))
             kinds[loss.kind] += 1
     assert kinds["chain"] > 50
 
@@ -151,7 +156,7 @@ def test_an_acyclic_set_bounds_a_digraph():
     graph.remove_edges_from(nx.complete_graph(5).edges)
     game = shuffled(graph, [4, 4, 4, 4, 4, 9, 9])
     assert (loss := refuted(game)).kind == "acyclic-set"
-    assert "243/1024" in "".join(tell(Claim(game), loss))
+    assert "243/1024" in "".join(told(game, loss))
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,17 @@
 import random
 from dataclasses import fields, replace
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 import hatsolve
 from hatsolve import AtLeast, Chances, Demand, Game, Majority, Parts, Probability, Result, Status, Supply
-from hatsolve.formats.exports.latex import write_latex
-from hatsolve.formats.exports.page import write_html
 from hatsolve.model.goals import GOALS, Question
 from hatsolve.model.restrictions import RESTRICTIONS, FewLatinLines
 from hatsolve.model.weights import Weighted
 from hatsolve.report.assessment import Assessment
-from hatsolve.report.writing_up import write_up
+from hatsolve.report.write_up import as_latex, as_page, write_up
+from hatsolve.writing.document import as_text
 from soundness.documents import document, game, tables, written
 
 CONFUSING = [
@@ -155,15 +153,12 @@ def claims(players, rounds):
 
 
 def in_the_terminal(result):
-    return "\n".join(Assessment(result, None).lines())
+    unchecked = Assessment(result, None)
+    return as_text([unchecked.sentence, *unchecked.details()])
 
 
-def exported(write):
-    def text(result):
-        write(write_up(Assessment(result, None), "", None), "claim")
-        return Path("claim").read_text()
-
-    return text
+def exported(render):
+    return lambda result: render(write_up(Assessment(result, None)))
 
 
 @pytest.mark.parametrize(
@@ -172,12 +167,11 @@ def exported(write):
         (in_the_terminal, 3, 40),
         (in_the_terminal, 10, 2),
         (in_the_terminal, 13, 1),
-        (exported(write_latex), 3, 3),
-        (exported(write_html), 3, 3),
+        (exported(as_latex), 3, 3),
+        (exported(as_page), 3, 3),
     ],
 )
-def test_two_claims_never_read_alike(tmp_path, monkeypatch, text_of, players, rounds):
-    monkeypatch.chdir(tmp_path)
+def test_two_claims_never_read_alike(text_of, players, rounds):
     seen = {}
     for result in claims(players, rounds):
         nameless = replace(result, game=result.game.replace(player_names=None, color_names=None))

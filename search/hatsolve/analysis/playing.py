@@ -20,7 +20,7 @@ from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Statement
-from hatsolve.constructions.base import Construction
+from hatsolve.constructions.base import Construction, Names
 from hatsolve.constructions.suits import FormulaRule
 from hatsolve.constructions.turns import InTurn, said_in_turn, step_in_words
 from hatsolve.model.deals import Dealt, deal_blocks, deal_count, occurs, total_weight
@@ -97,12 +97,14 @@ def play(statement: Statement, deal: Deal) -> Play:
     def view(player: int) -> Deal:
         return deal[:player] + deal[player + 1 :]
 
-    if isinstance(strategy, Construction):
-        said = strategy.play(deal)
-    else:
+    if not isinstance(strategy, Construction):
         said = [strategy.guess(player, view(player)) for player in range(game.players)]
-    numeric = isinstance(strategy, FormulaRule)
-    return Play(game, deal, said, lambda player: strategy.explain(player, view(player)), numeric)
+        return Play(game, deal, said, lambda player: strategy.explain(player, view(player)))
+    names = Names(player=game.player_name)
+    if game.color_names and len(game.color_names) >= 2:
+        names = names._replace(blue=game.color_names[0], red=game.color_names[1])
+    said, numeric = strategy.play(deal), isinstance(strategy, FormulaRule)
+    return Play(game, deal, said, lambda player: strategy.explain(player, view(player), names), numeric)
 
 
 def _by_turns(game: Game, win: InTurn, player: int, view: list[int]) -> Guess:

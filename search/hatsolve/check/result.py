@@ -44,6 +44,6 @@ class Result(Statement):
         return self.notes.get("rule")
 
     def _repr_html_(self) -> str:
-        from hatsolve.report.notebook import result_html
+        from hatsolve.report.write_up import in_notebook
 
-        return result_html(self)
+        return in_notebook(self)

@@ -79,7 +79,7 @@ def command(
     from hatsolve.check.result import Result
     from hatsolve.check.rules import rule_loss_field
     from hatsolve.model.goals import Majority
-    from hatsolve.report.construction_text import describe_built
+    from hatsolve.report.algebra import describe_built
     from hatsolve.verifying import verify_in_time
 
     rule = _rule(name, options)

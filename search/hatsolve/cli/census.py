@@ -43,9 +43,9 @@ def command(
 
     Example: hatsolve census --vertices 1..5 -o small
     """
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.survey.inputs import atlas
     from hatsolve.survey.running import census
+    from hatsolve.writing.document import one_line
 
     if file is not None and vertices is not None:
         raise InputError("give a file of graphs or --vertices, not both")

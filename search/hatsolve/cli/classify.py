@@ -27,7 +27,7 @@ def command(
     """
     deadline = Deadline.after(time_limit)
     from hatsolve.latin.classifying import classify_in_time
-    from hatsolve.report.latin_text import describe_classification
+    from hatsolve.report.algebra import describe_classification
 
     require_output(output)
     if (found := classify_in_time(file, deadline, rule=output is not None)) is None:

@@ -58,7 +58,7 @@ def command(
 
 
 def answer_count(count: "Count", things: str, json: bool) -> Exit:
-    from hatsolve.report.latin_text import describe_count
+    from hatsolve.report.algebra import describe_count
 
     print_json(asdict(count) | {"certified": False}) if json else print(describe_count(count, things))
     return Exit.UNDECIDED if count.count is None else Exit.ANSWERED
@@ -67,7 +67,7 @@ def answer_count(count: "Count", things: str, json: bool) -> Exit:
 def _estimate(game: "Game", seed: int, deadline: Deadline, json: bool) -> Exit:
     from hatsolve.analysis.counts import estimate_strategies
     from hatsolve.latin.counting import Count
-    from hatsolve.report.latin_text import describe_estimate
+    from hatsolve.report.algebra import describe_estimate
 
     with progress_line("sampling"):
         estimate = estimate_strategies(game, seed, deadline)

@@ -30,7 +30,7 @@ def command(
     Deadline.after(time_limit)
     from hatsolve.portfolio.levels import levels_to_search
     from hatsolve.portfolio.schedule import SCHEDULE
-    from hatsolve.report.columns import columns
+    from hatsolve.writing.document import Table, as_text
 
     claim = None
     if game is not None:
@@ -53,5 +53,5 @@ def command(
         print_json({"engines": rows})
     else:
         said = [("applies" if r["applies"] else f"no: {r['reason']}") if claim else r["about"] for r in rows]
-        print("\n".join(columns([(r["name"], r["stage"], text) for r, text in zip(rows, said, strict=True)])))
+        print(as_text([Table((r["name"], r["stage"], text) for r, text in zip(rows, said, strict=True))]))
     return Exit.ANSWERED

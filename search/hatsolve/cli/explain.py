@@ -1,5 +1,6 @@
 """hatsolve explain"""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -10,6 +11,7 @@ from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.subjects import needing_a_result, subject_named
+from hatsolve.writing.document import Block, Items, as_text, cut_short
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
@@ -53,15 +55,15 @@ def command(
         fields = {"form": told.form, "rule": told.rule, "name": told.name, "restriction": result.restriction}
         print_json(fields | rule_loss_field(result))
     else:
-        print("\n".join(_lines(told)))
+        print(as_text(_blocks(told)))
     return Exit.ANSWERED
 
 
-def _lines(told: "Explanation") -> list[str]:
-    return [f"Form: {told.form}{f' ({told.name})' if told.name else ''}.", *told.rule.split("\n")]
+def _blocks(told: "Explanation") -> list[Block]:
+    return [f"Form: {told.form}{f' ({told.name})' if told.name else ''}.", *told.blocks]
 
 
-def shown_rule(result: "Result", deadline: Deadline | None) -> tuple[list[str], dict[str, str]]:
+def shown_rule(result: "Result", deadline: Deadline | None) -> tuple[Sequence[Block], dict[str, str]]:
     """The lines and the keys that `show` adds. It does not wait long for them."""
     from hatsolve.explaining.explanation import explanation
     from hatsolve.model.strategy import Tables
@@ -72,6 +74,5 @@ def shown_rule(result: "Result", deadline: Deadline | None) -> tuple[list[str], 
         told = explanation(result, (deadline or Deadline()).within(SHOW_SECONDS))
     except InputError:  # There is no strategy, or it does not fit the game, and the verdict says which.
         return [], {}
-    lines = _lines(told)
-    more = ["  ... (hatsolve explain tells all of it)"] * (len(lines) > SHOWN_LINES)
-    return lines[:SHOWN_LINES] + more, {"form": told.form, "rule": told.rule}
+    more = Items(["... (hatsolve explain tells all of it)"])
+    return cut_short(_blocks(told), SHOWN_LINES, more), {"form": told.form, "rule": told.rule}

@@ -38,9 +38,9 @@ def command(
 
     Example: hatsolve export f12.json --to csv -o f12.csv
     """
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.report.exporting import export, export_format, require_request
     from hatsolve.verifying import statement_of
+    from hatsolve.writing.document import one_line
 
     deadline = Deadline.after(time_limit)
     if game is None:

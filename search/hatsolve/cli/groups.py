@@ -20,7 +20,7 @@ def command(
     Example: hatsolve groups --order 24
     """
     from hatsolve.algebra.group_catalog import COMPLETE_UP_TO, abelian_names, group_names, other_names
-    from hatsolve.report.construction_text import describe_groups
+    from hatsolve.report.algebra import describe_groups
 
     Deadline.after(time_limit)
     names = group_names(order)

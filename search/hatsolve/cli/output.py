@@ -12,7 +12,7 @@ from typing import Any
 from hatsolve.base.errors import HatsolveError, InputError
 from hatsolve.base.numbers import exact_text
 from hatsolve.cli.streams import Guarded
-from hatsolve.formats.exports.text import one_line
+from hatsolve.writing.document import one_line
 
 
 class Exit(IntEnum):

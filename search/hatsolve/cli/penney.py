@@ -18,8 +18,7 @@ from hatsolve.penney.replies import Reply
 from hatsolve.penney.sampling import CONFIDENCE, POWER, require_level
 from hatsolve.penney.simulation import GAMES
 from hatsolve.penney.tables import Table, rows
-from hatsolve.report import penney_plots as plots
-from hatsolve.report import penney_text as text
+from hatsolve.report import penney as report
 
 Command = TypeVar("Command", bound=Callable[..., Answer])
 
@@ -58,7 +57,7 @@ def odds(
     """
     result = penney.odds(*words, bias=bias, separate=separate, after=after)
     tied = [{"words": group, "chance": chance} for group, chance in result.tied.items()]
-    return Answer(result, text.odds(result, separate=separate, after=after), tied=tied)
+    return Answer(result, report.odds(result, separate=separate, after=after), tied=tied)
 
 
 @_subcommand
@@ -82,7 +81,7 @@ def wait(
             "whichever comes first, or race them with odds"
         )
     result = penney.wait(word[0], bias=bias, within=within, after=after)
-    return Answer(result, text.wait(result, after=after))
+    return Answer(result, report.wait(result, after=after))
 
 
 @_subcommand
@@ -102,7 +101,7 @@ def points(
     if len(words) != 2:
         raise InputError(f"points takes two players, as in HH HT, not {len(words)}")
     result = penney.points(words[0], words[1], flips=flips, bias=bias, separate=separate, after=after)
-    return Answer(result, text.points(result, separate=separate, after=after))
+    return Answer(result, report.points(result, separate=separate, after=after))
 
 
 def _all_chances(result: Table) -> dict[str, dict[str, str]]:
@@ -135,9 +134,9 @@ def table(
     if output:
         result.write_csv(output)
     if plot:
-        plots.heatmap(result, plot)
+        report.heatmap(result, plot)
     chances = _all_chances(result) if json and not output else None
-    return Answer(result, list(text.table(result, grid=not (output or json))), odds=chances)
+    return Answer(result, list(report.table(result, grid=not (output or json))), odds=chances)
 
 
 def _rule_of_thumb(result: Reply) -> dict[str, object] | None:
@@ -166,7 +165,7 @@ def reply(
         if output:
             raise InputError("-o writes the lookup table for a whole length: give --length and no words")
         result = penney.reply(*words, length=length, bias=bias)
-        return Answer(result, text.reply(result), rule_of_thumb=_rule_of_thumb(result))
+        return Answer(result, report.reply(result), rule_of_thumb=_rule_of_thumb(result))
     if length is None:
         raise InputError("give a word to reply to, or --length for the replies to every word")
     lookup = penney.reply_table(length, bias=bias)
@@ -177,7 +176,7 @@ def reply(
         | ({"rule_of_thumb": _rule_of_thumb(row)} if row.rule_of_thumb else {})
         for word, row in lookup.rows.items()
     ]
-    return Answer(lookup, text.reply_table(lookup, grid=not output), rows=listed)
+    return Answer(lookup, report.reply_table(lookup, grid=not output), rows=listed)
 
 
 @_subcommand
@@ -189,7 +188,7 @@ def first(
     Example: hatsolve penney first --length 5
     """
     result = penney.first(length, bias=bias)
-    return Answer(result, text.first(result))
+    return Answer(result, report.first(result))
 
 
 @_subcommand
@@ -199,7 +198,7 @@ def mix(*, length: Length = 3, bias: Bias = None, time_limit: TimeLimit = None, 
     Example: hatsolve penney mix --length 4
     """
     result = penney.mix(length, bias=bias)
-    return Answer(result, text.mix(result))
+    return Answer(result, report.mix(result))
 
 
 @_subcommand
@@ -221,8 +220,8 @@ def cycles(
     """
     result = penney.cycles(length, bias=bias, any_advantage=any_advantage, most=most)
     if plot:
-        plots.rings(result, plot)
-    return Answer(result, text.cycles(result, any_advantage=any_advantage))
+        report.rings(result, plot)
+    return Answer(result, report.cycles(result, any_advantage=any_advantage))
 
 
 def _tell_apart(
@@ -231,7 +230,7 @@ def _tell_apart(
     one, other = map(read_chance, chances)
     games = penney.games_to_tell_apart(one, other, confidence=confidence, power=power)
     keys = {"chances": [one, other], "games": games, "confidence": confidence, "power": power}
-    return text.tell_apart(one, other, games, confidence, power), keys
+    return report.tell_apart(one, other, games, confidence, power), keys
 
 
 @_subcommand
@@ -270,10 +269,10 @@ def simulate(
     if not line and chance != fair:
         line, needed = _tell_apart([chance, fair], confidence, power)
     if plot:
-        plots.convergence(result, plot)
+        report.convergence(result, plot)
     return Answer(
         result,
-        [*text.simulation(result), *([line] if line else [])],
+        [*report.simulation(result), *([line] if line else [])],
         exact=None,
         history=None,
         shares={word: wins / games for word, wins in result.wins.items()},
@@ -297,4 +296,4 @@ def cards(
     Example: hatsolve penney cards BBB RBB
     """
     result = penney.cards(word, opponent, deck=deck)
-    return Answer(result, text.cards(result))
+    return Answer(result, report.cards(result))

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import asdict, fields
 from io import StringIO
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,8 +16,9 @@ from hatsolve.base.files import atomic_write, require_writable
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
 from hatsolve.formats.suffixes import require_fitting_suffix
 from hatsolve.penney.alphabet import Coin
-from hatsolve.report import penney_text as text
+from hatsolve.report import penney as report
 from hatsolve.report.figures import require_plottable
+from hatsolve.writing.document import Block, as_text
 
 Options = Mapping[str, Any]
 Printed = tuple[list[str], str]  # The notices, and the standard output.
@@ -27,7 +27,7 @@ Printed = tuple[list[str], str]  # The notices, and the standard output.
 class Answer:
     """A result of `hatsolve.penney`, whose fields are its JSON keys, and its lines for a person."""
 
-    def __init__(self, result: Any, lines: Iterable[str], **keys: object) -> None:
+    def __init__(self, result: Any, lines: Iterable[Block], **keys: object) -> None:
         self.lines = lines
         found = {field.name: getattr(result, field.name) for field in fields(result)} if result else {}
         # A key set to None here leaves out the field of that name.
@@ -42,7 +42,7 @@ def _work(function: Callable[..., Answer], arguments: tuple[object, ...], option
     notices = list(dict.fromkeys([*answer.keys.get("notices", ()), *Coin.read(options.get("bias")).notices]))
     checks = answer.keys.get("cross_checks", ())
     if not options.get("json"):
-        return notices, "\n".join(chain(answer.lines, text.checks(checks))) + "\n"
+        return notices, as_text([*answer.lines, *report.checks(checks)]) + "\n"
     keys = answer.keys | {"cross_checks": [asdict(check) | {"ok": True} for check in checks]}
     with redirect_stdout(StringIO()) as printed:
         print_json(keys | {"notices": notices} if notices else keys)

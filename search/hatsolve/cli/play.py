@@ -54,7 +54,7 @@ def command(
     from hatsolve.formats.sniffing import load_json_or_csv
     from hatsolve.model.functions import as_strategy
     from hatsolve.model.strategy import in_sight_order
-    from hatsolve.report.play_text import describe_play, play_fields
+    from hatsolve.report.play import describe_play, play_fields
 
     other_game = None if game is None else named_game(game, options)
     if isinstance(subject := subject_named(file), str):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hatsolve.base.progress import watched_by
-from hatsolve.formats.exports.text import one_line
+from hatsolve.writing.document import one_line
 
 
 @contextmanager

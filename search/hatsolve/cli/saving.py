@@ -36,7 +36,7 @@ def save_or_rescue(result: "Result", output: Path, deadline: Deadline | None = N
 
 
 def print_outcome(output: Path, kept: "Kept | str | None") -> None:
-    from hatsolve.formats.exports.text import one_line
+    from hatsolve.writing.document import one_line
 
     print(one_line(str(kept or f"Saved to {output}.")))
 

@@ -15,7 +15,7 @@ from hatsolve.cli.searching import SearchOptions, is_proved, result_fields
 from hatsolve.cli.stopping import silence_alarm
 from hatsolve.formats.results import save
 from hatsolve.report.answer import describe_result, headline
-from hatsolve.report.wording import counted
+from hatsolve.report.claims import counted
 from hatsolve.saving import require_replaceable, rescuing
 
 STEM = "solution-"
@@ -91,4 +91,6 @@ def _in_words(found: Several, wanted: int) -> str:
     else:
         tally += "." if len(found.solutions) == wanted else f" of {wanted:,}; whether more exist is unknown."
     kinds = (result.notes.get("kind") for result in found.solutions)
-    return "\n".join([headline(found.first), tally, *(f"{n:3}. {k}" for n, k in enumerate(kinds, 1) if k)])
+    return "\n".join(
+        [str(headline(found.first)), tally, *(f"{n:3}. {k}" for n, k in enumerate(kinds, 1) if k)]
+    )

@@ -11,12 +11,13 @@ from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Plot
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.subjects import subject_named
+from hatsolve.writing.document import Block, Items, as_text, one_line
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
     from hatsolve.model.game import Game
 
-Shown = tuple[list[str], dict[str, Any]]
+Shown = tuple[list[Block], dict[str, Any]]
 
 
 def command(
@@ -39,7 +40,6 @@ def command(
     Example: hatsolve show petersen --colors 3 --plot petersen.png
     """
     from hatsolve.check.reading.games import game_to_data
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.formats.sniffing import holds_strategy
     from hatsolve.report.figures import require_plottable
     from hatsolve.verifying import statement_of
@@ -61,18 +61,18 @@ def command(
     if json:
         print_json({"game": game_to_data(shown)} | fields)
     else:
-        print("\n".join(lines))
+        print(as_text(lines))
         if plot:
             print(one_line(f"Drawn in {plot}."))
     return Exit.ANSWERED
 
 
-def _show_game(game: "Game", plot: Path | None) -> list[str]:
-    from hatsolve.report.game_text import describe_game
+def _show_game(game: "Game", plot: Path | None) -> list[Block]:
+    from hatsolve.report.claims import describe_game
 
-    lines = describe_game(game)
+    lines = list(describe_game(game))
     if plot:
-        from hatsolve.report.game_plot import draw_game
+        from hatsolve.report.plots import draw_game
 
         draw_game(game, plot, lines[:1])
     return lines
@@ -80,9 +80,8 @@ def _show_game(game: "Game", plot: Path | None) -> list[str]:
 
 def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
     from hatsolve.check.rules import rule_loss_field
-    from hatsolve.formats.exports.text import one_line
     from hatsolve.report.assessment import assess
-    from hatsolve.report.game_plot import draw_result
+    from hatsolve.report.plots import draw_result
 
     assessment = assess(result, deadline)
     if plot:
@@ -90,9 +89,9 @@ def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None)
     remarks = [f"Found by the engine {result.engine}."] if result.engine else []
     told, rule = shown_rule(result, deadline)
     remarks += [f"{topic.capitalize()}: {note}" for topic, note in result.notes.items() if topic not in rule]
-    lines = assessment.lines() + told
+    lines = [assessment.sentence, *assessment.details(), *told]
     if remarks:
-        lines += ["Remarks in the file, which nothing checks:", *(f"  {one_line(line)}" for line in remarks)]
+        lines += ["Remarks in the file, which nothing checks:", Items(remarks)]
     claimed = {key: getattr(result, key) for key in ("question", "status", "value", "lower", "upper")}
     claimed |= rule_loss_field(result)
     fields = {"checked": assessment.verdict is not None, "certified": assessment.proved, "claimed": claimed}

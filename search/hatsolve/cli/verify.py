@@ -11,7 +11,7 @@ from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
 from hatsolve.cli.subjects import needing_a_result, subject_named
-from hatsolve.formats.exports.text import one_line
+from hatsolve.writing.document import one_line
 
 if TYPE_CHECKING:
     from hatsolve.check.result import Result
@@ -72,7 +72,7 @@ def answer_verdict(statement: "Result", verdict: "Verdict", json: bool, **more: 
 def _verdict_fields(statement: "Result", verdict: "Verdict") -> dict[str, Any]:
     from hatsolve.check.reading.games import game_to_data, restrictions_to_data
     from hatsolve.check.rules import has_weaker_rule, rule_loss_field
-    from hatsolve.report.claim_text import claim_digest
+    from hatsolve.report.claims import claim_digest
 
     fields: dict[str, Any] = {
         "valid": verdict.valid,

@@ -1,8 +1,8 @@
 """What every explicit strategy shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,20 @@ from hatsolve.model.arguments import in_order
 from hatsolve.model.deals import Ints, color_type
 from hatsolve.model.game import Game, checked_deal
 from hatsolve.model.strategy import NO_COLOR, Guess, checked_player, checked_view
+
+
+class Names(NamedTuple):
+    """What an explanation calls the two colors and the players."""
+
+    blue: str = "blue"
+    red: str = "red"
+    player: Callable[[int], str] = str
+
+    def color(self, color: int) -> str:
+        return self.red if color else self.blue
+
+
+NAMELESS = Names()
 
 
 class Construction(ABC):
@@ -44,7 +58,7 @@ class Construction(ABC):
         """What `guesses` gives for each player, with the work that they have in common done once."""
 
     @abstractmethod
-    def _explain(self, player: int, view: Ints) -> str: ...
+    def _explain(self, player: int, view: Ints, names: Names) -> str: ...
 
     def parameters(self) -> dict[str, Any]:
         return {"players": self.players}
@@ -59,9 +73,9 @@ class Construction(ABC):
         hats = np.array(checked_deal(deal, self.colors), dtype=color_type(self._color_count))
         return [None if said == NO_COLOR else said for said in self.guesses_on(hats).tolist()]
 
-    def explain(self, player: int, view: Sequence[int]) -> str:
+    def explain(self, player: int, view: Sequence[int], names: Names = NAMELESS) -> str:
         """What the player computes, in a sentence."""
-        return self._explain(checked_player(player, self.players), self._view(view))
+        return self._explain(checked_player(player, self.players), self._view(view), names)
 
     def to_data(self) -> dict[str, Any]:
         return {"name": self.name, **self.parameters()}

@@ -8,6 +8,7 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
+from hatsolve.constructions.base import Names
 from hatsolve.constructions.winkler import (
     BLUE,
     RED,
@@ -28,12 +29,13 @@ def _by_thresholds(reds_seen: Ints, a: Ints | int, b: Ints | int, paired: Ints) 
     return np.where(reds_seen >= b, np.int8(RED), np.where(reds_seen <= a, np.int8(BLUE), paired))
 
 
-def _explain_thresholds(player: int, view: Ints, reds_seen: int, a: int, b: int) -> str:
+def _explain_thresholds(player: int, view: Ints, names: Names, reds_seen: int, a: int, b: int) -> str:
+    seen = f"{reds_seen} {names.red} in the block"
     if reds_seen >= b:
-        return f"{reds_seen} red in the block is at least b = {b}, so red"
+        return f"{seen} is at least b = {b}, so {names.red}"
     if reds_seen <= a:
-        return f"{reds_seen} red in the block is at most a = {a}, so blue"
-    return f"{reds_seen} red in the block is between a = {a} and b = {b}, so {explain_pairing(player, view)}"
+        return f"{seen} is at most a = {a}, so {names.blue}"
+    return f"{seen} is between a = {a} and b = {b}, so {explain_pairing(player, view, names)}"
 
 
 class Partial(WinklerRule):
@@ -79,10 +81,10 @@ class Partial(WinklerRule):
         reds_seen = red_counts(deal[self.inside]) - deal
         return np.where(self.inside, _by_thresholds(reds_seen, self.a, self.b, paired), paired)
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         if not self.inside[player]:
-            return f"is outside the block: {explain_pairing(player, view)}"
-        return _explain_thresholds(player, view, int(self._reds_seen(player, view)), self.a, self.b)
+            return f"is outside the block: {explain_pairing(player, view, names)}"
+        return _explain_thresholds(player, view, names, int(self._reds_seen(player, view)), self.a, self.b)
 
     def promised_in_block(self) -> Ints:
         """The five cases: the right guesses within the block, for each number of red hats in it."""
@@ -162,13 +164,13 @@ class Doerr(WinklerRule):
         said[: self.even] = _by_thresholds(in_block - hats, a, b, said[: self.even])
         return said
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         if player == self.even:
-            return explain_pairing(player, view)
+            return explain_pairing(player, view, names)
         block, inside, outside = self._counts(player, view)
         a, b = self.thresholds(block, outside)
-        decision = _explain_thresholds(player, view, int(inside), int(a), int(b))
-        return f"is in block {block + 1} of {self.k}, with {outside} red in the others; {decision}"
+        decision = _explain_thresholds(player, view, names, int(inside), int(a), int(b))
+        return f"is in block {block + 1} of {self.k}, with {outside} {names.red} in the others; {decision}"
 
     def promised_right(self) -> Ints:
         loss = int(self.halves[0]) + (self.k - 1) ** 2 + self.players % 2

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve.constructions.base import Construction
+from hatsolve.constructions.base import Construction, Names
 from hatsolve.constructions.winkler import BLUE, RED
 from hatsolve.model import families
 from hatsolve.model.deals import Ints
@@ -51,12 +51,13 @@ class Hamming(Construction):
     def guesses_on(self, deal: Ints) -> Ints:
         return _bets(self.syndrome(deal) ^ (self.labels * deal), self.labels)
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         label, seen = self.labels[player], self._seen(player, view[:, None])[0]
         if not label:
             return f"is not among the first {self.length}, and always passes"
-        completing = "blue" if seen == 0 else "red" if seen == label else "neither color"
-        return f"has label {label}; the red labels in sight XOR to {seen}, so {completing} makes a code word"
+        completing = names.blue if seen == 0 else names.red if seen == label else "neither color"
+        total = f"the {names.red} labels in sight XOR to {seen}"
+        return f"has label {label}; {total}, so {completing} makes a code word"
 
 
 def _bets(seen: Ints, labels: Ints) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
-from hatsolve.constructions.base import checked_size
+from hatsolve.constructions.base import Names, checked_size
 from hatsolve.constructions.bounds import counting_bound
 from hatsolve.constructions.winkler import WinklerRule, majority_counts, red_counts
 from hatsolve.model.arguments import in_order
@@ -110,13 +110,17 @@ class Interval(WinklerRule):
             said[blue] = self._says_red(np.array(len(red)), total + np.arange(len(blue)))
         return said
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         reds, label = int(view.sum()), int(self._labels(player, view[:, None])[0])
         share = int(self.shares[reds])
         left = (label + 1) * share % (reds + 1)
-        verdict = "is below the share, so red" if left < share else "is not below the share, so blue"
+        verdict = (
+            f"is below the share, so {names.red}"
+            if left < share
+            else f"is not below the share, so {names.blue}"
+        )
         return (
-            f"sees {reds} red, for a share of {share}, and has the label {label}: "
+            f"sees {reds} {names.red}, for a share of {share}, and has the label {label}: "
             f"({label} + 1) x {share} mod {reds + 1} = {left} {verdict}"
         )
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
-from hatsolve.constructions.winkler import COLOR_WORDS, WinklerRule, hats_with, major_color, red_counts
+from hatsolve.constructions.base import Names
+from hatsolve.constructions.winkler import WinklerRule, hats_with, major_color, red_counts
 from hatsolve.model.deals import Bools, Ints, color_type
 
 
@@ -82,10 +83,10 @@ class Quota(WinklerRule):
             ranks[major == color] = supposed_ranks(deal == color)[major == color]
         return np.where(ranks < self.quotas[count], major, 1 - major)
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         major, count = self._major(red_counts(view[:, None]))
         rank, quota = self._ranks(player, view[:, None], major)[0], self.quotas[count[0]]
-        word = COLOR_WORDS[major[0]]
+        word = names.color(major[0])
         verdict = "is below" if rank < quota else "is not below"
         return f"would be one of {count[0]} in {word}, with rank {rank}, which {verdict} the quota {quota}"
 

@@ -14,7 +14,7 @@ from hatsolve.algebra.operations import GroupOperation
 from hatsolve.base import limits
 from hatsolve.base.errors import InputError
 from hatsolve.base.numbers import whole_number
-from hatsolve.constructions.base import Construction, checked_size
+from hatsolve.constructions.base import Construction, Names, checked_size
 from hatsolve.model import families
 from hatsolve.model.arguments import one_each
 from hatsolve.model.deals import Ints
@@ -45,7 +45,7 @@ class FormulaRule(Construction):
     def guesses_on(self, deal: Ints) -> Ints:
         return self.formula.solutions(deal)
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         equations = ", then ".join(map(self._equation, self.formula.steps(player, view[:, None])))
         return f"supposes that the formula gives {player}" + (f": {equations}" if equations else "")
 

@@ -5,13 +5,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from hatsolve.constructions.base import Construction
+from hatsolve.constructions.base import Construction, Names
 from hatsolve.model import families
 from hatsolve.model.deals import Ints
 from hatsolve.model.game import Game
 
 BLUE, RED = 0, 1
-COLOR_WORDS = ("blue", "red")
 
 
 class WinklerRule(Construction):
@@ -73,12 +72,14 @@ def paired_guesses_on(deal: Ints) -> Ints:
     return said
 
 
-def explain_pairing(player: int, view: Ints) -> str:
+def explain_pairing(player: int, view: Ints, names: Names) -> str:
     if player % 2:
-        return f"calls the opposite of partner {player - 1}, who wears {COLOR_WORDS[view[player - 1]]}"
+        partner = names.player(player - 1)
+        return f"calls the opposite of partner {partner}, who wears {names.color(view[player - 1])}"
     if player < len(view):
-        return f"calls the color of partner {player + 1}, who wears {COLOR_WORDS[view[player]]}"
-    return "has no partner, and always says red"
+        partner = names.player(player + 1)
+        return f"calls the color of partner {partner}, who wears {names.color(view[player])}"
+    return f"has no partner, and always says {names.red}"
 
 
 class Pairing(WinklerRule):
@@ -90,8 +91,8 @@ class Pairing(WinklerRule):
     def guesses_on(self, deal: Ints) -> Ints:
         return paired_guesses_on(deal)
 
-    def _explain(self, player: int, view: Ints) -> str:
-        return explain_pairing(player, view)
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
+        return explain_pairing(player, view, names)
 
     def promised_right(self) -> Ints:
         right = np.full(self.players + 1, self.players // 2)
@@ -108,10 +109,10 @@ class MajorityVote(WinklerRule):
     def guesses_on(self, deal: Ints) -> Ints:
         return major_color(red_counts(deal) - deal, self.players)
 
-    def _explain(self, player: int, view: Ints) -> str:
+    def _explain(self, player: int, view: Ints, names: Names) -> str:
         reds = int(view.sum())
-        choice = "a tie says red" if 2 * reds == len(view) else "calls the commoner color"
-        return f"counts {reds} red and {len(view) - reds} blue: {choice}"
+        choice = f"a tie says {names.red}" if 2 * reds == len(view) else "calls the commoner color"
+        return f"counts {reds} {names.red} and {len(view) - reds} {names.blue}: {choice}"
 
     def promised_right(self) -> Ints:
         right = majority_counts(self.players).copy()

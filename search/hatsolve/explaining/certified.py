@@ -25,6 +25,7 @@ from hatsolve.explaining.known import rule_words
 from hatsolve.explaining.style import Style
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR
+from hatsolve.writing.document import Block, Items, Math, Phrase, Text, joined
 
 
 def is_told_in_full(win: object) -> bool:
@@ -55,7 +56,7 @@ def certificate_form(win: Win) -> tuple[str, str | None]:
     return "construction", "hamming" if _is_hamming_code(win) else win.kind
 
 
-def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
+def certificate_words(win: Win, game: Game, style: Style) -> Iterator[Block]:
     match win:
         case Affine():
             yield from affine_words(win, game, style)
@@ -68,7 +69,7 @@ def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
             yield from count_words(rows * (game.players // len(rows)), style)
         case Syndrome() if _is_hamming_code(win):
             yield from rule_words(Hamming(len(win.players)), style)
-            yield f"  Its players, from number 0 on, are {style.names(win.players)}."
+            yield Items([f"Its players, from number 0 on, are {style.names(win.players)}."])
         case Clique():
             yield from _clique_words(win, game, style)
         case Lift():
@@ -82,33 +83,32 @@ def certificate_words(win: Win, game: Game, style: Style) -> Iterator[str]:
             for player in range(game.players):
                 steps[step_in_words(win, game, player)].append(player)
             yield f"The {win.kind.replace('-', ' ')} rule:"
-            yield from (f"  {style.who(players)}: {style.text(step)}." for step, players in steps.items())
+            yield Items(f"{style.who(players)}: {step}." for step, players in steps.items())
         case _:
             summary = (type(win).__doc__ or "").partition("\n")[0]
-            yield f"The construction {style.text(win.kind)}, whose steps are in the certificate."
-            yield f"  {style.text(summary)}"
+            yield f"The construction {win.kind}, whose steps are in the certificate."
+            yield Items([summary])
 
 
-def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[str]:
+def _clique_words(clique: Clique, game: Game, style: Style) -> Iterator[Block]:
     circle = math.lcm(*(game.colors[player] for player in clique.players))
     steps = {player: circle // game.colors[player] for player in clique.players}
-    total = f"the sum of the hats of {style.who(clique.players)}"
+    total: Text = f"the sum of the hats of {style.who(clique.players)}"
     if set(steps.values()) != {1}:
-        total = style.math(
-            " + ".join(f"{step if step > 1 else ''}{style.symbol(p)}" for p, step in steps.items())
-        )
+        terms = (Phrase(str(step) if step > 1 else "", style.symbol(p)) for p, step in steps.items())
+        total = Math(joined(" + ", terms))
     start, bets = 0, []
     for player, step in steps.items():
         arc = step * min(game.guesses[player], game.colors[player])
         values = f"{start % circle}" + f" to {(start + arc - 1) % circle}" * (arc > 1)
         bets.append(f"{values} for {style.who([player])}")
         start += arc
-    yield f"The sum rule. Take {total}, modulo {circle}."
-    yield f"  Each names the color that would make it {'; '.join(bets)}."
+    yield Phrase("The sum rule. Take ", total, f", modulo {circle}.")
+    yield Items([f"Each names the color that would make it {'; '.join(bets)}."])
     yield from style.legend(steps if set(steps.values()) != {1} else ())
 
 
-def _built_words(win: Built, game: Game, style: Style) -> Iterator[str]:
+def _built_words(win: Built, game: Game, style: Style) -> Iterator[Block]:
     games = win.games(game)
     players = build(games, win.steps).teams
     stand_ins = dict.fromkeys(
@@ -118,24 +118,28 @@ def _built_words(win: Built, game: Game, style: Style) -> Iterator[str]:
     yield "Small games are glued together. Each step says how to read the hats for the steps before it:"
     for move in moves_of(win, games):
         if isinstance(step := move.step, Take):
-            lines = certificate_words(
-                win.pieces[step.piece].win, games[step.piece], style.within(step.players)
-            )
-            yield from (f"  {line}" for line in lines)
+            piece = win.pieces[step.piece].win
+            yield Items(certificate_words(piece, games[step.piece], style.within(step.players)))
         else:
-            yield f"  {_step_words(move, style)}"
+            yield Items([_step_words(move, style)])
 
 
-def _step_words(move: Move, style: Style) -> str:
-    step, who, (a, b) = move.step, style.who(move.step.players), map(style.math, "ab")
+def _step_words(move: Move, style: Style) -> Text:
+    step, who, (a, b) = move.step, style.who(move.step.players), map(Math, "ab")
     match step:
         case Join():
             base, stand_in = move.colors[step.stand_in], style.name(step.stand_in)
-            hat = f"the sum of their {b} modulo {base}"
-            hat = b if len(step.players) == 1 else f"the {b} of the first who is right" if move.whole else hat
-            return (
-                f"Read the hat of {who} as {style.math(f'{base}a + b')}, with {a} as the hat so far. "
-                f"The hat of {stand_in} is {hat}, and the guess of {stand_in} says which {b} to name."
+            hat: Text = Phrase("the sum of their ", b, f" modulo {base}")
+            if len(step.players) == 1:
+                hat = b
+            elif move.whole:
+                hat = Phrase("the ", b, " of the first who is right")
+            return Phrase(
+                Phrase(
+                    f"Read the hat of {who} as ", Math(f"{base}a + b"), ", with ", a, " as the hat so far. "
+                ),
+                Phrase(f"The hat of {stand_in} is ", hat),
+                Phrase(f", and the guess of {stand_in} says which ", b, " to name."),
             )
         case Cone():
             return (

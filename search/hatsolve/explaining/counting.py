@@ -12,6 +12,7 @@ from hatsolve.explaining.style import Style
 from hatsolve.model.deals import digits
 from hatsolve.model.game import Game
 from hatsolve.model.view_features import built_in_classes
+from hatsolve.writing.document import Block, Items
 
 Table = Mapping[tuple[int, ...], tuple[int, ...]]  # From a tally, or a sum alone, to a guess.
 
@@ -57,17 +58,17 @@ def _cases(table: Table, style: Style) -> str:
     return f"{'; '.join(cases)}; otherwise {style.guess(usual)}"
 
 
-def _sum_words(tables: Sequence[Table], style: Style) -> Iterator[str]:
+def _sum_words(tables: Sequence[Table], style: Style) -> Iterator[Block]:
     yield "Each adds the hats in view, modulo their own number of colors:"
-    yield from (f"  {style.says(players)} {_cases(table, style)}." for table, players in _alike(tables))
+    yield Items(f"{style.says(players)} {_cases(table, style)}." for table, players in _alike(tables))
     yield from style.numbering()
 
 
-def count_words(tables: Sequence[Table], style: Style) -> Iterator[str]:
+def count_words(tables: Sequence[Table], style: Style) -> Iterator[Block]:
     colors = max(style.game.colors)
     if colors != 2:
         yield f"Each counts the hats in view of the colors ({', '.join(map(style.color, range(colors)))}):"
-        yield from (f"  {style.says(players)} {_cases(table, style)}." for table, players in _alike(tables))
+        yield Items(f"{style.says(players)} {_cases(table, style)}." for table, players in _alike(tables))
         return
     yield f"Each counts the hats of color {style.color(1)} in view:"
     for table, players in _alike(tables):
@@ -76,4 +77,4 @@ def count_words(tables: Sequence[Table], style: Style) -> Iterator[str]:
             counts = [tally[1] for tally in run]
             runs[guess].append(f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0]))
         cases = (f"{style.guess(guess)} on {', '.join(own)}" for guess, own in runs.items())
-        yield f"  {style.says(players)} {'; '.join(cases)}."
+        yield Items([f"{style.says(players)} {'; '.join(cases)}."])

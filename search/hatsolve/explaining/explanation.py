@@ -1,6 +1,6 @@
 """`explain`: tries each form of description in turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -30,6 +30,7 @@ from hatsolve.explaining.trees import as_trees, table_words
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.verifying import statement_of
+from hatsolve.writing.document import Block, as_text
 
 FORMS = ("construction", "affine", "counts", "symmetric", "tree", "table")
 OTHER_GAME = "the strategy is for a game with other players, colors or sight"
@@ -42,7 +43,14 @@ class Explanation:
     form: str
     rule: str
     name: str | None = None
-    latex: str = field(default="", repr=False)
+    blocks: tuple[Block, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def latex(self) -> str:
+        """The rule as paragraphs that any LaTeX document can take."""
+        from hatsolve.writing.markup import render_latex
+
+        return render_latex("blocks.tex", rule=self.blocks)
 
     def __str__(self) -> str:
         return self.rule
@@ -104,8 +112,9 @@ def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadl
     found = of_tables(game, played, deadline)
     if FORMS.index(found.form) <= FORMS.index(form):
         return found
-    more = found.form != "table"
-    return Explanation(form, told.rule + f"\n{found.rule}" * more, name, told.latex + found.latex * more)
+    if found.form == "table":
+        return told
+    return Explanation(form, f"{told.rule}\n{found.rule}", name, told.blocks + found.blocks)
 
 
 def _spelled(game: Game, win: Win, tables: Tables | None) -> Tables | None:
@@ -131,17 +140,11 @@ def of_tables(game: Game, tables: Tables, deadline: Deadline) -> Explanation:
                 if not np.array_equal(rows[sheet.used], sheet.rows[sheet.used]):
                     raise InternalError(f"a description of the form `{form}` does not give the tables")
             return worded(game, form, found.words, found.name)
-    cut_short = ["Time ran out before every form was tried."] * deadline.passed
+    cut_short = ["Time ran out before every form was tried."] if deadline.passed else []
     return worded(game, "table", lambda style: [*table_words(sheets, style), *cut_short])
 
 
 def worded(game: Game, form: str, words: Words, name: str | None = None) -> Explanation:
-    def lines(style: Style) -> Iterator[str]:
-        yield from words(style)
-        yield from style.numbering() if form == "affine" else ()
-
-    paragraphs = (
-        rf"{{\noindent\leftskip={(len(line) - len(line.lstrip())) // 2}em {line.lstrip()}\par}}" + "\n"
-        for line in lines(Style(game, latex=True))
-    )
-    return Explanation(form, "\n".join(lines(Style(game))), name, "".join(paragraphs))
+    style = Style(game)
+    blocks = (*words(style), *(style.numbering() if form == "affine" else ()))
+    return Explanation(form, as_text(blocks), name, blocks)

@@ -15,6 +15,7 @@ from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints, digits
 from hatsolve.model.field import Arithmetic, linear_arithmetic
 from hatsolve.model.game import Game
+from hatsolve.writing.document import Block, Items, Phrase, Text
 
 
 def affine_formula(sheet: Sheet, arithmetic: Arithmetic) -> Formula | None:
@@ -48,12 +49,19 @@ def as_affine(game: Game, sheets: Sequence[Sheet]) -> Description | None:
     return None
 
 
-def formula_words(formulas: dict[int, Formula], arithmetic: Arithmetic, style: Style) -> Iterator[str]:
-    yield f"Each guess is an affine function, {style.arithmetic(arithmetic)}:"
+def formula_words(formulas: dict[int, Formula], arithmetic: Arithmetic, style: Style) -> Iterator[Block]:
+    yield Phrase("Each guess is an affine function, ", style.arithmetic(arithmetic), ":")
+    yield from _formula_list(formulas, arithmetic, style)
+
+
+def _formula_list(formulas: dict[int, Formula], arithmetic: Arithmetic, style: Style) -> Iterator[Block]:
     players = defaultdict(list)
-    for player, formula in formulas.items():
-        players[style.sum(*formula, arithmetic)].append(player)
-    yield from (f"  {style.says(alike)} {formula}." for formula, alike in players.items())
+    for player, (terms, constant) in formulas.items():
+        players[tuple((source, c) for source, c in terms if c), constant].append(player)
+    yield Items(
+        Phrase(f"{style.says(alike)} ", style.sum(*formula, arithmetic), ".")
+        for formula, alike in players.items()
+    )
     yield from style.legend(source for terms, _ in formulas.values() for source, c in terms if c)
 
 
@@ -104,7 +112,7 @@ def team_rows(team: Team, player: int, sheet: Sheet) -> Ints:
     ]
 
 
-def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
+def teams_words(teams: Iterable[Team], style: Style) -> Iterator[Block]:
     """Teams of one pattern are told once."""
     alike = defaultdict(list)
     for team in teams:
@@ -120,26 +128,28 @@ def teams_words(teams: Iterable[Team], style: Style) -> Iterator[str]:
             yield f"The same for {', '.join(f'({style.names(players)})' for players in others)}."
 
 
-def _team_words(team: Team, style: Style) -> Iterator[str]:
+def _team_words(team: Team, style: Style) -> Iterator[Block]:
     arithmetic = team.arithmetic
     if len(team.forms) > 1 and all(len(dict(form.bets)) == len(form.bets) for form in team.forms):
-        heading, *formulas = formula_words(solved_bets(team), arithmetic, style)
-        ring = f"A ring, in which each follows the next hat, {style.arithmetic(arithmetic)}:"
-        yield from [ring if team_name(team) == "ring" else heading, *formulas]
+        if team_name(team) == "ring":
+            yield Phrase("A ring, in which each follows the next hat, ", style.arithmetic(arithmetic), ":")
+            yield from _formula_list(solved_bets(team), arithmetic, style)
+        else:
+            yield from formula_words(solved_bets(team), arithmetic, style)
         return
     for form in team.forms:
-        total = f"the sum of the hats of {style.who(form.players)}"
+        total: Text = f"the sum of the hats of {style.who(form.players)}"
         total = style.sum(form.terms.items(), 0, arithmetic) if form.coefficients else total
         backers = defaultdict(list)
         for player, value in form.bets:
             backers[value].append(player)
-        yield f"The sum rule. Take {total}, {style.arithmetic(arithmetic)}."
+        yield Phrase("The sum rule. Take ", total, ", ", style.arithmetic(arithmetic), ".")
         values = "; ".join(f"{value} for {style.who(backers[value])}" for value in sorted(backers))
-        yield f"  Each names the color that would make it {values}."
+        yield Items([f"Each names the color that would make it {values}."])
         yield from style.legend(form.players if form.coefficients else ())
 
 
-def affine_words(win: Affine, game: Game, style: Style) -> Iterator[str]:
+def affine_words(win: Affine, game: Game, style: Style) -> Iterator[Block]:
     yield from teams_words(win.teams, style)
     if sum(len(dict(form.bets)) for team in win.teams for form in team.forms) < game.players:
         yield "What the other players say does not matter."

@@ -1,7 +1,6 @@
 """The named constructions: what they are in words, and which could be behind some tables."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -17,6 +16,7 @@ from hatsolve.constructions.suits import FormulaRule
 from hatsolve.constructions.winkler import MajorityVote, Pairing
 from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints
+from hatsolve.writing.document import Block, InPrint, Items, Math, Phrase, Text
 
 MOST_NUMBERS_SHOWN = 200
 MOST_NUMBERS_PRINTED = 10_000
@@ -40,9 +40,13 @@ def rules_of_two_colors(players: int, block: int) -> Iterator[Construction]:
             yield Interval(players, shares=shares.tolist())
 
 
-def _listed(numbers: Ints, style: Style) -> str:
-    """A long run that counts up is shortened. In print, a formula needs all its numbers."""
-    most = MOST_NUMBERS_PRINTED if style.latex else MOST_NUMBERS_SHOWN
+def _listed(numbers: Ints) -> Text:
+    """A screen shows the first numbers. In print, a formula needs them all."""
+    return InPrint(_first_numbers(numbers, MOST_NUMBERS_SHOWN), _first_numbers(numbers, MOST_NUMBERS_PRINTED))
+
+
+def _first_numbers(numbers: Ints, most: int) -> str:
+    """A long run that counts up is shortened."""
     starts = np.flatnonzero(np.diff(numbers) != 1)[: most + 1] + 1
     pieces: list[object] = []
     for run in np.split(numbers, starts):
@@ -50,25 +54,25 @@ def _listed(numbers: Ints, style: Style) -> str:
     return ", ".join(map(str, pieces[:most])) + ", and more" * (len(pieces) > most)
 
 
-def rule_words(rule: Construction, style: Style) -> Iterator[str]:
+def rule_words(rule: Construction, style: Style) -> Iterator[Block]:
     """In the rule's own numbers for players and colors."""
     if isinstance(rule, FormulaRule):
-        i, tables = style.math("i"), rule.formula.tables
-        yield f"The formula {style.text(rule.formula.text)}, on the hats of the players in turn."
-        yield f"  Player {i} names the color that would give it the value {i}."
-        for name, table in tables.items():
-            yield f"  The table {style.text(name)}, in lexicographic order: {_listed(table.ravel(), style)}."
-        return
-    for index, line in enumerate(_two_color_words(rule, style)):
-        yield "  " * bool(index) + (
-            line.replace(" mod ", r" \bmod ") if style.latex else line.replace("$", "")
+        i, tables = Math("i"), rule.formula.tables
+        yield f"The formula {rule.formula.text}, on the hats of the players in turn."
+        yield Items([Phrase("Player ", i, " names the color that would give it the value ", i, ".")])
+        yield Items(
+            Phrase(f"The table {name}, in lexicographic order: ", _listed(table.ravel()), ".")
+            for name, table in tables.items()
         )
+        return
+    heading, *steps = _two_color_words(rule)
+    yield heading
+    yield Items(steps)
     if style.game.color_names != ("blue", "red"):
-        yield f"  Blue stands for color {style.color(0)}, and red for color {style.color(1)}."
+        yield Items([f"Blue stands for color {style.color(0)}, and red for color {style.color(1)}."])
 
 
-def _two_color_words(rule: Construction, style: Style) -> Iterator[str]:
-    """Mathematics stands between dollar signs."""
+def _two_color_words(rule: Construction) -> Iterator[Text]:
     pairs = f"{PAIRS}." + " The last player has no partner, and says red." * (rule.players % 2)
     match rule:
         case Pairing():
@@ -76,32 +80,51 @@ def _two_color_words(rule: Construction, style: Style) -> Iterator[str]:
         case MajorityVote():
             yield "The majority strategy: each names the color that they see more of, and red on a tie."
         case Partial():
-            yield f"Doerr's partial strategy, for the block ({_listed(np.flatnonzero(rule.inside), style)})."
+            yield Phrase(
+                "Doerr's partial strategy, for the block (", _listed(np.flatnonzero(rule.inside)), ")."
+            )
             yield f"Its players say red on seeing {rule.b} or more red hats in it, blue on {rule.a} or fewer."
             yield f"Otherwise, and outside the block, {pairs}"
         case Doerr():
-            sizes = _listed(2 * rule.halves, style)
-            yield f"Doerr's strategy, with blocks 1 to {rule.k} of the sizes {sizes}."
-            yield (
-                "In block $j$, let $b$ be the least number, from half the block's size on, that adds up "
-                f"with the red hats of the other blocks to $j$ modulo {rule.k}."
+            j, b = map(Math, "jb")
+            yield Phrase(
+                f"Doerr's strategy, with blocks 1 to {rule.k} of the sizes ", _listed(2 * rule.halves), "."
             )
-            yield f"Say red on seeing $b$ or more red hats in the block, blue on $b - {rule.k + 1}$ or fewer."
+            yield Phrase(
+                Phrase("In block ", j, ", let ", b, " be the least number, from half the block's size on, "),
+                Phrase("that adds up with the red hats of the other blocks to ", j, f" modulo {rule.k}."),
+            )
+            yield Phrase(
+                Phrase("Say red on seeing ", b, " or more red hats in the block, "),
+                Phrase("blue on ", Math(f"b - {rule.k + 1}"), " or fewer."),
+            )
             yield f"Otherwise, {pairs}"
         case Quota():
             least = rule.players // 2 + 1
             yield "The quota strategy: suppose that you wear the color that you see more of (red on a tie)."
             yield "Walk along the players, a step down for that color and a step up for the other."
             yield "Your rank is the number of its wearers who start higher than you, or as high and later."
-            yield "With $m$ wearers, name that color if your rank is below $u(m)$, and else the other."
-            yield f"From $m = {least}$ on, $u$ is {_listed(rule.quotas[least:-1], style)}."
+            m, u, quota = Math("m"), Math("u"), Math("u(m)")
+            yield Phrase(
+                "With ", m, " wearers, name that color if your rank is below ", quota, ", and else the other."
+            )
+            yield Phrase(
+                "From ", Math(f"m = {least}"), " on, ", u, " is ", _listed(rule.quotas[least:-1]), "."
+            )
         case Interval():
-            yield "The interval strategy: count the $r$ red hats in view."
-            yield "Your label $L$ is the sum of their wearers' numbers, plus the number of earlier blue hats."
-            yield "Say red if $(L + 1) s(r) mod (r + 1) < s(r)$, and else blue."
-            yield f"From $r = 0$ on, $s$ is {_listed(rule.shares, style)}."
+            yield Phrase("The interval strategy: count the ", Math("r"), " red hats in view.")
+            yield Phrase(
+                Phrase("Your label ", Math("L"), " is the sum of their wearers' numbers, "),
+                "plus the number of earlier blue hats.",
+            )
+            test = Math("(L + 1) s(r) ", InPrint("mod", r"\bmod"), " (r + 1) < s(r)")
+            yield Phrase("Say red if ", test, ", and else blue.")
+            yield Phrase("From ", Math("r = 0"), " on, ", Math("s"), " is ", _listed(rule.shares), ".")
         case Hamming():
-            yield f"The Hamming code on {rule.length}: player $i$ has the label $i + 1$, and any others pass."
+            yield Phrase(
+                f"The Hamming code on {rule.length}: ",
+                Phrase("player ", Math("i"), " has the label ", Math("i + 1"), ", and any others pass."),
+            )
             yield "XOR the labels of the red hats in view. Say red on 0, blue on your label, and else pass."
         case _:
-            yield f"The construction {re.sub('[^a-z ]', ' ', rule.name)}."
+            yield f"The construction {rule.name}."

@@ -31,6 +31,7 @@ from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.model.symmetry import Symmetry
 from hatsolve.model.winners import winner_array
+from hatsolve.writing.document import Block, Items
 
 Known = tuple[str, Words, list[Sheet]]  # A name, the words in its own numbers, and its trimmed sheets.
 
@@ -105,11 +106,11 @@ def _renamed(options: Iterator[Known], sheets: Sequence[Sheet], deadline: Deadli
     return None
 
 
-def _renamed_words(name: str, words: Words, renaming: Symmetry, style: Style) -> Iterator[str]:
+def _renamed_words(name: str, words: Words, renaming: Symmetry, style: Style) -> Iterator[Block]:
     yield from words(own := style.within(renaming.players))
     order = range(len(renaming.players))
     if name not in ("sum", "clique", "majority") and (own.members != list(order) or style.game.player_names):
-        yield f"  Its players, from number 0 on, are {own.names(order)}."
+        yield Items([f"Its players, from number 0 on, are {own.names(order)}."])
     wearers = defaultdict(list)
     for player, colors in enumerate(renaming.colors):
         wearers[colors].append(player)
@@ -117,7 +118,9 @@ def _renamed_words(name: str, words: Words, renaming: Symmetry, style: Style) ->
         if colors != tuple(range(len(colors))):
             players.sort(key=renaming.players.__getitem__)
             worn, meant = (", ".join(map(style.color, row)) for row in (colors, sorted(colors)))
-            yield f"  In the hats and guesses of {own.who(players)}, the colors {worn} count as {meant}."
+            yield Items(
+                [f"In the hats and guesses of {own.who(players)}, the colors {worn} count as {meant}."]
+            )
 
 
 def _teams(sheets: Sequence[Sheet]) -> list[list[int]]:
@@ -173,7 +176,7 @@ def _by_teams(sheets: Sequence[Sheet], deadline: Deadline, *, renaming: bool) ->
             rows |= dict(zip(members, found.rows, strict=True))
             renamed.append((members, found))
 
-    def words(style: Style) -> Iterator[str]:
+    def words(style: Style) -> Iterator[Block]:
         yield from teams_words(plain, style)
         for members, found in renamed:
             yield from found.words(style.within(members))

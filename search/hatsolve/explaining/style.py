@@ -1,24 +1,23 @@
-"""A description is written once, in a style that makes either plain text or LaTeX of it."""
+"""How the description of a rule names players, colors and hats."""
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hatsolve.formats.exports.text import latex_text, one_line
 from hatsolve.model.field import Arithmetic
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR
+from hatsolve.writing.document import Block, InPrint, Math, Phrase, Text, Variable, joined
 
 
 @dataclass(frozen=True)
 class Style:
-    """All that comes from a user goes through `text`. Inside a subgame, player i is `members[i]`.
+    """Inside a subgame, player i is `members[i]`.
 
     A member below 0 is a stand-in, whom a construction uses on the way.
     """
 
     game: Game
-    latex: bool = False
     members: Sequence[int] | Mapping[int, int] | None = None
 
     def within(self, players: Sequence[int]) -> "Style":
@@ -31,15 +30,9 @@ class Style:
     def _real(self, player: int) -> int:
         return player if self.members is None else self.members[player]
 
-    def text(self, text: str) -> str:
-        return latex_text(text) if self.latex else one_line(text)
-
-    def math(self, plain: str, latex: str | None = None) -> str:
-        return f"${latex or plain}$" if self.latex else plain
-
     def name(self, player: int) -> str:
         real = self._real(player)
-        return self.text(self.game.player_name(real)) if real >= 0 else f"s{-real}"
+        return self.game.player_name(real) if real >= 0 else f"s{-real}"
 
     def names(self, players: Iterable[int]) -> str:
         """Long runs of numbers are shortened, so that the list is always whole."""
@@ -51,55 +44,50 @@ class Style:
         return ", ".join(f"{n[0]} to {n[-1]}" if len(n) > 4 else ", ".join(map(str, n)) for n in numbers)
 
     def who(self, players: Sequence[int]) -> str:
-        return f"player{'s' * (len(players) > 1)} {self.names(players)}"
+        return f"{'players' if len(players) > 1 else 'player'} {self.names(players)}"
 
     def says(self, players: Sequence[int]) -> str:
-        return f"P{self.who(players)[1:]} say{'s' * (len(players) == 1)}"
+        names = self.names(players)
+        return f"Players {names} say" if len(players) > 1 else f"Player {names} says"
 
     def color(self, color: int) -> str:
-        return self.text(self.game.color_name(color))
+        return self.game.color_name(color)
 
     def guess(self, row: Iterable[int]) -> str:
         word = (lambda answer: f"answer {answer}") if self.game.answers else self.color
         return " and ".join(word(said) for said in row if said != NO_COLOR) or "nothing"
 
-    def symbol(self, source: int) -> str:
-        """For use inside `math`: a player's hat, or for ~player their guess."""
-        letter, name = ("x", self.name(source)) if source >= 0 else ("g", self.name(~source))
-        if self.latex:
-            return (
-                rf"{letter}_{{\mbox{{\scriptsize {name}}}}}"
-                if self.game.player_names
-                else f"{letter}_{{{name}}}"
-            )
-        return letter + name if name.isdecimal() else f"{letter}[{name}]"
+    def symbol(self, source: int) -> Math:
+        """A player's hat, or for ~player their guess."""
+        return Math(Variable("x", self.name(source)) if source >= 0 else Variable("g", self.name(~source)))
 
-    def sum(self, terms: Iterable[tuple[int, int]], constant: int, arithmetic: Arithmetic) -> str:
+    def sum(self, terms: Iterable[tuple[int, int]], constant: int, arithmetic: Arithmetic) -> Math:
         """Terms are pairs of a source and a coefficient."""
         minus_one = arithmetic.modulus - 1 if arithmetic.modulus > 2 else None
-        parts = [
-            f"- {self.symbol(source)}" if c == minus_one else f"+ {c if c != 1 else ''}{self.symbol(source)}"
-            for source, c in terms
-            if c
-        ]
-        text = " ".join([f"+ {constant}"] * bool(constant or not parts) + parts)
-        return self.math(text[2:] if text[0] == "+" else "-" + text[2:])
+        parts: list[Text] = [str(constant)] if constant else []
+        for source, coefficient in terms:
+            if coefficient == minus_one:
+                parts += [" - " if parts else "-", self.symbol(source)]
+            elif coefficient:
+                factor = "" if coefficient == 1 else str(coefficient)
+                parts += [" + " if parts else "", factor, self.symbol(source)]
+        return Math(*parts or ["0"])
 
-    def arithmetic(self, arithmetic: Arithmetic) -> str:
+    def arithmetic(self, arithmetic: Arithmetic) -> Text:
         if arithmetic.degree == 1:
             return f"modulo {arithmetic.modulus}"
-        powers = [
+        powers: list[Text] = [
             "",
             "t",
-            *(f"t^{{{k}}}" if self.latex else f"t^{k}" for k in range(2, arithmetic.degree + 1)),
+            *(InPrint(f"t^{k}", f"t^{{{k}}}") for k in range(2, arithmetic.degree + 1)),
         ]
         terms = zip((*arithmetic.reducer, 1), powers, strict=True)
-        conway = " + ".join(
-            reversed([f"{c if c > 1 or not power else ''}{power}" for c, power in terms if c])
-        )
-        return (
-            f"in the field of {arithmetic.order} elements (a color's digits in base {arithmetic.modulus} "
-            f"are a polynomial modulo {self.math(conway)})"
+        conway = [Phrase(str(c) if c > 1 or not power else "", power) for c, power in terms if c]
+        return Phrase(
+            f"in the field of {arithmetic.order} elements ",
+            f"(a color's digits in base {arithmetic.modulus} are a polynomial modulo ",
+            Math(joined(" + ", reversed(conway))),
+            ")",
         )
 
     def numbering(self) -> list[str]:
@@ -107,13 +95,13 @@ class Style:
         numbers = ", ".join(f"{self.color(color)} is {color}" for color in range(len(names)))
         return [f"As numbers, {numbers}."] if names else []
 
-    def legend(self, sources: Iterable[int]) -> list[str]:
+    def legend(self, sources: Iterable[int]) -> list[Text]:
         examples = {source >= 0: source for source in reversed(list(sources))}
         meanings = [
-            f"{self.math(self.symbol(s))} is the {'hat' if s >= 0 else 'guess'} of {self.who([max(s, ~s)])}"
+            Phrase(self.symbol(s), f" is the {'hat' if s >= 0 else 'guess'} of {self.who([max(s, ~s)])}")
             for s in examples.values()
         ]
-        return [f"Here {' and '.join(meanings)}, and so on."] if meanings else []
+        return [Phrase("Here ", joined(" and ", meanings), ", and so on.")] if meanings else []
 
 
-Words = Callable[[Style], Iterable[str]]
+Words = Callable[[Style], Iterable[Block]]

@@ -15,6 +15,7 @@ from hatsolve.model.deals import Ints, digits
 from hatsolve.model.game import Game
 from hatsolve.model.symmetry import Symmetry
 from hatsolve.symmetry.orbits import orbit_leaders
+from hatsolve.writing.document import Block, Items
 
 
 def _symmetries(hats: Hats, deadline: Deadline) -> Iterator[Symmetry]:
@@ -84,7 +85,7 @@ def _words(
     given: Sequence[Ints],
     symmetries: Sequence[Symmetry],
     style: Style,
-) -> Iterator[str]:
+) -> Iterator[Block]:
     own = style.within(members)
     yield "Each of these renamings turns every entry of the tables into another:"
     for symmetry in symmetries:
@@ -99,7 +100,7 @@ def _words(
             targets = own.names(symmetry.players[player] for player in moved)
             steps.append(f"{'then ' * bool(steps)}{own.who(moved)} become {targets}")
         text = "; ".join(steps)
-        yield f"  {text[0].upper()}{text[1:]}."
+        yield Items([f"{text[0].upper()}{text[1:]}."])
     yield f"All entries follow from these {sum(map(len, given)):,}:"
     for player, (sheet, views) in enumerate(zip(sheets, given, strict=True)):
         cases = defaultdict(list)
@@ -109,6 +110,6 @@ def _words(
             cases[style.guess(row)].append(f"({', '.join(map(style.color, view))})")
         if cases:
             told = "; ".join(f"{guess} on {', '.join(seen)}" for guess, seen in cases.items())
-            yield f"  {own.says([player])}, by the hats of ({own.names(sheet.sources)}): {told}."
+            yield Items([f"{own.says([player])}, by the hats of ({own.names(sheet.sources)}): {told}."])
     for player in sorted(set(range(len(whole))).difference(members)):
         yield f"{style.says([player])} {style.guess(whole[player].rows[0].tolist())}."

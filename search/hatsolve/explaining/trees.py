@@ -11,6 +11,7 @@ from hatsolve.explaining.sheets import Description, Sheet
 from hatsolve.explaining.style import Style
 from hatsolve.model.deals import Ints, digits
 from hatsolve.model.game import Game
+from hatsolve.writing.document import Block, Items, Phrase, joined
 
 MOST_LEAVES = 16  # Of one player's tree.
 MOST_ENTRIES_LISTED = 500
@@ -78,11 +79,15 @@ def as_trees(game: Game, sheets: Sequence[Sheet]) -> Description | None:
     return Description(partial(_words, sheets, trees), rebuilt)
 
 
-def _words(sheets: Sequence[Sheet], trees: Sequence[Tree], style: Style) -> Iterator[str]:
+def _words(sheets: Sequence[Sheet], trees: Sequence[Tree], style: Style) -> Iterator[Block]:
     yield "Each follows a decision tree:"
     for player, (sheet, tree) in enumerate(zip(sheets, trees, strict=True)):
-        yield f"  {style.says([player])}" + (":" if isinstance(tree, Fork) else f" {style.guess(tree)}.")
-        yield from _branches(sheet, tree, style, "    ")
+        says = style.says([player])
+        yield Items(
+            [f"{says}:", _branches(sheet, tree, style)]
+            if isinstance(tree, Fork)
+            else [f"{says} {style.guess(tree)}."]
+        )
 
 
 def _value(source: int, value: int, style: Style) -> str:
@@ -91,24 +96,27 @@ def _value(source: int, value: int, style: Style) -> str:
     return style.guess([value] if value < style.game.answer_counts[~source] else [])
 
 
-def _branches(sheet: Sheet, tree: Tree, style: Style, indent: str) -> Iterator[str]:
-    if not isinstance(tree, Fork):
-        return
+def _branches(sheet: Sheet, tree: Fork, style: Style) -> Items:
     source = sheet.sources[tree.place]
     subject = f"{style.who([source])} wears" if source >= 0 else f"{style.who([~source])} said"
+    cases = Items()
     for values, branch in tree.branches:
-        test = f"{indent}if {subject} {' or '.join(_value(source, value, style) for value in values)}:"
-        yield test if isinstance(branch, Fork) else f"{test} {style.guess(branch)}"
-        yield from _branches(sheet, branch, style, indent + "  ")
+        test = f"if {subject} {' or '.join(_value(source, value, style) for value in values)}:"
+        if isinstance(branch, Fork):
+            cases.blocks += [test, _branches(sheet, branch, style)]
+        else:
+            cases.blocks.append(f"{test} {style.guess(branch)}")
+    return cases
 
 
-def table_words(sheets: Sequence[Sheet], style: Style) -> Iterator[str]:
+def table_words(sheets: Sequence[Sheet], style: Style) -> Iterator[Block]:
     entries = sum(len(sheet.trimmed.rows) for sheet in sheets)
     listed = entries <= MOST_ENTRIES_LISTED
     yield f"Nothing shorter was found than tables of {entries:,} entries" + (
         ", with the views in lexicographic order:" if listed else ", which hatsolve export writes out."
     )
     for player, sheet in enumerate(sheet.trimmed for sheet in sheets) if listed else ():
-        by = f", by ({', '.join(style.math(style.symbol(s)) for s in sheet.sources)}):" * bool(sheet.sources)
-        yield f"  {style.says([player])}{by} {', '.join(map(style.guess, sheet.rows.tolist()))}."
+        by = Phrase(", by (", joined(", ", map(style.symbol, sheet.sources)), "):") if sheet.sources else ""
+        guesses = ", ".join(map(style.guess, sheet.rows.tolist()))
+        yield Items([Phrase(style.says([player]), by, f" {guesses}.")])
     yield from style.legend(source for sheet in sheets for source in sheet.trimmed.sources) if listed else ()

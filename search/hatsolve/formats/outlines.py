@@ -1,14 +1,20 @@
 """Outlines: results with a marker, `"proof": null`, in place of each LRAT proof."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
 
+from hatsolve.check.certificate import Node, Refutation, walk
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.cnf.encoding import ENCODING
 from hatsolve.check.result import Result
+
+
+def nodes_of_loss(result: Result) -> Iterator[Node]:
+    refuted = result.refuted
+    return walk(refuted, result.loss) if refuted and isinstance(result.loss, Refutation) else iter(())
 
 
 def with_proofs_changed(result: Result, change: Callable[[Lrat], Lrat]) -> Result:

@@ -12,8 +12,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.result import Result
 from hatsolve.check.verifier import Verdict
 from hatsolve.engines.sat.conquest import Problem
-from hatsolve.formats.exports.proofs import nodes_of_loss
-from hatsolve.formats.outlines import is_outline, lacks_proofs, with_proofs_changed
+from hatsolve.formats.outlines import is_outline, lacks_proofs, nodes_of_loss, with_proofs_changed
 from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.runtime.pool import wait_for_any

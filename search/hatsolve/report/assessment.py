@@ -1,4 +1,4 @@
-"""What can be said of a result that may be only a file's word: it is checked first, if that is quick."""
+"""A result from a file is never believed: before it is shown, it is checked, if that is quick."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,15 +12,12 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Certificate
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict
-from hatsolve.formats.exports.text import one_line
-from hatsolve.report.answer import describe_verdict, only_claimed
-from hatsolve.report.claim_text import claim_lines
+from hatsolve.report.answer import after_verdict, verdict_sentence
+from hatsolve.report.claims import game_of_claim
 from hatsolve.verifying import verify_in_time
+from hatsolve.writing.document import Block, Code, Items, Line, Phrase, Text, cut_short
 
 QUICK_SECONDS = 10.0
-# A check of this size is over before a worker process could start.
-SMALL_PLAYS = 2**22
-SMALL_KINDS = {"counting", "hall", "solver-word"}
 LARGEST_PROOF_BYTES = 2**25
 MOST_OUTLINED = 40
 
@@ -37,63 +34,56 @@ class Assessment:
     def proved(self) -> bool:
         return self.verdict is not None and self.verdict.valid
 
-    def lines(self) -> list[str]:
-        """The verdict, the game, and then the argument or, short of a proof, only its outline."""
-        statement = self.statement
+    @property
+    def sentence(self) -> Text:
         if self.verdict is None:
-            unchecked = f"Unchecked: {self.obstacle}; run `hatsolve verify`."
-            lines = [unchecked, *claim_lines(statement), *only_claimed(statement)]
-        else:
-            lines = describe_verdict(statement, self.verdict).split("\n")
-        return list(map(one_line, lines if self.proved else lines + self.outline()))
+            return Phrase(f"Unchecked: {self.obstacle}; run ", Code("hatsolve verify"), ".")
+        return verdict_sentence(self.statement, self.verdict)
 
-    def outline(self) -> list[str]:
+    def summary(self) -> list[Text]:
+        return [self.sentence, f"Game: {game_of_claim(self.statement)}."]
+
+    def details(self) -> Iterator[Block]:
+        """What follows the verdict: the claim, and its argument or, short of a proof, only the outline."""
+        yield from after_verdict(self.statement, self.verdict)
+        if not self.proved:
+            yield from self.outline()
+
+    def outline(self) -> Iterator[Block]:
         """The kinds of certificate in the evidence."""
-        kinds = list(_outline((self.statement.win, self.statement.loss), 1))
-        rest = [f"  ... ({len(kinds):,} in all)"] * (len(kinds) > MOST_OUTLINED)
-        return ["The evidence that it offers:", *kinds[:MOST_OUTLINED], *rest] if kinds else []
-
-    def summary(self) -> list[str]:
-        """The verdict and the game."""
-        return self.lines()[:2]
+        parts = parts_within((self.statement.win, self.statement.loss))
+        if lines := [Line(depth, part.kind) for depth, part in parts if isinstance(part, Certificate)]:
+            yield "The evidence that it offers:"
+            yield Items(cut_short(lines, MOST_OUTLINED, f"... ({len(lines):,} in all)"))
 
 
 def assess(statement: Statement, deadline: Deadline | None = None) -> Assessment:
     """With no deadline, only a quick check is made."""
-    parts = list(parts_within((statement.win, statement.loss)))
-    if deadline is None and sum(p.packed_size for p in parts if isinstance(p, Blob)) > LARGEST_PROOF_BYTES:
-        return Assessment(statement, None, "the proof is too long for a quick check")
-    small = statement.game.players * statement.game.deal_space <= SMALL_PLAYS and not statement.restrictions
+    if deadline is None:
+        parts = parts_within((statement.win, statement.loss))
+        if sum(part.packed_size for _, part in parts if isinstance(part, Blob)) > LARGEST_PROOF_BYTES:
+            return Assessment(statement, None, "the proof is too long for a quick check")
+        deadline = Deadline.after(QUICK_SECONDS)
     try:
-        if small and all(part.kind in SMALL_KINDS for part in parts if isinstance(part, Certificate)):
-            return Assessment(statement, verify_in_time(statement, Deadline()))
-        return _in_time(statement, deadline or Deadline.after(QUICK_SECONDS))
+        verdict = verify_in_time(statement, deadline)
     except LimitError as error:
         return Assessment(statement, None, str(error))
-
-
-def _in_time(statement: Statement, deadline: Deadline) -> Assessment:
-    verdict = verify_in_time(statement, deadline)
     if deadline.passed and not verdict.valid and not verdict.rejected:
         return Assessment(statement, None, "the check takes too long to make here")
     return Assessment(statement, verdict)
 
 
-def _children(node: Any) -> Iterator[Any]:
-    values = msgspec.structs.astuple(node) if isinstance(node, msgspec.Struct) else node
-    return (value for value in values if isinstance(value, msgspec.Struct | Blob | tuple))
+def parts_within(evidence: Any, depth: int = 0) -> Iterator[tuple[int, Certificate | Blob]]:
+    """Each certificate and proof, with the number of certificates around it.
 
-
-def parts_within(node: Any) -> Iterator[Any]:
-    for child in _children(node):
-        yield child
-        if not isinstance(child, Blob):
-            yield from parts_within(child)
-
-
-def _outline(node: Any, depth: int) -> Iterator[str]:
-    for child in _children(node):
-        if isinstance(child, Certificate):
-            yield "  " * depth + child.kind
-        if not isinstance(child, Blob):
-            yield from _outline(child, depth + isinstance(child, Certificate))
+    Unlike `walk`, this only reads the fields, so it also works on evidence that the verifier rejects.
+    """
+    if isinstance(evidence, Certificate | Blob):
+        yield depth, evidence
+        depth += 1
+    if isinstance(evidence, msgspec.Struct):
+        evidence = msgspec.structs.astuple(evidence)
+    if isinstance(evidence, tuple):
+        for field in evidence:
+            if isinstance(field, msgspec.Struct | Blob | tuple):
+                yield from parts_within(field, depth)

@@ -86,7 +86,8 @@ def _totals(rows: list[CensusRow]) -> str:
     numbers = [
         f"number {number}" for number in sorted({row.lower for row in rows if row.closed and row.file})
     ]
-    columns = numbers + [unstored] * any(kind == unstored for _, kind in counts) + ["open"]
+    has_unstored = any(kind == unstored for _, kind in counts)
+    columns = [*numbers, unstored, "open"] if has_unstored else [*numbers, "open"]
     sizes = Counter(row.vertices for row in rows)
     lines = (
         [str(size), str(total), *(str(counts[size, column] or "") for column in columns)]

@@ -9,8 +9,8 @@ from hatsolve.analysis.comparison import Comparison
 from hatsolve.base.files import PathLike
 from hatsolve.constructions.bounds import counting_bound, square_root_bound, two_thirds_bound
 from hatsolve.constructions.winkler import majority_counts
-from hatsolve.report.columns import columns
 from hatsolve.report.figures import figure
+from hatsolve.writing.document import Block, Table, as_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,13 +45,13 @@ def describe_comparison(rows: Sequence[Comparison]) -> str:
         losses = [loss if row.exact else f"<={loss}" for loss in row.losses.values()]
         bounds = [f"{bound(row.players):.2f}" for bound in (square_root_bound, two_thirds_bound)]
         table.append([row.players, row.optimal, *losses, counting_bound(row.players), *bounds])
-    lines = ["The worst loss in Winkler's game. Each optimum is certified.", *columns(table, align=">")]
+    lines: list[Block] = ["The worst loss in Winkler's game. Each optimum is certified.", Table(table, ">")]
     if any(row.exact for row in rows):
         lines.append("A plain loss is exact: the construction was played on every deal.")
     if not all(row.exact for row in rows):
         lines.append("<= marks a guarantee: the construction's theorem proves it.")
     lines.append("Bounds on the optimum: counting (from below), and Doerr's lower and upper bounds.")
-    return "\n".join(lines)
+    return as_text(lines)
 
 
 def draw_comparison(rows: Sequence[Comparison], detail: Comparison, path: PathLike) -> None:

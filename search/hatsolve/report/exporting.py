@@ -9,9 +9,8 @@ from typing import Any
 from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import PathLike, require_path, require_writable
+from hatsolve.base.files import PathLike, require_path, require_writable, write_text
 from hatsolve.base.limits import show_size
-from hatsolve.base.numbers import whole_number
 from hatsolve.base.progress import begin
 from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
@@ -19,30 +18,24 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.result import Result
 from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Status
-from hatsolve.formats.exports import data, proofs
-from hatsolve.formats.exports.cards import PRINTED_CELLS
-from hatsolve.formats.exports.latex import write_latex
-from hatsolve.formats.exports.module import write_python
-from hatsolve.formats.exports.page import write_html
-from hatsolve.formats.exports.rule_module import has_source, write_rule
-from hatsolve.formats.exports.writeup import WriteUp
 from hatsolve.formats.outlines import outline_of
 from hatsolve.formats.results import save
 from hatsolve.formats.suffixes import SUFFIXES, format_of, require_fitting_suffix
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
+from hatsolve.report import proofs, table_files
 from hatsolve.report.assessment import Assessment, assess
-from hatsolve.report.proof_folder import export_proofs
-from hatsolve.report.writing_up import in_color_words, is_formula, rule_of, write_up
+from hatsolve.report.cards import PRINTED_CELLS
+from hatsolve.report.python_module import has_source, write_python, write_rule
+from hatsolve.report.write_up import WriteUp, as_latex, as_page, in_color_words, is_formula, rule_of, write_up
 from hatsolve.saving import require_nothing_lost
 from hatsolve.verifying import statement_of
 
 FORMATS = (*SUFFIXES, "outline", "proofs")
-DATA = {"json": data.write_json, "csv": data.write_csv, "npz": data.write_npz}
+TABLE_WRITERS = {"json": table_files.write_json, "csv": table_files.write_csv, "npz": table_files.write_npz}
 # The rest of a time limit is kept for the rule and the writing.
 SHARE_FOR_THE_CHECK = 0.8
 CELLS_BESIDE_A_FORMULA = 256
-NO_PROOF = "this result holds no LRAT proof: solve a game that is lost with --engine sat"
 
 
 class NoTables(InputError):
@@ -70,24 +63,24 @@ def export(
     require_request(path, to, part)
     if game is not None:
         if isinstance(game, Game) and not isinstance(result, Result | str | os.PathLike):
-            # A function is tabulated as it is taken in.
+            # `statement_of` tabulates a function at once, so the size is checked first.
             _require_room(game, to)
         result = statement_of(result, game)
     if not isinstance(result, Result):
         raise InputError(f"expected a Result, as solve and load return, not {type(result).__name__}")
     if to == "proofs":
         begin("writing the proofs")
-        export_proofs(result, Path(path))
+        proofs.write_folder(result, Path(path))
     elif to == "outline":
         outline = outline_of(result)
         require_nothing_lost(outline, path)
         save(outline, path)
     elif to in ("dimacs", "lrat"):
-        _export_refutation(result, path, to, part)
+        proofs.write_part(result, path, to, part)
     elif to == "latex":
-        write_latex(_for_print(result, check_by, deadline), path)
+        write_text(path, as_latex(_for_print(result, check_by, deadline)))
     elif to == "html":
-        write_html(_for_a_page(result, check_by, deadline), path)
+        write_text(path, as_page(_for_a_page(result, check_by, deadline)))
     else:
         _export_strategy(result, path, to, check_by)
 
@@ -104,11 +97,11 @@ def _require_room(game: Game, to: str) -> None:
     """Refuse tables that the format cannot take, before they are made."""
     if to == "csv":
         columns = game.players * (2 if game.hears else 1) + 2
-        data.CSV_FIELDS.require(game.cell_count * columns, "this table")
+        table_files.CSV_FIELDS.require(game.cell_count * columns, "this table")
     elif to == "html":
         PRINTED_CELLS.require(game.cell_count, "a page of this strategy (latex takes any size)")
     elif to in ("dimacs", "lrat", "proofs"):
-        raise InputError(NO_PROOF)
+        raise InputError(proofs.NO_PROOF)
 
 
 def _export_strategy(result: Result, path: PathLike, to: str, check_by: Deadline | None) -> None:
@@ -120,13 +113,13 @@ def _export_strategy(result: Result, path: PathLike, to: str, check_by: Deadline
     if as_rule:
         write_rule(result.game, result.strategy, path, _checked(result, check_by).summary())
     elif to == "python":
-        write_python(result.game, tables_in(result), path, _checked(result, check_by).summary())
+        write_python(result.game, _tables_in(result), path, _checked(result, check_by).summary())
     else:
-        tables = tables_in(result)
+        tables = _tables_in(result)
         if to == "json":
             require_nothing_lost(Result(game=result.game, strategy=tables), path)
         begin("writing the tables")
-        DATA[to](result.game, tables, path)
+        TABLE_WRITERS[to](result.game, tables, path)
 
 
 def _checked(result: Result, check_by: Deadline | None) -> Assessment:
@@ -143,16 +136,17 @@ def _for_print(result: Result, check_by: Deadline | None, deadline: Deadline) ->
     """A formula stands in for tables, unless small tables are all that the result holds."""
     assessment, cells = _checked(result, check_by), result.game.cell_count
     begin("putting the rule into words")
-    rule = rule_of(result, deadline)
+    rule, remark = rule_of(result, deadline)
+    if rule is None:
+        return write_up(assessment, remark=remark)
     is_bare = isinstance(result.strategy, Tables) and not result.win and not result.restrictions
-    if isinstance(rule, str) or (
-        is_formula(rule, result) and not (is_bare and cells <= CELLS_BESIDE_A_FORMULA)
-    ):
-        return write_up(assessment, rule, None)
+    if is_formula(rule, result):
+        with_tables = is_bare and cells <= CELLS_BESIDE_A_FORMULA and PRINTED_CELLS.allows(cells)
+        return write_up(assessment, rule, _tables_in(result) if with_tables else None)
     if PRINTED_CELLS.allows(cells):
-        return write_up(assessment, rule, tables_in(result))
+        return write_up(assessment, rule, _tables_in(result))
     remark = f"The tables have {show_size(cells)} entries, too many to print. Export them as csv or npz."
-    return write_up(assessment, rule, None, remark * (not is_formula(rule, result)))
+    return write_up(assessment, rule, remark=remark)
 
 
 def _for_a_page(result: Result, check_by: Deadline | None, deadline: Deadline) -> WriteUp:
@@ -160,21 +154,11 @@ def _for_a_page(result: Result, check_by: Deadline | None, deadline: Deadline) -
     if result.strategy or result.win:
         _require_room(result.game, "html")
         with suppress(NoTables):
-            tables = tables_in(result)
+            tables = _tables_in(result)
     assessment = in_color_words(_checked(result, check_by))
     begin("putting the rule into words")
-    return write_up(assessment, rule_of(assessment.statement, deadline), tables)
-
-
-def _export_refutation(result: Result, path: PathLike, to: str, part: int | None) -> None:
-    claim, leaf = _refutation(result, part)
-    if to == "lrat" and leaf.proof is None:
-        raise InputError("this is an outline, which holds no proofs: run `hatsolve replay` on it first")
-    begin("building the formula")
-    try:
-        (proofs.write_dimacs if to == "dimacs" else proofs.write_lrat)(claim, leaf, path)
-    except Rejected as rejection:
-        raise InputError(f"the evidence does not fit the game: {rejection}") from None
+    rule, remark = rule_of(assessment.statement, deadline)
+    return write_up(assessment, rule, tables, remark)
 
 
 def _note(text: str) -> None:
@@ -196,7 +180,7 @@ def export_format(path: PathLike, to: str | None) -> str:
     return to
 
 
-def tables_in(result: Result) -> Tables:
+def _tables_in(result: Result) -> Tables:
     """The strategy of a result as tables, whether it is stored as tables, a rule or a certificate."""
     if result.strategy is not None:
         tables = tabulate(result.game, result.strategy)
@@ -226,19 +210,3 @@ def _spelled_out(game: Game, win: Win) -> Tables:
         raise NoTables(
             "this result proves a win, but holds no tables: solve a smaller game, or use build"
         ) from None
-
-
-def _refutation(result: Result, part: int | None) -> proofs.Proof:
-    try:
-        found = proofs.refutations(result)
-    except Rejected as rejection:
-        raise InputError(f"the evidence does not fit the game: {rejection}") from None
-    if not found:
-        raise InputError(NO_PROOF)
-    if (part is None and len(found) > 1) or whole_number(part or 0, "the part") >= len(found):
-        raise InputError(
-            f"this result holds {len(found)} LRAT proofs: choose --part 0..{len(found) - 1}, or --to proofs"
-        )
-    if found[part or 0][1] is not result.loss:
-        _note("this proof is about a derived game; only `hatsolve verify` checks the steps to it")
-    return found[part or 0]

@@ -18,7 +18,19 @@ VERIFIER_MODULE = "hatsolve.check.copies"
 # The parts of hatsolve that a verifier's process may hold: what a verdict rests on, and what carries it.
 # A part that is new or renamed is refused until it is listed, and only `solvers` imports a solver.
 VERIFIER_PARTS = frozenset(
-    {"base", "model", "check", "theorems", "constructions", "algebra", "tuning", "runtime", "formats", "cli"}
+    {
+        "base",
+        "model",
+        "check",
+        "theorems",
+        "constructions",
+        "algebra",
+        "tuning",
+        "runtime",
+        "formats",
+        "writing",
+        "cli",
+    }
 )
 
 # Searches that wait to be resumed, by a key of their caller's.

@@ -1,1 +1,0 @@
-"""Writers for other programs and for print. `report/exporting.py` chooses among them."""

@@ -1,1 +1,0 @@
-"""Each module here words some certificates, by registering with `sentence` and `introduce`."""
