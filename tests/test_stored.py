@@ -12,8 +12,8 @@ from hatsolve.check.certificate import kind_names
 from hatsolve.check.certificates.closed_form import ClosedForm
 from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.statement import Status
-from hatsolve.check.verifier import verify_statement
 from hatsolve.model.goals import Question
+from soundness.documents import verify_statement
 
 STORED = Path(__file__).parent / "stored"
 SOLUTIONS = Path(__file__).parents[1] / "solutions"

@@ -80,7 +80,12 @@ def _winkler(game: Game, rule: WinklerRule, demands: Ints) -> Score:
             f"but the goal needs {demands[reds]:,}; there are too many deals to try, and none of "
             f"{samples} seeded ones is lost"
         )
-    return Score(game.deal_space, 0, f"by the theorem for {rule.name}, and tried on {samples} seeded deals")
+    return Score(
+        game.deal_space,
+        0,
+        f"by the theorem for {rule.name}, and tried on {samples} seeded deals",
+        theorem=rule.name,
+    )
 
 
 def _critical_deals(rule: WinklerRule) -> Iterator[Ints]:
@@ -98,7 +103,12 @@ def _formula(game: Game, rule: FormulaRule, highest_demand: int) -> Score:
         _confirm(rule, right == 1)
     if highest_demand > 1:
         raise _lost(one_suit, "in which all hats are alike", 1, highest_demand)
-    return Score(game.deal_space, 0, f"by the structure of its formula, and tried on {SAMPLES} seeded deals")
+    return Score(
+        game.deal_space,
+        0,
+        f"by the structure of its formula, and tried on {SAMPLES} seeded deals",
+        theorem=rule.name,
+    )
 
 
 def _hamming(game: Game, rule: Hamming) -> Score:
@@ -109,6 +119,7 @@ def _hamming(game: Game, rule: Hamming) -> Score:
         deals_lost=game.deal_space // (rule.length + 1),
         method=f"by the theorem for hamming, and tried on {SAMPLES} seeded deals",
         losing_deal=(0,) * game.players,
+        theorem=rule.name,
     )
 
 

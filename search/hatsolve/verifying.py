@@ -10,7 +10,6 @@ import msgspec
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InputError
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.copies import verify_copy
 from hatsolve.check.ladder import BestDemand
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.result import Result
@@ -18,6 +17,7 @@ from hatsolve.check.rules import require_fit, rule_tables
 from hatsolve.check.statement import Statement
 from hatsolve.check.strategies import score
 from hatsolve.check.verifier import Verdict
+from hatsolve.checking import by_theorem, verify_copy
 from hatsolve.crosschecks.running import cross_checks
 from hatsolve.formats.results import statement_to_data
 from hatsolve.model.arguments import flag
@@ -128,14 +128,14 @@ def _bare(game: Game, strategy: Strategy) -> Result:
     strategy = in_sight_order(game, strategy)
     if game.goal.question is Question.LEAST_LOSS:
         # With no loss named, the claim is the loss that the strategy has.
-        scored = score(Claim(game.replace(goal=Majority(game.players))), strategy)
+        scored = score(Claim(game.replace(goal=Majority(game.players))), strategy, by_theorem)
         if scored.worst_loss is None:
             raise InputError("name the loss that this strategy should guarantee, with --loss")
         game = game.replace(goal=Majority(scored.worst_loss))
     if game.goal.question is Question.BEST_DEMAND:
         # With no demand named, the claim is the demand that the strategy meets.
         ladder = BestDemand(game)
-        if (fewest := score(ladder.claim(0), strategy).fewest_right) is None:
+        if (fewest := score(ladder.claim(0), strategy, by_theorem).fewest_right) is None:
             raise InputError("name the right guesses that this strategy should guarantee, with --demand")
         game = ladder.claim(fewest).game
     return Result(game=game, strategy=strategy)

@@ -10,10 +10,10 @@ from hatsolve import AtLeast, Game, InternalError, LimitError, Majority, Probabi
 from hatsolve.check.claim import Rejected, Unproved
 from hatsolve.check.rules import score_rule
 from hatsolve.check.statement import Statement
-from hatsolve.check.verifier import verify_statement
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota, sum_rule
 from hatsolve.constructions.quotas import Quota
 from hatsolve.theorems import score_by_theorem
+from soundness.documents import verify_statement
 
 
 @pytest.mark.parametrize("n", range(1, 8))

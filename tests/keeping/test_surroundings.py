@@ -112,7 +112,7 @@ def test_forked_children_save_and_verify_whole_files(cli):
 DYING_VERIFIERS = """
 import sys
 import hatsolve
-from hatsolve.check.copies import verify_copy
+from hatsolve.checking import verify_copy
 from hatsolve.runtime.processes import Process
 
 deaths = iter(range(int(sys.argv[1])))

@@ -1,12 +1,16 @@
 """Small result files, written by hand."""
 
 import json
+from functools import partial
 from pathlib import Path
 
+from hatsolve.check import verifier
 from hatsolve.check.blob import Blob
-from hatsolve.check.reading.results import result_from_data
-from hatsolve.check.verifier import verify_statement
-from hatsolve.formats.migrations import migrate
+from hatsolve.checking import by_theorem
+from hatsolve.formats.results import result_from_data
+
+# The verdict of this process itself, so that tests can patch and measure the verifier.
+verify_statement = partial(verifier.verify_statement, by_theorem=by_theorem)
 
 
 def game(colors, sees="everyone", *, goal=1, **more):
@@ -38,7 +42,6 @@ def written(data, name="claim.json"):
 def statement_in(data):
     blobs = {name: Blob.of(text) for name, text in data.get("blobs", {}).items()}
     fields = json.loads(json.dumps({key: value for key, value in data.items() if key != "blobs"}))
-    migrate(fields, None)
     return result_from_data(fields, blobs, None)
 
 

@@ -11,7 +11,6 @@ import pytest
 import hatsolve
 from hatsolve import InputError
 from hatsolve.check import cnf
-from hatsolve.check.ahead import flaw_in_cube
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Node, walk
 from hatsolve.check.certificates.clique import Clique
@@ -27,7 +26,7 @@ from hatsolve.check.elimination import bags_of, score_by_elimination
 from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import score
-from hatsolve.check.verifier import verify_completion, verify_statement
+from hatsolve.checking import flaw_in_cube, verify_completion
 from hatsolve.model.features import Feature
 from helpers import leaves
 from soundness.documents import (
@@ -45,6 +44,7 @@ from soundness.documents import (
     shape,
     tables,
     verdict_on,
+    verify_statement,
     won,
 )
 

@@ -17,16 +17,14 @@ from hatsolve import AtLeast, InputError
 from hatsolve.check.certificate import Refutation, Win, kind_named, kind_names, walk
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import restrictions_to_data
-from hatsolve.check.reading.results import result_from_data
-from hatsolve.check.verifier import verify_statement
-from hatsolve.formats.migrations import migrate
+from hatsolve.formats.container import read_document
+from hatsolve.formats.results import result_from_data
 from hatsolve.model.features import NONE, Feature
 from hatsolve.model.goals import Question
 from oracle import plain
 from soundness import referee, test_conditions, test_lemma_conditions, test_price_conditions
-from soundness.documents import statement_in
+from soundness.documents import statement_in, verify_statement
 from soundness.examples import RESULT_FILES, roots, stored_nodes
 from soundness.forging import corrupted, invented, shape_of
 from soundness.tiny import EFFORT, MOST_DEALS, holds, nearby, tiny_claim
@@ -179,7 +177,6 @@ def forged(data, result, rng):
 @pytest.mark.parametrize("file", [f for f in RESULT_FILES if f.stat().st_size < 4000], ids=lambda f: f.name)
 def test_no_forged_result_is_valid_and_false(file):
     (data, blobs), rng = read_document(file), random.Random(file.name)
-    migrate(data, None)
     result = result_from_data(data, blobs, None)
     assert verify_statement(result).valid
     if result.game.deal_space > MOST_DEALS:

@@ -3,8 +3,8 @@
 import pytest
 
 from hatsolve.check import certifying
-from hatsolve.check.verifier import verify_statement
 from hatsolve.formats.results import load
+from soundness.documents import verify_statement
 from soundness.examples import RESULT_FILES
 
 QUICK = [f for f in RESULT_FILES if f.stat().st_size < 13_000 and f.name != "players-by-number.json"]

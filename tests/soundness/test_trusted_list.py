@@ -11,19 +11,29 @@ import numpy as np
 import pytest
 
 import hatsolve
+from hatsolve import constructions
 from hatsolve.algebra import group, group_recipes, named_groups
 from hatsolve.formats.migrations import RETIRED
-from soundness.examples import RESULT_FILES
+from soundness.examples import RESULT_FILES, STORED
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "certificates.md").read_text()
 VERIFY = """
 import json, sys
-from hatsolve.check import copies
-from hatsolve.check.reading.container import read_document
+from hatsolve.checking import verify_copy
+from hatsolve.check.blob import Blob
+
+def is_valid(file):
+    with open(file) as text:
+        data = json.load(text)
+    blobs = {name: Blob() for name in data.get("blobs", ())}
+    for name, blob in blobs.items():
+        blob.extend(chunk.encode() for chunk in data["blobs"][name])
+    keys = "format game question status value lower upper restriction certificates strategy".split()
+    return verify_copy(json.dumps({key: data[key] for key in keys if key in data}), blobs, None, False).valid
 
 for files in json.loads(sys.argv[1]):
-    assert all(copies.verify_statement(copies.result_from_data(*read_document(f), None)).valid for f in files)
+    assert all(map(is_valid, files))
     print(json.dumps([name for name in sys.modules if name.startswith("hatsolve.")]))
 """
 
@@ -40,7 +50,11 @@ def listed():
 
 def test_the_verifier_loads_just_the_listed_code():
     with_rule = [str(f) for f in RESULT_FILES if b'"kind":"rule"' in f.read_bytes()]
-    others = [str(f) for f in RESULT_FILES if str(f) not in with_rule and f.stat().st_size < 20_000]
+    others = [
+        str(f)
+        for f in RESULT_FILES
+        if str(f) not in with_rule and f.suffix == ".json" and f.stat().st_size < 20_000
+    ]
     others = [
         file for file in others if not RETIRED.keys() & set(re.findall(r'"kind":"([a-z-]+)"', text(file)))
     ]
@@ -85,3 +99,16 @@ def test_a_group_too_large_to_tabulate_obeys_the_axioms_on_seeded_elements(name)
     assert np.array_equal(times(zero, x), x) and np.array_equal(times(large.invert(x), x), zero)
     elements = np.arange(large.order)
     assert np.array_equal(np.sort(times(np.full(large.order, x[0]), elements)), elements)
+
+
+@pytest.mark.parametrize(
+    ("name", "lemmas"),
+    [("leaves", ["chain", "clique", "counting"]), ("cubes", ["lrat"]), ("least-loss", ["counting"])],
+)
+def test_a_verdict_names_the_lemmas_that_it_relied_on(cli, name, lemmas):
+    assert cli("verify", STORED / f"{name}.json", "--json").json["lemmas"] == lemmas
+
+
+def test_a_rule_that_is_too_large_to_play_relies_on_its_theorem():
+    rule = constructions.pairing(100)
+    assert hatsolve.verify(rule, game=rule.game).lemmas == ("rule pairing",)

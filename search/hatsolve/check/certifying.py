@@ -2,23 +2,27 @@
 
 import hashlib
 import time
+from contextvars import ContextVar
 
 import msgspec
 
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificate import Certificate, Node, walk
+from hatsolve.check.certificate import Certificate, Node, Refutation, Win, walk
 from hatsolve.check.claim import Claim, Unproved
-from hatsolve.check.cnf.refuting import PLAIN_ONLY
 from hatsolve.check.reading.claims import claim_to_data
 
+# Whether even long LRAT proofs go through the plain Python checker.
+PLAIN_ONLY = ContextVar("plain_only", default=False)
 REMEMBER_ABOVE_SECONDS = 0.02
 _passed: set[bytes] = set()
 
 
-def check_certificate(claim: Claim, certificate: Certificate) -> None:
-    """Raise `Rejected` unless a win proves the claim, or a refutation disproves it."""
-    gap = None
+def check_certificate(claim: Claim, certificate: Certificate) -> set[str]:
+    """Raise `Rejected` unless a win proves the claim, or a refutation disproves it. Return the kinds used."""
+    gap, kinds = None, set()
     for node in walk(claim, certificate):
+        if isinstance(node.certificate, Win | Refutation):
+            kinds.add(node.certificate.kind)
         if type(node.certificate).check is Certificate.check or (_passed and _digest(node) in _passed):
             continue
         start = time.process_time()
@@ -31,6 +35,7 @@ def check_certificate(claim: Claim, certificate: Certificate) -> None:
             _passed.add(_digest(node))
     if gap:
         raise gap
+    return kinds
 
 
 def _digest(node: Node) -> bytes:

@@ -6,13 +6,7 @@ from dataclasses import dataclass, field
 from hatsolve.base.decimals import exact_repr
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement
-
-
-@dataclass(frozen=True)
-class CrossCheck:
-    name: str
-    ok: bool
-    detail: str = ""
+from hatsolve.check.verifier import CrossCheck as CrossCheck
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,7 @@
 """Checks a strategy that is given as a rule: on every deal where that is quick, and by its theorem beyond."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from hatsolve.base import limits
@@ -12,16 +14,16 @@ from hatsolve.model.goals import Majority, Question
 from hatsolve.model.strategy import Rule, Tables, tabulate
 
 RULE_DEALS = limits.Limit("RULE_DEALS", 2**20, "deals")
+# A score that is proved without playing, or None if no theorem speaks of this rule in this game.
+Theorem = Callable[[Game, Rule], Score | None]
 
 
-def score_rule(game: Game, rule: Rule) -> Score:
+def score_rule(game: Game, rule: Rule, by_theorem: Theorem | None = None) -> Score:
     """The counts in the score are exact. Where neither method can give them, there is no score."""
     require_fit(game, rule)
-    if not RULE_DEALS.allows(game.deal_space):
-        from hatsolve.theorems import score_by_theorem
-
+    if by_theorem and not RULE_DEALS.allows(game.deal_space):
         try:
-            if proved := score_by_theorem(game, rule):
+            if proved := by_theorem(game, rule):
                 return proved
         except Rejected:
             # A theorem is only a bound. Playing every deal settles the claim, and counts the lost ones.

@@ -30,6 +30,7 @@ class Score:
     fewest_right: int | None = None
     losing_guesses: tuple[Guess, ...] | None = None  # What each player says on the losing deal.
     weights: tuple[int, int] | None = None  # Of the deals won and of all, in a game with weights.
+    theorem: str | None = None  # The rule whose theorem gave the counts, if no deal was played for them.
 
     __repr__ = exact_repr
 

@@ -4,7 +4,7 @@ from hatsolve.base.limits import show_size
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.elimination import cheaper_bags, score_by_elimination
-from hatsolve.check.rules import score_rule
+from hatsolve.check.rules import Theorem, score_rule
 from hatsolve.check.score import Score, score_tables
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS
 from hatsolve.model.restrictions import RULE_RESTRICTIONS
@@ -13,7 +13,7 @@ from hatsolve.model.strategy import Strategy, Tables
 PLAYED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | RULE_RESTRICTIONS | NEEDS_PLAYS
 
 
-def score(claim: Claim, strategy: Strategy) -> Score:
+def score(claim: Claim, strategy: Strategy, by_theorem: Theorem | None = None) -> Score:
     claim.admit("playing a strategy", PLAYED)
     if claim.game.hears or claim.game.answers:
         require(not claim.restrictions, "no restriction applies with hearing or with sets as answers")
@@ -21,7 +21,7 @@ def score(claim: Claim, strategy: Strategy) -> Score:
         if bags := cheaper_bags(claim.game):
             return score_by_elimination(claim.game, strategy, bags)
         return score_tables(claim.game, strategy)
-    return score_rule(claim.game, strategy)
+    return score_rule(claim.game, strategy, by_theorem)
 
 
 def check_score(claim: Claim, strategy: Strategy, scored: Score) -> None:

@@ -4,23 +4,26 @@ from dataclasses import dataclass, replace
 
 from hatsolve.base.decimals import exact_repr
 from hatsolve.base.numbers import exact_text
-from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Refutation, SolverWord, Win
-from hatsolve.check.certifying import check_certificate
+from hatsolve.check.certifying import PLAIN_ONLY, check_certificate
 from hatsolve.check.claim import Claim, Rejected, Unproved, require
-from hatsolve.check.cnf.latin import completion_formula
-from hatsolve.check.cnf.refuting import PLAIN_ONLY, check_proof
 from hatsolve.check.ladder import Value
-from hatsolve.check.result import CrossCheck
-from hatsolve.check.rules import has_weaker_rule, rule_loss_of
+from hatsolve.check.rules import Theorem, has_weaker_rule, rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import check_score, score
-from hatsolve.model.deals import Ints
 from hatsolve.model.goals import Majority, Question
-from hatsolve.model.lines import EMPTY, is_latin
 from hatsolve.model.occurring import require_deals
 from hatsolve.model.restrictions import require_applicable
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """A comparison with a known result. It is made after the verdict, which does not rest on it."""
+
+    name: str
+    ok: bool
+    detail: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Verdict:
     cross_checks: tuple[CrossCheck, ...] = ()
     # In Winkler's game, the loss that a rule is checked for. The counts in `score` refer to it.
     rule_loss: int | None = None
+    # The kinds of certificate, and any rule's theorem, that a valid verdict rests on beside the kernel.
+    lemmas: tuple[str, ...] = ()
 
     __repr__ = exact_repr
 
@@ -46,30 +51,35 @@ class Verdict:
         return self.valid
 
 
-def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
-    """`verifying.py` keeps this out of any process that has loaded an engine."""
+def verify_statement(
+    statement: Statement, *, plain: bool = False, by_theorem: Theorem | None = None
+) -> Verdict:
+    """`verifying.py` calls this only in a verifier's own process. Without theorems, rules are played."""
     require_applicable(statement.game, statement.restrictions)
     if statement.question is not Question.MOST_COLORS:  # There, too few colors for any deal count as a win.
         require_deals(statement.game)
     scored, loss, before = None, rule_loss_of(statement), PLAIN_ONLY.set(plain)
+    lemmas: set[str] = set()
     try:
         won = _claim_won(statement)
         if won and statement.strategy is not None:
             played = won
             if has_weaker_rule(statement):
                 played = replace(won, game=won.game.replace(goal=Majority(loss)))
-            scored = score(played, statement.strategy)
+            scored = score(played, statement.strategy, by_theorem)
             check_score(played, statement.strategy, scored)
+            if scored.theorem:
+                lemmas.add(f"rule {scored.theorem}")
         if won and statement.win is not None:
             require(isinstance(statement.win, Win), "the evidence of the win is no certificate of a win")
-            check_certificate(won, statement.win)
+            lemmas |= check_certificate(won, statement.win)
         value = _value(statement, scored)
         if refuted := statement.refuted:
             if isinstance(statement.loss, SolverWord):
                 raise Unproved(f"the loss rests on the word of {statement.loss.solver}, which gives no proof")
             if not isinstance(statement.loss, Refutation):
                 raise Rejected("there is no evidence that a better strategy is impossible")
-            check_certificate(refuted, statement.loss)
+            lemmas |= check_certificate(refuted, statement.loss)
     except Rejected as rejection:
         wrong = not isinstance(rejection, Unproved)
         return Verdict(valid=False, rejected=wrong, reason=str(rejection), score=scored, rule_loss=loss)
@@ -80,7 +90,7 @@ def verify_statement(statement: Statement, *, plain: bool = False) -> Verdict:
             return Verdict(valid=False, reason="the result is undecided, and claims nothing")
         if statement.question is Question.DECIDE and not statement.game.is_guarantee:
             return Verdict(valid=False, reason="the result names no chance to reach, so it claims nothing")
-    return Verdict(valid=True, value=value, score=scored, rule_loss=loss)
+    return Verdict(valid=True, value=value, score=scored, rule_loss=loss, lemmas=tuple(sorted(lemmas)))
 
 
 def _claim_won(statement: Statement) -> Claim | None:
@@ -124,16 +134,3 @@ def _value(statement: Statement, scored: Score | None) -> Value | None:
     if statement.value is not None and statement.value != chance:
         raise Rejected(f"nothing shows the value {exact_text(statement.value):.60}")
     return chance
-
-
-def verify_completion(partial: Ints, answer: Ints | Blob) -> Verdict:
-    """Check a completion of a partial Latin hypercube, or a proof that it has none."""
-    try:
-        if isinstance(answer, Blob):
-            check_proof(completion_formula(partial)[0], answer)
-        else:
-            kept = answer.shape == partial.shape and ((partial == answer) | (partial == EMPTY)).all()
-            require(kept and is_latin(answer), "the completion is not Latin, or changes a given cell")
-    except Rejected as rejection:
-        return Verdict(valid=False, rejected=True, reason=str(rejection))
-    return Verdict(valid=True)

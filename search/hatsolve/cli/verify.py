@@ -89,6 +89,7 @@ def _verdict_fields(statement: "Result", verdict: "Verdict") -> dict[str, Any]:
         **rule_loss_field(statement),
         "game": game_to_data(statement.game),
         "digest": claim_digest(statement),
+        "lemmas": verdict.lemmas,
     }
     if score := verdict.score:
         # A weaker rule was played for its own loss, so nobody has counted the deals that it loses in `game`.

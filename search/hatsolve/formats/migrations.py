@@ -15,10 +15,10 @@ from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation, Win, kind_named
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.tally_encoding import TALLY_ENCODING
 from hatsolve.check.reading.games import convert
-from hatsolve.check.reading.results import require_shallow, result_from_data
+from hatsolve.check.reading.statements import require_shallow, statement_from_data
 from hatsolve.check.subgames import MONOTONE, Players, Shape, require_partition, require_players
+from hatsolve.checking import read_rule
 from hatsolve.model.game import Game
 
 Stored = dict[str, Any]
@@ -139,7 +139,7 @@ class _CountsLrat(_Retired, frozen=True, tag="counts-lrat"):
     proof: str
 
     def general(self, game: Game | None) -> Stored:
-        return {"kind": "lrat", "encoding": TALLY_ENCODING, "proof": self.proof}
+        return {"kind": "lrat", "encoding": "tallies/1", "proof": self.proof}
 
 
 class _Base(Record, frozen=True):
@@ -172,7 +172,7 @@ def migrate(data: Stored, game: Game | None) -> None:
     if not isinstance(certificates, dict) or not any(_retired_in(certificates)):
         return
     claim_only = {key: value for key, value in data.items() if key not in ("certificates", "strategy")}
-    statement = result_from_data({"status": "win"} | claim_only, {}, game)
+    statement = statement_from_data({"status": "win"} | claim_only, {}, game, read_rule)
     won = refuted = None
     with suppress(Rejected, InputError):  # The verifier will say what is wrong with the claim.
         ladder, reached = statement.ladder, statement.reached

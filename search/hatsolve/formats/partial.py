@@ -9,10 +9,10 @@ import numpy as np
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, located, read_text, source_name
-from hatsolve.check.reading.container import decode_json
 from hatsolve.check.reading.games import game_from_data
 from hatsolve.check.result import Result
 from hatsolve.formats.arrays import Expected, WrittenArray, parse_array, read_array
+from hatsolve.formats.container import decode_json
 from hatsolve.formats.results import load
 from hatsolve.formats.spelling import whole
 from hatsolve.formats.strategy_csv import parse_cells, read_strategy

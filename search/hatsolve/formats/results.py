@@ -1,8 +1,9 @@
 """Reads and writes result files. docs/formats.md describes them."""
 
 import gzip
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -13,16 +14,44 @@ from hatsolve.base.files import PathLike, atomic_write, require_path, source_nam
 from hatsolve.base.numbers import exact_text
 from hatsolve.base.version import __version__
 from hatsolve.check.blob import Blob
+from hatsolve.check.certificate import Record
 from hatsolve.check.ladder import Value
-from hatsolve.check.reading.container import BLOBS_LINE, Document, read_document
-from hatsolve.check.reading.games import game_to_data, restrictions_to_data
-from hatsolve.check.reading.results import FORMAT, result_from_data
+from hatsolve.check.reading.games import convert, game_to_data, restrictions_to_data
+from hatsolve.check.reading.statements import FORMAT, StatementFields, require_format, statement_from_data
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Statement
+from hatsolve.check.verifier import CrossCheck
+from hatsolve.checking import read_rule
+from hatsolve.formats.container import BLOBS_LINE, Document, read_document
+from hatsolve.formats.migrations import migrate
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Strategy, Tables
 
 PACK_ABOVE_CELLS = 2**20
+# Options of the command line that people write as keys, and where a file holds what they mean.
+MISPLACED = {
+    **dict.fromkeys(["players", "chances", "hats", "proper", "demand", "right", "wrong", "best"], "game"),
+    **dict.fromkeys(["using", "anonymous", "linear", "latin", "lopsided", "symmetry", "fix"], "restriction"),
+}
+
+
+class _CrossCheck(Record, frozen=True):
+    name: str
+    ok: bool
+    detail: str = ""
+
+
+class _RunFields(msgspec.Struct):
+    """What a file records of the run that wrote it. The verifier never sees this."""
+
+    certified: bool = False
+    engine: str | None = None
+    seed: int | None = None
+    seconds: float | None = None
+    cross_checks: tuple[_CrossCheck, ...] = ()
+    versions: dict[str, str] = {}
+    notes: dict[str, str] = {}
+    reason: str | None = None
 
 
 def value_to_data(value: Value | None) -> int | str | None:
@@ -31,16 +60,45 @@ def value_to_data(value: Value | None) -> int | str | None:
 
 def load(path: PathLike, *, game: Game | None = None) -> Result:
     """Read a result file without checking it. With `game`, read its strategy as one for that game."""
-    from hatsolve.formats.migrations import migrate
-
     require_path(path)
     try:
         data, blobs = read_document(path)
-        migrate(data, game)
         return result_from_data(data, blobs, game)
     except InputError as error:
         name = source_name(path)
         raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
+
+
+def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> Result:
+    require_format(data.get("format", FORMAT if game else None))
+    _require_known_keys(data)
+    stated = {key: value for key, value in data.items() if key in StatementFields.__struct_fields__}
+    run = convert({key: value for key, value in data.items() if key not in stated}, _RunFields, "")
+    migrate(stated, game)
+    return Result(
+        **vars(statement_from_data(stated, blobs, game, read_rule)),
+        reason=run.reason,
+        certified=run.certified,
+        engine=run.engine,
+        seed=run.seed,
+        seconds=run.seconds,
+        cross_checks=tuple(CrossCheck(check.name, check.ok, check.detail) for check in run.cross_checks),
+        notes=run.notes,
+    )
+
+
+def _require_known_keys(keys: Iterable[str]) -> None:
+    """A key that is passed over could be part of what its author meant to claim."""
+    known = [*StatementFields.__struct_fields__, *_RunFields.__struct_fields__]
+    for key in keys:
+        if key in known:
+            continue
+        if key in MISPLACED or key in Game.__dataclass_fields__:
+            place = MISPLACED.get(key, "game")
+            raise InputError(f'the key "{key}" would change the claim: its place is inside "{place}"')
+        near = get_close_matches(key.lower(), known, n=1, cutoff=0.8)
+        hint = f'did you mean "{near[0]}"?' if near else 'remarks go under "notes"'
+        raise InputError(f"unknown key {key!r:.40}: {hint}")
 
 
 def save(result: Result, path: PathLike) -> None:

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import STANDARD_INPUT, PathLike, located, read_bytes, require_path, source_name
-from hatsolve.check.reading.container import decode_json
 from hatsolve.check.result import Result
+from hatsolve.formats.container import decode_json
 from hatsolve.formats.results import load
 from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.formats.table_header import has_header

@@ -4,7 +4,7 @@ import msgspec
 
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike, located, read_bytes, source_name
-from hatsolve.check.reading.container import decode_json
+from hatsolve.formats.container import decode_json
 from hatsolve.model.restrictions import Symmetric
 from hatsolve.model.symmetry import Symmetry
 

@@ -12,7 +12,7 @@ from hatsolve.base.limits import Limit
 from hatsolve.base.numbers import whole_number
 from hatsolve.check.blob import Blob
 from hatsolve.check.cnf.latin import literals_needed
-from hatsolve.check.verifier import verify_completion
+from hatsolve.checking import verify_completion
 from hatsolve.latin.counting import checked_shape
 from hatsolve.model.deals import Ints
 from hatsolve.model.lines import is_latin

@@ -18,11 +18,11 @@ from hatsolve.check.claim import Rejected, require
 from hatsolve.check.cnf.formula import Clause
 from hatsolve.check.ladder import Ladder
 from hatsolve.check.reading.claims import claim_to_data
-from hatsolve.check.reading.container import read_document
 from hatsolve.check.reading.games import convert
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
 from hatsolve.engines.sat.conquest import Problem
+from hatsolve.formats.container import read_document
 from hatsolve.formats.results import load, write_document
 from hatsolve.portfolio.bounds import Bounds
 from hatsolve.portfolio.certifying import Certifier

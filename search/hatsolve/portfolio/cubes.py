@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
-from hatsolve.check.ahead import flaw_in_cube
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.lrat import Cube, Lrat
 from hatsolve.check.cnf.formula import Clause
+from hatsolve.checking import flaw_in_cube
 from hatsolve.engines.sat.conquest import Attempt, Problem, attempt_cube
 from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.checkpoint import PROOF, SPLIT, Checkpoint

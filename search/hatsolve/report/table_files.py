@@ -12,7 +12,7 @@ from hatsolve.base.files import PathLike, atomic_write
 from hatsolve.base.limits import Limit
 from hatsolve.base.progress import tracked
 from hatsolve.check.reading.games import game_to_data
-from hatsolve.check.reading.results import FORMAT
+from hatsolve.check.reading.statements import FORMAT
 from hatsolve.formats.results import plain_tables, write_document
 from hatsolve.model.deals import answer_holds, view_colors
 from hatsolve.model.game import Game

@@ -14,7 +14,7 @@ from hatsolve.base.errors import HatsolveError, InternalError
 # python-sat leaks a C stream with each proof, and Windows allows 512.
 MOST_LEAKS = 200
 
-VERIFIER_MODULE = "hatsolve.check.copies"
+VERIFIER_MODULE = "hatsolve.checking"
 # The parts of hatsolve that a verifier's process may hold: what a verdict rests on, and what carries it.
 # A part that is new or renamed is refused until it is listed, and only `solvers` imports a solver.
 VERIFIER_PARTS = frozenset(
@@ -22,6 +22,7 @@ VERIFIER_PARTS = frozenset(
         "base",
         "model",
         "check",
+        "checking",
         "theorems",
         "constructions",
         "algebra",

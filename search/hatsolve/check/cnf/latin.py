@@ -3,9 +3,12 @@
 import numpy as np
 
 from hatsolve.base import limits
+from hatsolve.check.blob import Blob
+from hatsolve.check.claim import require
 from hatsolve.check.cnf.formula import Formula
+from hatsolve.check.cnf.refuting import check_proof
 from hatsolve.model.deals import Bools, Ints
-from hatsolve.model.lines import EMPTY, line_cells
+from hatsolve.model.lines import EMPTY, is_latin, line_cells
 
 
 def _exactly_one(formula: Formula, options: Ints) -> None:
@@ -48,3 +51,12 @@ def completion_formula(partial: Ints) -> tuple[Formula, Ints]:
     formula = Formula(int(allowed.sum()))
     add_latin_array(formula, holds)
     return formula.close(), holds
+
+
+def check_completion(partial: Ints, answer: Ints | Blob) -> None:
+    """The answer is a completion, or a refutation of the formula."""
+    if isinstance(answer, Blob):
+        check_proof(completion_formula(partial)[0], answer)
+    else:
+        kept = answer.shape == partial.shape and ((partial == answer) | (partial == EMPTY)).all()
+        require(kept and is_latin(answer), "the completion is not Latin, or changes a given cell")

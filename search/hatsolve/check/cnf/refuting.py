@@ -1,9 +1,8 @@
 """Checks that a proof refutes a formula, with the plain checker or its compiled twin."""
 
-from contextvars import ContextVar
-
 from hatsolve.base.compiled import numba_works
 from hatsolve.check.blob import Blob
+from hatsolve.check.certifying import PLAIN_ONLY
 from hatsolve.check.claim import Unproved
 from hatsolve.check.cnf import lrat
 from hatsolve.check.cnf.formula import Formula
@@ -11,8 +10,6 @@ from hatsolve.check.cnf.formula import Formula
 # Up to this packed size in all, the plain checker is done before the compiled one has loaded.
 COMPILE_ABOVE_BYTES = 4_000_000
 _bytes_so_far = 0
-
-PLAIN_ONLY = ContextVar("plain_only", default=False)
 
 
 def check_proof(formula: Formula, proof: Blob | None) -> None:

@@ -12,7 +12,9 @@ from hatsolve.check.certificate import Record
 from hatsolve.check.reading.games import convert
 from hatsolve.model.deals import color_type
 from hatsolve.model.game import Game
-from hatsolve.model.strategy import Strategy, Tables
+from hatsolve.model.strategy import Rule, Strategy, Tables
+
+RuleReader = Callable[[dict[str, Any]], Rule]
 
 
 class _Plain(Record, frozen=True, tag_field="kind", tag="tables"):
@@ -24,7 +26,9 @@ class _Packed(Record, frozen=True, tag_field="kind", tag="packed-tables"):
     blob: str
 
 
-def strategy_from_data(game: Game, data: Any, find_blob: Callable[[str], Blob]) -> Strategy:
+def strategy_from_data(
+    game: Game, data: Any, find_blob: Callable[[str], Blob], read_rule: RuleReader
+) -> Strategy:
     if not isinstance(data, Mapping) or not isinstance(kind := data.get("kind"), str):
         raise InputError('strategy: expected an object with a "kind"')
     if kind == "tables":
@@ -33,9 +37,7 @@ def strategy_from_data(game: Game, data: Any, find_blob: Callable[[str], Blob]) 
         packed = convert(data, _Packed, "strategy")
         return _unpack(game, packed.widths, find_blob(packed.blob))
     if kind == "rule":
-        from hatsolve.theorems import rule_from_data
-
-        return rule_from_data({key: value for key, value in data.items() if key != "kind"})
+        return read_rule({key: value for key, value in data.items() if key != "kind"})
     raise unknown_name("kind of strategy", kind, ["tables", "packed-tables", "rule"])
 
 

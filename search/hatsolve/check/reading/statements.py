@@ -1,7 +1,5 @@
-"""Reads a result file, without checking it. docs/formats.md describes the keys."""
+"""Reads a result's claim and evidence, without checking them. docs/formats.md describes the keys."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -13,18 +11,12 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation, SolverWord, Win, kind_named
 from hatsolve.check.ladder import Value
 from hatsolve.check.reading.games import convert, game_from_data, restrictions_from_data
-from hatsolve.check.reading.strategies import strategy_from_data
-from hatsolve.check.result import CrossCheck, Result
-from hatsolve.check.statement import Status
+from hatsolve.check.reading.strategies import RuleReader, strategy_from_data
+from hatsolve.check.statement import Statement, Status
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 
 FORMAT = "hatsolve/1"
-# Options of the command line that people write as keys, and where a file holds what they mean.
-MISPLACED = {
-    **dict.fromkeys(["players", "chances", "hats", "proper", "demand", "right", "wrong", "best"], "game"),
-    **dict.fromkeys(["using", "anonymous", "linear", "latin", "lopsided", "symmetry", "fix"], "restriction"),
-}
 
 
 class _Certificates(Record, frozen=True):
@@ -32,13 +24,8 @@ class _Certificates(Record, frozen=True):
     loss: Any = None
 
 
-class _CrossCheck(Record, frozen=True):
-    name: str
-    ok: bool
-    detail: str = ""
-
-
-class _Fields(msgspec.Struct):
+class StatementFields(Record, frozen=True):
+    format: Any = None
     game: Any = None
     strategy: Any = None
     restriction: Any = None
@@ -48,25 +35,18 @@ class _Fields(msgspec.Struct):
     value: int | str | None = None
     lower: int | str | None = None
     upper: int | str | None = None
-    certified: bool = False
-    engine: str | None = None
-    seed: int | None = None
-    seconds: float | None = None
-    cross_checks: tuple[_CrossCheck, ...] = ()
-    versions: dict[str, str] = {}
-    notes: dict[str, str] = {}
-    reason: str | None = None
 
 
-def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | None) -> Result:
+def statement_from_data(
+    data: dict[str, Any], blobs: dict[str, Blob], game: Game | None, read_rule: RuleReader
+) -> Statement:
     def find_blob(name: object) -> Blob:
         if not isinstance(name, str) or name not in blobs:
             raise InputError(f"the blob {name!r:.40} is missing")
         return blobs[name]
 
-    _require_format(data.get("format", FORMAT if game else None))
-    _require_known_keys(data)
-    fields = convert(data, _Fields, "")
+    require_format(data.get("format", FORMAT if game else None))
+    fields = convert(data, StatementFields, "")
     if game is None and fields.game is None:
         raise InputError('the file has no "game"; name one with --game')
     if "status" not in data and fields.strategy is None:
@@ -88,7 +68,7 @@ def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | 
     def certificate(key: str, shape: Any) -> Any:
         return convert(getattr(certificates, key), shape | None, f"certificates.{key}", dec_hook=decoded)
 
-    return Result(
+    return Statement(
         game=stored_game,
         question=fields.question,
         restrictions=restrictions_from_data(fields.restriction),
@@ -98,34 +78,13 @@ def result_from_data(data: dict[str, Any], blobs: dict[str, Blob], game: Game | 
         upper=_value(fields.upper),
         strategy=None
         if fields.strategy is None
-        else strategy_from_data(stored_game, fields.strategy, find_blob),
+        else strategy_from_data(stored_game, fields.strategy, find_blob, read_rule),
         win=certificate("win", Win),
         loss=certificate("loss", SolverWord if is_word else Refutation),
-        reason=fields.reason,
-        certified=fields.certified,
-        engine=fields.engine,
-        seed=fields.seed,
-        seconds=fields.seconds,
-        cross_checks=tuple(CrossCheck(check.name, check.ok, check.detail) for check in fields.cross_checks),
-        notes=fields.notes,
     )
 
 
-def _require_known_keys(keys: Iterable[str]) -> None:
-    """A key that is passed over could be part of what its author meant to claim."""
-    known = ["format", *_Fields.__struct_fields__]
-    for key in keys:
-        if key in known:
-            continue
-        if key in MISPLACED or key in Game.__dataclass_fields__:
-            place = MISPLACED.get(key, "game")
-            raise InputError(f'the key "{key}" would change the claim: its place is inside "{place}"')
-        near = get_close_matches(key.lower(), known, n=1, cutoff=0.8)
-        hint = f'did you mean "{near[0]}"?' if near else 'remarks go under "notes"'
-        raise InputError(f"unknown key {key!r:.40}: {hint}")
-
-
-def _require_format(name: object) -> None:
+def require_format(name: object) -> None:
     if name == FORMAT:
         return
     if isinstance(name, str) and name.startswith("hatsolve/"):
