@@ -1,4 +1,4 @@
-"""`explain`: tries each form of description in turn."""
+"""`explain`: tries each form of description in turn, and checks the one that fits against the tables."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,15 +18,24 @@ from hatsolve.check.statement import Statement
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.tabulating import NoTable, colors_named, spell_out
 from hatsolve.constructions.turns import InTurn, tables_in_turn
-from hatsolve.explaining.certified import certificate_form, certificate_words, is_told_in_full
-from hatsolve.explaining.counting import as_counts
-from hatsolve.explaining.formulas import as_affine
-from hatsolve.explaining.known import rule_words
+from hatsolve.explaining.fitting import (
+    Description,
+    as_affine,
+    as_counts,
+    as_trees,
+    player_tables,
+    table_words,
+)
 from hatsolve.explaining.recognizing import as_construction
-from hatsolve.explaining.sheets import Description, sheets_of
-from hatsolve.explaining.style import Style, Words
-from hatsolve.explaining.symmetric import as_symmetric
-from hatsolve.explaining.trees import as_trees, table_words
+from hatsolve.explaining.rule_text import (
+    Naming,
+    Words,
+    certificate_form,
+    certificate_words,
+    is_told_in_full,
+    rule_words,
+)
+from hatsolve.explaining.symmetries import as_symmetric
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.verifying import statement_of
@@ -76,8 +85,8 @@ def explanation(statement: Statement, deadline: Deadline) -> Explanation:
         worse = []
         if has_weaker_rule(statement):
             worse.append(f"This rule loses {rule_loss_of(statement)}, which is more than the least loss.")
-        return worded(
-            game, "construction", lambda style: [*rule_words(strategy, style), *worse], strategy.name
+        return _worded(
+            game, "construction", lambda naming: [*rule_words(strategy, naming), *worse], strategy.name
         )
     tables = None if strategy is None else tabulate(game, strategy)
     if tables and (tables.colors, tables.sees) != (game.colors, game.sees):
@@ -86,7 +95,7 @@ def explanation(statement: Statement, deadline: Deadline) -> Explanation:
     if statement.win is None:
         if tables is None:
             raise InputError(f"there is no strategy to explain: the result's status is {statement.status}")
-        return of_tables(game, tables, deadline)
+        return _of_tables(game, tables, deadline)
     return _of_certificate(game, statement.win, tables, deadline)
 
 
@@ -97,19 +106,19 @@ def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadl
         spelled = _spelled(game, win, tables)
     except (Rejected, NoTable) as fault:
         if tables is not None:
-            return of_tables(game, tables, deadline)
+            return _of_tables(game, tables, deadline)
         cause = fault if isinstance(fault, Rejected) else "it only proves that there is one"
         raise InputError(f"the certificate describes no strategy: {cause}") from None
     form, name = certificate_form(win)
     holds_tables = any(kind.kind == "tables" for kind in kinds)
-    told = worded(game, "table" if holds_tables else form, partial(certificate_words, win, game), name)
+    told = _worded(game, "table" if holds_tables else form, partial(certificate_words, win, game), name)
     if (played := tables or spelled) is None:
         return told
     if holds_tables or spelled != played:
-        return of_tables(game, played, deadline)
+        return _of_tables(game, played, deadline)
     if form == "construction" and all(map(is_told_in_full, kinds)):
         return told
-    found = of_tables(game, played, deadline)
+    found = _of_tables(game, played, deadline)
     if FORMS.index(found.form) <= FORMS.index(form):
         return found
     if found.form == "table":
@@ -125,26 +134,26 @@ def _spelled(game: Game, win: Win, tables: Tables | None) -> Tables | None:
     return None
 
 
-def of_tables(game: Game, tables: Tables, deadline: Deadline) -> Explanation:
-    sheets = sheets_of(game, tables)
+def _of_tables(game: Game, tables: Tables, deadline: Deadline) -> Explanation:
+    by_player = player_tables(game, tables)
     fits: list[Callable[[], Description | None]] = [
-        partial(as_construction, game, sheets, deadline),
-        partial(as_affine, game, sheets),
-        partial(as_counts, game, sheets),
-        partial(as_symmetric, game, sheets, deadline),
-        partial(as_trees, game, sheets),
+        partial(as_construction, game, by_player, deadline),
+        partial(as_affine, game, by_player),
+        partial(as_counts, game, by_player),
+        partial(as_symmetric, game, by_player, deadline),
+        partial(as_trees, game, by_player),
     ]
     for form, fit in zip(FORMS, fits, strict=False):
         if found := fit():
-            for sheet, rows in zip(sheets, found.rows, strict=True):
-                if not np.array_equal(rows[sheet.used], sheet.rows[sheet.used]):
+            for table, rows in zip(by_player, found.rows, strict=True):
+                if not np.array_equal(rows[table.used], table.rows[table.used]):
                     raise InternalError(f"a description of the form `{form}` does not give the tables")
-            return worded(game, form, found.words, found.name)
+            return _worded(game, form, found.words, found.name)
     cut_short = ["Time ran out before every form was tried."] if deadline.passed else []
-    return worded(game, "table", lambda style: [*table_words(sheets, style), *cut_short])
+    return _worded(game, "table", lambda naming: [*table_words(by_player, naming), *cut_short])
 
 
-def worded(game: Game, form: str, words: Words, name: str | None = None) -> Explanation:
-    style = Style(game)
-    blocks = (*words(style), *(style.numbering() if form == "affine" else ()))
+def _worded(game: Game, form: str, words: Words, name: str | None = None) -> Explanation:
+    naming = Naming(game)
+    blocks = (*words(naming), *(naming.numbering() if form == "affine" else ()))
     return Explanation(form, as_text(blocks), name, blocks)

@@ -15,9 +15,8 @@ from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Win
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.statement import Statement, Status
-from hatsolve.explaining.certified import is_told_in_full
 from hatsolve.explaining.explanation import Explanation, explanation
-from hatsolve.explaining.style import Style
+from hatsolve.explaining.rule_text import Naming, is_told_in_full
 from hatsolve.model.deals import total_weight
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question, parts_of
@@ -68,7 +67,7 @@ def write_up(
     goes_on = Phrase("The argument goes on: ", Code("hatsolve verify"), " tells the rest.")
     rule_blocks = list(rule.blocks) if rule and rule.form != "table" else []
     if rule and rule.form == "construction":
-        rule_blocks += [line for line in Style(statement.game).numbering() if line not in rule_blocks]
+        rule_blocks += [line for line in Naming(statement.game).numbering() if line not in rule_blocks]
     return WriteUp(
         game=statement.game,
         title=_title(assessment),

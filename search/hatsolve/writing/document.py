@@ -78,22 +78,20 @@ def joined(separator: str, parts: Iterable[Text]) -> Phrase:
     return Phrase(*pieces[1:])
 
 
-def lines_of(blocks: Iterable[Block], level: int = 0) -> list[Line]:
-    """The tree in reading order. A slice of these lines is a document again."""
-    lines = []
+def lines_of(blocks: Iterable[Block], level: int = 0) -> Iterator[Line]:
+    """The tree in reading order. Any run of these lines is a document again."""
     for block in blocks:
         if isinstance(block, Items):
-            lines += lines_of(block.blocks, level + 1)
+            yield from lines_of(block.blocks, level + 1)
         elif isinstance(block, Line):
-            lines.append(Line(level + block.level, block.content))
+            yield Line(level + block.level, block.content)
         else:
-            lines.append(Line(level, block))
-    return lines
+            yield Line(level, block)
 
 
 def cut_short(blocks: Iterable[Block], most: int, ending: Block) -> Sequence[Block]:
     """The first lines of a document, and then `ending` if there are more."""
-    lines = lines_of(blocks)
+    lines = list(lines_of(blocks))
     return lines if len(lines) <= most else [*lines[:most], ending]
 
 
