@@ -14,7 +14,7 @@ from hatsolve.check.certificates.chain import Box, Chain, Drop
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.reading.games import game_to_data
 from hatsolve.check.strategies import check_strategy
-from hatsolve.engines.rules.teams import ring_team
+from hatsolve.engines.textbook.teams import ring_team
 from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.portfolio.schedule import SCHEDULE
 from hatsolve.portfolio.tasks import context_for

@@ -7,14 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hatsolve import tuning
 from hatsolve.base import limits
 from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import PathLike
 from hatsolve.base.importing import imported_function
 from hatsolve.base.numbers import whole_number
-from hatsolve.check.certificate import Refutation
 from hatsolve.check.ladder import LADDERS, Ladder, MostColors
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
@@ -23,24 +21,21 @@ from hatsolve.model.arguments import flag
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game, PerPlayer, Supply
 from hatsolve.model.restrictions import Fixed, Restriction, Using, fitted, require_applicable
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.certifying import Certifier, finished
-from hatsolve.portfolio.levels import counting_bound, levels_to_search
+from hatsolve.portfolio.bounds import Bounds, Certifier, counting_bound, levels_to_search
+from hatsolve.portfolio.finishing import finished, playable, remarks, require_tables
 from hatsolve.portfolio.own_engine import OwnEngine, name_of, run_own_engine
-from hatsolve.portfolio.playable import playable, require_tables
 from hatsolve.portfolio.race import Plan, Race
-from hatsolve.portfolio.remarks import remarks
 from hatsolve.portfolio.schedule import AUTO, slots_named
-from hatsolve.portfolio.tasks import try_bounds
 from hatsolve.runtime.jobs import Scheduler, SchedulerLost, job_queue
-from hatsolve.runtime.pool import VERIFIERS, Workers, in_time, worker_count
-from hatsolve.runtime.steps import Finding
+from hatsolve.runtime.pool import VERIFIERS, Workers, worker_count
 
 if TYPE_CHECKING:
     import networkx as nx
 
     from hatsolve.portfolio.checkpoint import Checkpoint
     from hatsolve.portfolio.cubes import CubeQueue
+
+SIMPLE_FIRST_SHARE = 0.75  # Of the time limit, for finding how well any strategy does.
 
 
 def solve(
@@ -192,7 +187,7 @@ def settle(
         from hatsolve.portfolio.simplest import simplest
 
         again = partial(settle, workers=workers, progress=progress)
-        sooner = deadline.within(deadline.remaining * tuning.SIMPLE_FIRST_SHARE)
+        sooner = deadline.within(deadline.remaining * SIMPLE_FIRST_SHARE)
         first = again(
             ladder,
             deadline=sooner,
@@ -216,24 +211,20 @@ def settle(
     certifier = Certifier(bounds)
     if isinstance(ladder, MostColors):
         bounds = certifier.accept(bounds.improved(counting_bound(ladder)), Deadline()) or bounds
-    kept = None
+    kept, faults = None, list[str]()
     if callable(engine):
         if checkpoint is not None or scheduler is not None:
             raise InputError("an engine of your own runs with no checkpoint and no scheduler")
-        bounds = run_own_engine(engine, bounds, certifier, seed, deadline)
-        reason, faults = "out of time" if deadline.passed else f"{name_of(engine)} found no more", []
-        if bounds.win and bounds.open_levels:  # Where a bound needs no search, it may show an optimum.
-            claim = ladder.claim(level := bounds.open_levels[0])
-            # The engine may have used all of its time.
-            soon = deadline if Deadline.cut_short else deadline.with_at_least(tuning.LAST_CHECK_SECONDS)
-            with suppress(Overdue):
-                if isinstance(loss := in_time(soon, try_bounds, seed, soon, claim), Refutation):
-                    certifier.accept(bounds.improved(Finding(level, loss, "bounds")), soon)
+        run_own_engine(engine, bounds, certifier, seed, deadline)
+        name = name_of(engine)
+        reason = "out of time" if deadline.passed else f"{name} found no more"
     else:
         with long_run(ladder, checkpoint, scheduler, workers, seed) as (kept, open_cubes):
             plan = Plan(slots, seed, workers, deadline, named=engine != AUTO, open_cubes=open_cubes)
             race = _race(bounds, plan, certifier, kept, progress)
-        reason, faults = race.reason() if race.bounds.open_levels else "", race.faults
+        name = engine if plan.named else certifier.result.engine or AUTO
+        reason = race.reason() if race.bounds.open_levels else ""
+        faults = race.faults
     result = certifier.result
     with suppress(Overdue):
         result = playable(result, deadline, seed, tables=tables)
@@ -241,7 +232,7 @@ def settle(
     return replace(
         result,
         notes=remarks(result, deadline) | ({"faults": "; ".join(faults)} if faults else {}),
-        engine=name_of(engine) if callable(engine) else (engine == AUTO and result.engine) or engine,
+        engine=name,
         reason=reason if result.status is Status.UNKNOWN else None,
         seed=seed,
         cubes=kept.cubes if kept else None,

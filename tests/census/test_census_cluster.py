@@ -12,8 +12,8 @@ from distributed import Client
 
 from hatsolve import InputError, InternalError, Tables
 from hatsolve.check.certificates.counting import Counting
+from hatsolve.portfolio.bounds import counting_bound
 from hatsolve.portfolio.checkpoint import Checkpoint
-from hatsolve.portfolio.levels import counting_bound
 from hatsolve.runtime.jobs import LocalQueue
 from hatsolve.runtime.steps import Finding
 from hatsolve.solving import colors_ladder

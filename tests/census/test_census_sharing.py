@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
 
-from hatsolve import solve, tuning
+from hatsolve import solve
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.chain import Chain, Drop
 from hatsolve.check.certificates.counting import Counting
@@ -119,8 +119,8 @@ def test_a_proof_is_checked_once_but_never_for_other_bytes_or_another_claim(monk
 
 
 def test_a_long_proof_is_passed_down_at_the_end_at_the_latest(tmp_path, monkeypatch):
-    monkeypatch.setattr(tuning, "CENSUS_SMALL_BYTES", 0)
-    monkeypatch.setattr(tuning, "CENSUS_BYTES_PER_SECOND", 0)
+    monkeypatch.setattr("hatsolve.survey.campaign.CENSUS_SMALL_BYTES", 0)
+    monkeypatch.setattr("hatsolve.survey.campaign.CENSUS_BYTES_PER_SECOND", 0)
     tailed = nx.from_graph6_bytes(b"D]w")  # No lemma shows its loss with 4 colors.
     census([tailed], tmp_path, workers=1, time_limit=300)
     tailed.add_edge(0, 5)

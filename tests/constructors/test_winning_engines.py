@@ -12,9 +12,9 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.score import score_tables
 from hatsolve.constructions import WonGame
 from hatsolve.constructions.tabulating import spell_out
-from hatsolve.engines.compose.gluing import GLUE
-from hatsolve.engines.compose.product import PRODUCT
-from hatsolve.engines.local.narrow import RESPOND, THETA
+from hatsolve.engines.local import RESPOND, THETA
+from hatsolve.engines.parts.product import PRODUCT
+from hatsolve.engines.textbook.glue import GLUE
 from hatsolve.formats.graphs import read_graph
 from helpers import check, run
 

@@ -16,19 +16,17 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
 from hatsolve.constructions.tabulating import tables_of
 from hatsolve.engines.base import Finds
-from hatsolve.engines.bounds.clique import CLIQUE
-from hatsolve.engines.bounds.counting import COUNTING
-from hatsolve.engines.bounds.polynomial import POLYNOMIAL
-from hatsolve.engines.compose import split
-from hatsolve.engines.compose.product import PRODUCT
-from hatsolve.engines.compose.reduce import REDUCE_TO_LOSE, REDUCE_TO_WIN
-from hatsolve.engines.compose.split import SPLIT
-from hatsolve.engines.compose.subgraph import SUBGRAPH
-from hatsolve.engines.flow.exact import FLOW
-from hatsolve.engines.local.walks import IMPOSED, LOCAL
-from hatsolve.engines.sat.cpsat import CPSAT
-from hatsolve.engines.sat.plain import SAT
-from hatsolve.engines.sat.symmetric import SYMMETRY, TIGHTNESS, search_breaking_symmetry
+from hatsolve.engines.counting import COUNTING
+from hatsolve.engines.cpsat import CPSAT
+from hatsolve.engines.flow import FLOW
+from hatsolve.engines.lemmas.polynomial import POLYNOMIAL
+from hatsolve.engines.local import IMPOSED, LOCAL
+from hatsolve.engines.parts import REDUCE_TO_LOSE, REDUCE_TO_WIN, SUBGRAPH
+from hatsolve.engines.parts.product import PRODUCT
+from hatsolve.engines.prices import split
+from hatsolve.engines.prices.split import SPLIT
+from hatsolve.engines.sat import SAT, SYMMETRY, TIGHTNESS, search_breaking_symmetry
+from hatsolve.engines.textbook import CLIQUE
 from hatsolve.portfolio.tasks import context_for
 from hatsolve.runtime.steps import finish
 from helpers import check, run

@@ -10,14 +10,13 @@ from pysat.solvers import Glucose4
 
 import hatsolve
 import oracle
-from hatsolve import Game, Symmetry, tuning
+from hatsolve import Game, Symmetry
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.lrat import Cube, Lrat, OneCube, require_cover
 from hatsolve.check.claim import Claim, Rejected, Unproved
 from hatsolve.check.cnf.counts import can_order, keeps_order
-from hatsolve.engines.sat.conquest import Problem, attempt_cube, with_counts
-from hatsolve.engines.sat.cubes import CUBES
-from hatsolve.engines.sat.symmetric import breaking_symmetry
+from hatsolve.engines import sat
+from hatsolve.engines.sat import CUBES, Problem, attempt_cube, breaking_symmetry, with_counts
 from hatsolve.runtime.steps import finish
 from hatsolve.solvers.cadical import run_cadical
 from helpers import check, conquer, run
@@ -153,11 +152,11 @@ def test_cubes_that_run_long_are_split_again(cycle, wins, monkeypatch):
         return finish(attempt_cube(problem, cube, seed, 1e-3 if len(cube) < 2 else 100)), 0.0
 
     monkeypatch.setattr("hatsolve.portfolio.cubes.cube_job", impatient)
-    monkeypatch.setattr(tuning, "CUBE_DEPTH", 1)
+    monkeypatch.setattr(sat, "CUBE_DEPTH", 1)
     claim = Claim(hatsolve.graph_game(nx.cycle_graph(cycle), colors=3))
     evidence = run(CUBES, claim)
     assert check(claim, evidence) == wins
-    assert wins or max(len(cube.literals) for cube in evidence.cubes) > tuning.CUBE_DEPTH
+    assert wins or max(len(cube.literals) for cube in evidence.cubes) > sat.CUBE_DEPTH
 
 
 @pytest.mark.parametrize(("colorings", "wins"), [(5, True), (6, False)])
@@ -169,7 +168,7 @@ def test_cubes_settle_the_part_of_a_split(colorings, wins):
 
 
 def test_proper_colorings_are_split_on_counts(monkeypatch):
-    monkeypatch.setattr(tuning, "CUBE_DEPTH", 1)
+    monkeypatch.setattr(sat, "CUBE_DEPTH", 1)
     claim = Claim(hatsolve.graph_game(nx.cycle_graph(4), colors=5, proper=True))
     base = with_counts(claim, Lrat("choices/1", None, **breaking_symmetry(claim)))
     rarest = {variable for colors in base.build(claim)[1].values() for variable in colors[-1]}

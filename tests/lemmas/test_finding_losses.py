@@ -11,9 +11,9 @@ import hatsolve
 import oracle
 from hatsolve.check.certificates.chain import Chain
 from hatsolve.check.claim import Claim
-from hatsolve.engines.bounds.clique import CLIQUE
-from hatsolve.engines.bounds.polynomial import by_chances
-from hatsolve.engines.losing.engines import BLOCKS, LEMMAS
+from hatsolve.engines.lemmas import BLOCKS, LEMMAS
+from hatsolve.engines.lemmas.polynomial import by_chances
+from hatsolve.engines.textbook import CLIQUE
 from hatsolve.model.families import graph_game
 from hatsolve.report.arguments import tell
 from hatsolve.writing.document import text_lines

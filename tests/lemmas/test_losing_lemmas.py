@@ -19,7 +19,7 @@ from hatsolve.check.certificates.transfer import Transfer, can_win, fitting_tabl
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.constructions.tabulating import tables_of
 from hatsolve.engines.base import if_it_holds
-from hatsolve.engines.sat.plain import SAT
+from hatsolve.engines.sat import SAT
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game
 from hatsolve.model.goals import AtLeast

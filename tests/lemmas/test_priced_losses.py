@@ -17,11 +17,10 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.cnf.priced_lines import price_table
 from hatsolve.check.slicing import Slicing
-from hatsolve.engines.bounds.polynomial import POLYNOMIAL
-from hatsolve.engines.compose.lines import LINES
-from hatsolve.engines.losing.slices import SLICES
-from hatsolve.engines.sat.plain import SAT
-from hatsolve.engines.sat.symmetric import breaking_symmetry
+from hatsolve.engines.lemmas.polynomial import POLYNOMIAL
+from hatsolve.engines.prices.lines import LINES
+from hatsolve.engines.prices.slices import SLICES
+from hatsolve.engines.sat import SAT, breaking_symmetry
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game
 from helpers import check, engine_named, run

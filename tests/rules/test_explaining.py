@@ -14,7 +14,7 @@ from hatsolve import Game, InputError, Tables, constructions, explain, graph_gam
 from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.claim import Claim
 from hatsolve.constructions.tabulating import spell_out
-from hatsolve.engines.rules.textbook import best_rule
+from hatsolve.engines.textbook import best_rule
 from hatsolve.model.deals import view_colors
 from hatsolve.model.goals import EVERYONE, AtLeast
 from hatsolve.model.strategy import tabulate

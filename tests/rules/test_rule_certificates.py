@@ -20,10 +20,10 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.counted import tally_count
 from hatsolve.check.spans import Span
 from hatsolve.constructions.tabulating import spell_out
-from hatsolve.engines.rules.bounds import BARRIER
-from hatsolve.engines.rules.counts import COUNTS_FORMULA
-from hatsolve.engines.rules.matching import Matching
-from hatsolve.engines.rules.textbook import best_rule
+from hatsolve.engines.counting import BARRIER
+from hatsolve.engines.counts import COUNTS_FORMULA
+from hatsolve.engines.finders import Matching
+from hatsolve.engines.textbook import best_rule
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.goals import EBERT, EVERYONE
 from helpers import check, run

@@ -14,8 +14,8 @@ from hatsolve import AtLeast, Game, InputError, Linear, Majority, Tables, Using,
 from hatsolve.check.certificate import Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import BestChance, LeastLoss
-from hatsolve.engines.rules.counts import COUNTS_CHAIN, COUNTS_FORMULA
-from hatsolve.engines.sat.plain import SAT
+from hatsolve.engines.counts import COUNTS_CHAIN, COUNTS_FORMULA
+from hatsolve.engines.sat import SAT
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.goals import EBERT, EVERYONE
 from hatsolve.model.strategy import in_sight_order

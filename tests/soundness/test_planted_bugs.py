@@ -24,7 +24,7 @@ from hatsolve.check.certificates.polynomial import Polynomial
 from hatsolve.check.claim import Claim
 from hatsolve.check.verifier import Verdict
 from hatsolve.engines.base import at_once
-from hatsolve.engines.sat.plain import SAT
+from hatsolve.engines.sat import SAT
 from hatsolve.latin import completing
 from hatsolve.model.features import NONE
 from hatsolve.runtime.pool import VERIFIERS, in_worker

@@ -21,9 +21,9 @@ from hatsolve.check.ladder import BestChance
 from hatsolve.check.score import score_tables
 from hatsolve.check.tallies import tallies
 from hatsolve.constructions.tabulating import spell_out
-from hatsolve.engines.bounds.chance import CHANCE_COUNTING
-from hatsolve.engines.cases.engines import BRANCH, LP, PRICES
-from hatsolve.engines.local.chance import ANNEAL, CODE, TALLY_TABLES
+from hatsolve.engines.anneal import ANNEAL, CODE, TALLY_TABLES
+from hatsolve.engines.cases import BRANCH, LP, PRICES
+from hatsolve.engines.counting import CHANCE_COUNTING
 from hatsolve.model.deals import total_weight
 from hatsolve.model.families import levine
 from hatsolve.model.features import Feature

@@ -16,12 +16,12 @@ from hatsolve.check.certificates.cases import Cases
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
-from hatsolve.engines.bounds.chance import CHANCE_COUNTING
-from hatsolve.engines.cases.case_bounds import LinearBound
-from hatsolve.engines.cases.engines import BRANCH, COVER, ENTROPY, LP
-from hatsolve.engines.local import annealing
-from hatsolve.engines.local.chance import ANNEAL, CODE
-from hatsolve.engines.sat.cpsat import CPSAT
+from hatsolve.engines.anneal import ANNEAL, CODE
+from hatsolve.engines.anneal import deals as annealing
+from hatsolve.engines.cases import BRANCH, COVER, ENTROPY, LP
+from hatsolve.engines.cases.branching import LinearBound
+from hatsolve.engines.counting import CHANCE_COUNTING
+from hatsolve.engines.cpsat import CPSAT
 from hatsolve.model.deals import all_deals, cell_of_choice, per_cell, right_choices
 from hatsolve.model.goals import EBERT, EVERYONE
 from hatsolve.runtime.steps import finish

@@ -21,9 +21,9 @@ from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestChance
 from hatsolve.check.outcomes import OUTCOMES, outcome_rows
 from hatsolve.check.relaxation import RELAXATION
+from hatsolve.engines.cases import PRICES
 from hatsolve.engines.cases.branching import branch_and_bound
-from hatsolve.engines.cases.engines import PRICES
-from hatsolve.engines.cases.entropy import entropy_bound
+from hatsolve.engines.cases.programs import entropy_bound
 from hatsolve.model.deals import all_deals
 from hatsolve.model.families import levine
 from hatsolve.model.goals import SOMEONE, Parts

@@ -7,8 +7,8 @@ import pytest
 
 import hatsolve
 from hatsolve.check.claim import Claim
-from hatsolve.engines.flow.fix_and_match import fix_and_match
-from hatsolve.engines.flow.matching import MATCH, all_seeing
+from hatsolve.engines.flow import MATCH, all_seeing
+from hatsolve.engines.flow.deal_flow import fix_and_match
 from oracle import colors_named, deals_of, deals_won, tiny_game, winnable
 
 K4_LESS_EDGE = nx.complete_multipartite_graph(2, 1, 1)

@@ -17,8 +17,8 @@ from hatsolve.base.numbers import whole_number
 from hatsolve.check.claim import Claim
 from hatsolve.check.ladder import Decide
 from hatsolve.check.statement import Status
-from hatsolve.engines.bounds.counting import COUNTING
-from hatsolve.engines.bounds.polynomial import POLYNOMIAL
+from hatsolve.engines.counting import COUNTING
+from hatsolve.engines.lemmas.polynomial import POLYNOMIAL
 from hatsolve.latin.counting import Count, count_latin
 from hatsolve.model.features import GUARANTEES, refusal
 from hatsolve.model.game import Game
@@ -29,6 +29,8 @@ from hatsolve.model.winners import require_suit_game
 from hatsolve.portfolio.schedule import AUTO
 from hatsolve.portfolio.tasks import context_for
 from hatsolve.runtime.steps import finish
+
+SECONDS_TO_REFUTE = 10  # Before a long count, the engines get so long to show that it is 0.
 
 COUNTED_DEALS = Limit("COUNTED_DEALS", 2**14, "deals")
 TABLE_BITS = Limit("TABLE_BITS", 200, "bits for a strategy")
@@ -112,7 +114,7 @@ def _is_proved_lost(game: Game, deadline: Deadline, engine: str = AUTO) -> bool:
     """The engines refute a game far sooner than a count finds nothing."""
     from hatsolve.solving import settle
 
-    soon = deadline.within(tuning.SECONDS_TO_REFUTE)
+    soon = deadline.within(SECONDS_TO_REFUTE)
     return settle(Decide(game), deadline=soon, engine=engine).status is Status.LOSS
 
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from hatsolve import tuning
 from hatsolve.analysis.antichains import ANY, Border, Vector, changed
 from hatsolve.analysis.frontier_folder import FrontierFolder, as_colors, frontier_folder, rows_of
 from hatsolve.base import limits
@@ -29,6 +28,9 @@ from hatsolve.solving import natural_ladder, settle
 
 if TYPE_CHECKING:
     import networkx as nx
+
+FRONTIER_FIRST_SECONDS = 10.0  # For each game in the first round. A stopped worker is slow to replace.
+FRONTIER_GROWTH = 4  # Each round is so many times longer.
 
 Colors = list[int | None]
 
@@ -115,7 +117,7 @@ class _Search:
         self.results: dict[Vector, Result] = {}
         self.tried: set[Vector] = set()  # In this round.
         self.cut_short = False  # Whether more time might have helped one of those.
-        self.seconds = tuning.FRONTIER_FIRST_SECONDS
+        self.seconds = FRONTIER_FIRST_SECONDS
 
     def resume(self, folder: FrontierFolder) -> None:
         self.folder = folder
@@ -148,7 +150,7 @@ class _Search:
                     if vector in border.beyond and not self.deadline.passed:
                         self._examine(vector)
             elif waiting and self.cut_short:
-                self.tried, self.cut_short, self.seconds = set(), False, self.seconds * tuning.FRONTIER_GROWTH
+                self.tried, self.cut_short, self.seconds = set(), False, self.seconds * FRONTIER_GROWTH
             else:
                 return
 

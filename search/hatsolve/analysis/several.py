@@ -22,15 +22,18 @@ from hatsolve.check.cnf.plays import NEEDS_PLAYS
 from hatsolve.check.ladder import Decide, Ladder
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.engines.suits.latin import restriction_kinds
+from hatsolve.engines.suits import restriction_kinds
 from hatsolve.model.features import GUARANTEES, NONE, refusal
 from hatsolve.model.restrictions import Fixed, Irreducible, Latin, ties_cells
 from hatsolve.model.strategy import Strategy, Tables, tables_from_choices, tabulate, use_up_guesses
 from hatsolve.model.winners import tables_for
-from hatsolve.portfolio.certifying import certified, finished
-from hatsolve.portfolio.remarks import remarks
+from hatsolve.portfolio.finishing import certified, finished, remarks
 from hatsolve.portfolio.schedule import AUTO
 from hatsolve.solving import settle
+
+LISTED_LATIN_PLAYERS = 4  # Up to here all classes of Latin strategies are listed.
+SOLUTION_REPEATS = 50  # Seeds in a row that may bring nothing new.
+SOLUTION_PATIENCE_SECONDS = 30  # The least time for one more solution.
 
 SOLUTIONS = Limit("SOLUTIONS", 10_000, "solutions")
 
@@ -91,7 +94,7 @@ class _Search:
     def listed(self) -> Iterator[Tables] | None:
         """One strategy of every class, if the game is small enough to list them."""
         game, kinds = self.claim.game, restriction_kinds(self.claim)
-        if kinds and kinds <= {Latin, Irreducible} and game.players <= tuning.LISTED_LATIN_PLAYERS:
+        if kinds and kinds <= {Latin, Irreducible} and game.players <= LISTED_LATIN_PLAYERS:
             cubes = representatives(reduced_hypercubes(game.players, game.players), "all")
             return filter(self._is_allowed, (tables_for(game, cube) for cube in cubes))
         if not self.claim.is_guarantee:
@@ -140,7 +143,7 @@ class _Search:
             if not repeats:
                 seen.add(mark)
                 yield result
-            if repeats == tuning.SOLUTION_REPEATS:
+            if repeats == SOLUTION_REPEATS:
                 return
             seed += 1
             stuck |= repeats > 2 and engine == AUTO and self.claim.features in GUARANTEES
@@ -156,7 +159,7 @@ class _Search:
             result = self._result_with(found.strategy, found.engine, seed)
 
     def _settled(self, ladder: Ladder, level: int, engine: str, seed: int) -> Result:
-        deadline = self.deadline.within(tuning.SOLUTION_PATIENCE_SECONDS + 10 * (self.first.seconds or 0))
+        deadline = self.deadline.within(SOLUTION_PATIENCE_SECONDS + 10 * (self.first.seconds or 0))
         return settle(
             ladder,
             deadline=deadline,

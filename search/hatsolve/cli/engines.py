@@ -28,7 +28,7 @@ def command(
     Example: hatsolve engines petersen --colors 5
     """
     Deadline.after(time_limit)
-    from hatsolve.portfolio.levels import levels_to_search
+    from hatsolve.portfolio.bounds import levels_to_search
     from hatsolve.portfolio.schedule import SCHEDULE
     from hatsolve.writing.document import Table, as_text
 

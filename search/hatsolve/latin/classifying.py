@@ -18,8 +18,7 @@ from hatsolve.model.families import suits
 from hatsolve.model.restrictions import Lopsided
 from hatsolve.model.strategy import Rule, Strategy, Tables
 from hatsolve.model.winners import require_suit_game, strategy_from_winners, tables_for, winner_array
-from hatsolve.portfolio.certifying import certified, finished
-from hatsolve.portfolio.remarks import remarks
+from hatsolve.portfolio.finishing import certified, finished, remarks
 from hatsolve.runtime.pool import in_time
 
 Subject = Result | Strategy | PathLike | ArrayLike

@@ -64,7 +64,7 @@ def complete_hypercube(partial: Ints, seed: int, deadline: Deadline) -> Found:
 
 def _search(partial: Ints, seed: int) -> Ints | Blob:
     from hatsolve.engines.suits import completion as latin_completion
-    from hatsolve.engines.suits.rectangles import extend_rectangle
+    from hatsolve.engines.suits.completion import extend_rectangle
 
     if (square := extend_rectangle(partial, seed)) is not None:
         return square

@@ -1,16 +1,56 @@
-"""What the engines say about a ladder so far."""
+"""How far a ladder is settled: the levels to search, the engines' findings, and what the verifier accepts."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
+from hatsolve.base import limits
+from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
 from hatsolve.check.certificate import Refutation, SolverWord, Win
+from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.ladder import Ladder, Value
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
+from hatsolve.model.deals import weight_digits
+from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
+from hatsolve.model.occurring import MOST_DEALS_TRIED, greedy_colors, has_deals, require_deals
 from hatsolve.model.strategy import Rule, Tables
+from hatsolve.portfolio.finishing import certified
 from hatsolve.runtime.steps import Finding
+
+# The levels of a ladder that are worth searching.
+
+
+def levels_to_search(ladder: Ladder) -> range:
+    game = ladder.game
+    if ladder.question is Question.BEST_CHANCE:
+        limits.DIGITS.require(weight_digits(game), "an exact chance in this game")
+    if ladder.hardest is not None:
+        require_deals(game)
+        return range(ladder.easiest, ladder.hardest + 1)
+    # Counting refutes the last of these.
+    most = sum(game.guesses) + 1
+    if ladder.question is Question.MOST_COLORS and game.deals == "proper":
+        return range(_fewest_colors_with_deals(game), most + max(map(len, game.neighbors)) + 1)
+    return range(ladder.easiest, most + 1)
+
+
+def _fewest_colors_with_deals(game: Game) -> int:
+    colors = greedy_colors(game)
+    while colors > 1 and (colors - 1) ** game.players <= MOST_DEALS_TRIED:
+        if not has_deals(game.replace(colors=colors - 1, color_names=None)):
+            break
+        colors -= 1
+    return colors
+
+
+def counting_bound(ladder: Ladder) -> Finding:
+    """The upper bound on the colors that every graph has, however little time it gets."""
+    return Finding(levels_to_search(ladder)[-1], Counting(), "counting")
+
+
+# What the engines say about a ladder so far.
 
 
 @dataclass(frozen=True)
@@ -81,3 +121,23 @@ class Bounds:
             engine=self.latest.engine if self.latest else None,
             loss=lost if isinstance(lost, Refutation | SolverWord) else None,
         )
+
+
+class Certifier:
+    """Keeps the last result that the verifier has accepted."""
+
+    def __init__(self, bounds: Bounds) -> None:
+        self.result = bounds.statement()
+
+    def accept(self, bounds: Bounds, deadline: Deadline) -> Bounds | None:
+        """The bounds to go on with, or None if they could not be checked."""
+        if bounds.latest is bounds.word and not bounds.settled_by_word:
+            return bounds  # Such a word is no part of the result.
+        if (result := certified(bounds.statement(), deadline)) is None:
+            return None
+        self.result = result
+        if (win := bounds.win) and result.score:
+            # A strategy may do better than it was asked to.
+            better = bounds.improved(win._replace(level=bounds.ladder.level_reached(win.level, result.score)))
+            return bounds if better is bounds else self.accept(better, deadline) or bounds
+        return bounds

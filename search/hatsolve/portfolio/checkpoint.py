@@ -21,11 +21,10 @@ from hatsolve.check.reading.claims import claim_to_data
 from hatsolve.check.reading.games import convert
 from hatsolve.check.result import Result
 from hatsolve.check.statement import Status
-from hatsolve.engines.sat.conquest import Problem
+from hatsolve.engines.sat import Problem
 from hatsolve.formats.container import read_document
 from hatsolve.formats.results import load, write_document
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.certifying import Certifier
+from hatsolve.portfolio.bounds import Bounds, Certifier
 from hatsolve.runtime.locking import locked_folder
 from hatsolve.runtime.steps import Finding
 from hatsolve.saving import contents_of, store

@@ -16,7 +16,7 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificates.lrat import Cube, Lrat
 from hatsolve.check.cnf.formula import Clause
 from hatsolve.checking import flaw_in_cube
-from hatsolve.engines.sat.conquest import Attempt, Problem, attempt_cube
+from hatsolve.engines.sat import Attempt, Problem, attempt_cube
 from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.checkpoint import PROOF, SPLIT, Checkpoint
 from hatsolve.runtime.jobs import JobQueue

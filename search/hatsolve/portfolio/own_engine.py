@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
+from hatsolve.base.deadline import Deadline, Overdue
 from hatsolve.base.errors import InputError
 from hatsolve.base.files import located
+from hatsolve.check.certificate import Refutation
 from hatsolve.model.functions import as_strategy
 from hatsolve.model.goals import Question
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.certifying import Certifier
+from hatsolve.portfolio.bounds import Bounds, Certifier
+from hatsolve.portfolio.tasks import try_bounds
+from hatsolve.runtime.pool import in_time
 from hatsolve.runtime.steps import Finding
 from hatsolve.verifying import verdict_on
 
@@ -23,6 +26,22 @@ def name_of(function: OwnEngine) -> str:
 
 
 def run_own_engine(
+    function: OwnEngine, bounds: Bounds, certifier: Certifier, seed: int, deadline: Deadline
+) -> None:
+    """Take the function's strategies. A bound that needs no search may then show that one is optimal."""
+    bounds = _take_strategies(function, bounds, certifier, seed, deadline)
+    if not bounds.win or not bounds.open_levels:
+        return
+    level = bounds.open_levels[0]
+    # The engine may have used all of its time.
+    soon = deadline if Deadline.cut_short else deadline.with_at_least(tuning.LAST_CHECK_SECONDS)
+    with suppress(Overdue):
+        loss = in_time(soon, try_bounds, seed, soon, bounds.ladder.claim(level))
+        if isinstance(loss, Refutation):
+            certifier.accept(bounds.improved(Finding(level, loss, "bounds")), soon)
+
+
+def _take_strategies(
     function: OwnEngine, bounds: Bounds, certifier: Certifier, seed: int, deadline: Deadline
 ) -> Bounds:
     """It runs in the caller's process, where closures and debuggers work. For the most colors it climbs."""

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import msgspec
 
-from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
 from hatsolve.check.result import Result
 from hatsolve.check.verifier import Verdict
-from hatsolve.engines.sat.conquest import Problem
+from hatsolve.engines.sat import Problem
 from hatsolve.formats.outlines import is_outline, lacks_proofs, nodes_of_loss, with_proofs_changed
 from hatsolve.model.strategy import Tables
 from hatsolve.portfolio.cubes import CubeQueue
 from hatsolve.runtime.pool import wait_for_any
 from hatsolve.verifying import verify_in_time
+
+REPLAY_SECONDS = 1200.0  # Of work on a missing proof before it is split into cubes,
+REPLAY_CUBE_SECONDS = 30.0  # and on a cube of an outline before it is split again.
 
 
 def replay(
@@ -51,9 +53,9 @@ def replay(
 def _problem(claim: Claim, loss: Lrat) -> Problem:
     """The outline has led to a proof before, so its cubes are not split again unless they run very long."""
     if not loss.cubes:
-        return replace(Problem.of(claim, loss), patience=tuning.REPLAY_SECONDS)
+        return replace(Problem.of(claim, loss), patience=REPLAY_SECONDS)
     problem = Problem.of(claim, loss.without_evidence, (cube.literals for cube in loss.cubes))
-    return replace(problem, patience=tuning.REPLAY_CUBE_SECONDS)
+    return replace(problem, patience=REPLAY_CUBE_SECONDS)
 
 
 def _conquer(

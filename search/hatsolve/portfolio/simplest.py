@@ -21,8 +21,11 @@ from hatsolve.explaining.explanation import FORMS, Explanation, explanation
 from hatsolve.model.features import Feature
 from hatsolve.model.goals import Majority, Question
 from hatsolve.model.restrictions import Linear, Restriction, Using
-from hatsolve.portfolio.certifying import certified, finished
-from hatsolve.portfolio.remarks import remarks
+from hatsolve.portfolio.finishing import certified, finished, remarks
+
+SIMPLE_SEARCH_SECONDS = 5.0  # For each search, where there is no time limit.
+SIMPLE_EXPLAIN_SECONDS = 3.0  # For describing one strategy.
+SIMPLE_SEEDS = 3  # Of the search under a random symmetry.
 
 
 class Settle(Protocol):
@@ -47,7 +50,7 @@ ATTEMPTS = (
     Attempt("counts", Using("sum")),
     Attempt("counts", Using("counts")),
     Attempt("symmetric", Using("view", anonymous=True)),
-    *(Attempt("symmetric", engine="imposed", seed=seed) for seed in range(tuning.SIMPLE_SEEDS)),
+    *(Attempt("symmetric", engine="imposed", seed=seed) for seed in range(SIMPLE_SEEDS)),
 )
 
 
@@ -80,7 +83,7 @@ def simplest(result: Result, settle: Settle, deadline: Deadline, seed: int) -> R
 def _told(result: Result, deadline: Deadline) -> Explanation | None:
     try:
         return explanation(
-            result, Deadline(max(deadline.at, time.time() + 0.5)).within(tuning.SIMPLE_EXPLAIN_SECONDS)
+            result, Deadline(max(deadline.at, time.time() + 0.5)).within(SIMPLE_EXPLAIN_SECONDS)
         )
     except InputError:  # There is no strategy, or only a proof that there is one.
         return None
@@ -104,7 +107,7 @@ def _rivals(
         if deadline.passed or (attempt.form != FORMS[0] and FORMS.index(attempt.form) >= best()):
             return
         seconds = deadline.remaining * attempt.share / sum(later.share for later in ATTEMPTS[place:])
-        seconds = tuning.SIMPLE_SEARCH_SECONDS * attempt.share if math.isinf(seconds) else seconds
+        seconds = SIMPLE_SEARCH_SECONDS * attempt.share if math.isinf(seconds) else seconds
         restrictions = dict.fromkeys(filter(None, (*claim.restrictions, attempt.restriction)))
         ladder = LADDERS[game.goal.question](game, tuple(restrictions))
         with suppress(InputError):  # The attempt does not apply to this game.

@@ -10,13 +10,15 @@ import numpy as np
 import pysolvers
 from pysat.solvers import Cadical195
 
-from hatsolve import tuning
 from hatsolve.check.blob import Blob
 from hatsolve.check.cnf.formula import Clause, Formula
 from hatsolve.model.deals import Bools
 from hatsolve.runtime import worker
 from hatsolve.runtime.steps import Steps
 from hatsolve.solvers.trimming import busiest_variables, lack_of_room, trim
+
+SEEDS_PER_PINNED_PHASES = 6  # One seed in so many pins random phases.
+LISTING_CONFLICTS_PER_PAUSE = 2000  # When all models are listed.
 
 
 def run_cadical(formula: Formula, seed: int) -> Steps[Bools | Blob]:
@@ -35,7 +37,7 @@ def try_cadical(formula: Formula, seed: int, budget: float) -> Steps[Bools | Blo
         try:
             solver.append_formula(formula.clauses)
             # CaDiCaL keeps these phases for the whole search, which helps a few games and cripples most.
-            if seed % tuning.SEEDS_PER_PINNED_PHASES == tuning.SEEDS_PER_PINNED_PHASES - 1:
+            if seed % SEEDS_PER_PINNED_PHASES == SEEDS_PER_PINNED_PHASES - 1:
                 signs = np.random.default_rng(seed).choice([-1, 1], formula.variables)
                 solver.set_phases((signs * np.arange(1, formula.variables + 1)).tolist())
             satisfiable = yield from _search(solver, log, len(formula.clauses), budget)
@@ -92,7 +94,7 @@ def all_models(formula: Formula, used: Bools) -> Iterator[Bools | None]:
     """Each set of true variables among the first ones that are `used`, and None at each pause."""
     with Cadical195(bootstrap_with=formula.clauses) as solver:
         while True:
-            if (satisfiable := _solve(solver, tuning.LISTING_CONFLICTS_PER_PAUSE)) is False:
+            if (satisfiable := _solve(solver, LISTING_CONFLICTS_PER_PAUSE)) is False:
                 return
             made = used & (np.array(solver.get_model()[: len(used)]) > 0) if satisfiable else None
             if made is not None:

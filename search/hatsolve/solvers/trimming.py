@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
-from hatsolve import tuning
 from hatsolve.base.limits import Limit
 from hatsolve.check.blob import CHUNK_BYTES, LARGEST_CHUNK, Blob, pack
+
+CUBE_RANKING_STEPS = 30_000  # The last steps of a proof that choose the variables to split on.
 
 PROOF_BYTES = Limit("PROOF_BYTES", 2**32, "bytes")
 
@@ -61,7 +62,7 @@ def trim(log: IO[bytes], inputs: int) -> Blob:
 def busiest_variables(log: IO[bytes], variables: int) -> list[int]:
     """All the variables, by how often they are in the last short clauses that the solver has learned."""
     weights = [0.0] * (variables + 1)
-    for line in islice(chain.from_iterable(map(reversed, _backward(log))), tuning.CUBE_RANKING_STEPS):
+    for line in islice(chain.from_iterable(map(reversed, _backward(log))), CUBE_RANKING_STEPS):
         literals = line.partition(b" 0 ")[0].split()[1:]
         if literals[:1] != [b"d"]:
             for literal in literals:

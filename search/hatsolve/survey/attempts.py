@@ -5,15 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.check.claim import Claim
-from hatsolve.engines.local.walks import LOCAL
-from hatsolve.engines.sat.plain import SAT
+from hatsolve.engines.local import LOCAL
+from hatsolve.engines.sat import SAT
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
-from hatsolve.portfolio.bounds import Bounds
-from hatsolve.portfolio.levels import counting_bound, levels_to_search
+from hatsolve.portfolio.bounds import Bounds, counting_bound, levels_to_search
 from hatsolve.portfolio.race import Plan, Race
 from hatsolve.portfolio.schedule import SCHEDULE, Stage
 from hatsolve.portfolio.tasks import context_for
@@ -21,6 +19,9 @@ from hatsolve.runtime.pool import Workers
 from hatsolve.runtime.steps import Finding, finish
 from hatsolve.runtime.worker import WorkerFailed
 from hatsolve.solving import colors_ladder
+
+CENSUS_WARM_UP_SECONDS = 120  # For a worker to load and compile.
+CENSUS_LATE_SECONDS = 1.0  # For the step that is running when a graph's time is up.
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,11 @@ def attempt(limit: Deadline, job: Job) -> Outcome:
             slots = list(SCHEDULE)
             # The solvers load off the clock, since a short budget would kill a worker that is compiling.
             with suppress(WorkerFailed):
-                workers.call(limit.within(tuning.CENSUS_WARM_UP_SECONDS), _load_solvers)
+                workers.call(limit.within(CENSUS_WARM_UP_SECONDS), _load_solvers)
         start, deadline = time.time(), limit.within(job.seconds)
         race = Race(bounds, workers, Plan(slots, job.seed, 1, deadline))
         race.run(until_first_finding=job.levels is not None)
-        race.take_late(Deadline.after(tuning.CENSUS_LATE_SECONDS))
+        race.take_late(Deadline.after(CENSUS_LATE_SECONDS))
     exhausted = race.bounds.latest is None and not deadline.passed
     return Outcome(tuple(filter(None, (race.bounds.win, race.bounds.loss))), time.time() - start, exhausted)
 

@@ -9,13 +9,12 @@ from concurrent.futures import wait
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hatsolve import tuning
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.errors import InternalError
 from hatsolve.check.certificate import Refutation, Win, walk
 from hatsolve.check.claim import Rejected
 from hatsolve.model.strategy import Tables
-from hatsolve.portfolio.levels import counting_bound
+from hatsolve.portfolio.bounds import counting_bound
 from hatsolve.runtime.jobs import JobQueue
 from hatsolve.runtime.pool import GRACE_SECONDS, wait_for_any
 from hatsolve.runtime.steps import Finding
@@ -24,6 +23,13 @@ from hatsolve.survey.attempts import Job, Outcome, attempt
 from hatsolve.survey.folder import Entry, Folder
 from hatsolve.survey.sharing import Fact, PortableBound, leaves_are_idle
 from hatsolve.symmetry.graphs import Graph, UpToIsomorphism
+
+CENSUS_FIRST_SECONDS = 0.4  # The first search on a graph.
+CENSUS_GROWTH = 4  # Each round is so many times longer.
+CENSUS_CHEAP_SECONDS = (1.0, 10.0)  # The time limit, kept within these, bounds the cheap methods.
+CENSUS_POLL_SECONDS = 0.2  # Between two looks at the jobs.
+CENSUS_SMALL_BYTES = 100_000  # A subgraph often has a far shorter proof, so it takes a longer one
+CENSUS_BYTES_PER_SECOND = 200_000  # only after searching about as long as that takes to write.
 
 log = logging.getLogger("hatsolve")
 
@@ -72,7 +78,7 @@ class Campaign:
 
     def run(self) -> None:
         fresh = (entry for entry in self.entries if entry.upper is None)
-        seconds = min(max(self.time_limit, tuning.CENSUS_CHEAP_SECONDS[0]), tuning.CENSUS_CHEAP_SECONDS[1])
+        seconds = min(max(self.time_limit, CENSUS_CHEAP_SECONDS[0]), CENSUS_CHEAP_SECONDS[1])
         cheap = (_Turn(Job(self.folder.game(entry.graph), seconds), entry, None) for entry in fresh)
         self._work(lambda: next(cheap, None))
         if Deadline.cut_short:
@@ -98,7 +104,7 @@ class Campaign:
                 turn = None
             self.folder.update_table()
             self.report(self._activity())
-            wait_for_any(jobs.running, Deadline().within(tuning.CENSUS_POLL_SECONDS))
+            wait_for_any(jobs.running, Deadline().within(CENSUS_POLL_SECONDS))
             self._take_finished()
             jobs.stop(lambda running: running.entry.closed)
 
@@ -126,10 +132,10 @@ class Campaign:
         return list(groups)
 
     def _queue(self, group: _Group) -> None:
-        if group.round_ends - group.spent < min(tuning.CENSUS_FIRST_SECONDS, self.time_limit) / 4:
+        if group.round_ends - group.spent < min(CENSUS_FIRST_SECONDS, self.time_limit) / 4:
             if group.round_ends >= self.time_limit or group.spent >= self.time_limit:
                 return
-            budget = tuning.CENSUS_FIRST_SECONDS * tuning.CENSUS_GROWTH**group.round
+            budget = CENSUS_FIRST_SECONDS * CENSUS_GROWTH**group.round
             # The last round takes what would be too little for another.
             group.round_ends = (
                 self.time_limit if group.spent + 3 * budget > self.time_limit else group.spent + budget
@@ -142,9 +148,7 @@ class Campaign:
     def _next_search(self) -> _Turn | None:
         while self._waiting:
             group = heapq.heappop(self._waiting)[-1]
-            self._offer_held_back(
-                group.entries, tuning.CENSUS_SMALL_BYTES + tuning.CENSUS_BYTES_PER_SECOND * group.spent
-            )
+            self._offer_held_back(group.entries, CENSUS_SMALL_BYTES + CENSUS_BYTES_PER_SECOND * group.spent)
             if entry := group.first_open:
                 seconds, seed = group.round_ends - group.spent, self.seed + entry.searches
                 job = Job(self.folder.game(group.searched(entry)), seconds, entry.open_levels, seed)
@@ -201,7 +205,7 @@ class Campaign:
             self._share(donors[portable], portable)
 
     def _share(self, donor: Entry, portable: PortableBound, fact: Fact | None = None) -> None:
-        if portable.size > tuning.CENSUS_SMALL_BYTES and not portable.is_win:
+        if portable.size > CENSUS_SMALL_BYTES and not portable.is_win:
             self._held_back[donor] = None
             # It may still replace one that is longer yet.
             self._offer(
@@ -246,7 +250,6 @@ def _gains(entry: Entry, portable: PortableBound) -> bool:
     bound, value = (entry.lower, portable.colors) if portable.is_win else (entry.upper, portable.colors - 1)
     if value == bound.value:
         return (
-            bound.portable is not None
-            and bound.portable.size > 2 * portable.size + tuning.CENSUS_SMALL_BYTES / 10
+            bound.portable is not None and bound.portable.size > 2 * portable.size + CENSUS_SMALL_BYTES / 10
         )
     return value > bound.value if portable.is_win else value < bound.value

@@ -6,13 +6,15 @@ from itertools import combinations, islice
 
 import networkx as nx
 
-from hatsolve import tuning
 from hatsolve.check.claim import Claim
 from hatsolve.check.cnf.priced_lines import keeps_lines
 from hatsolve.model.game import Game
 from hatsolve.model.goals import SOMEONE
 from hatsolve.model.symmetry import Symmetry, flaw
 from hatsolve.symmetry.sight import sight_digraph
+
+AUTOMORPHISMS_LISTED = 720  # A larger group is cut short.
+AUTOMORPHISMS_BROKEN = 60  # Those that get lex-leader clauses.
 
 
 def automorphisms(game: Game) -> Iterator[tuple[int, ...]]:
@@ -26,7 +28,7 @@ def automorphisms(game: Game) -> Iterator[tuple[int, ...]]:
 @lru_cache(maxsize=32)
 def player_permutations(game: Game) -> list[tuple[int, ...]]:
     """Some automorphisms, those that move fewest first."""
-    players, found = range(game.players), set(islice(automorphisms(game), tuning.AUTOMORPHISMS_LISTED))
+    players, found = range(game.players), set(islice(automorphisms(game), AUTOMORPHISMS_LISTED))
     # A large group is cut short above, and its swaps are worth the most.
     for a, b in combinations(players, 2):
         if (
@@ -68,5 +70,5 @@ def symmetries_to_break(claim: Claim) -> tuple[Symmetry, ...]:
     boundary = set(claim.boundary or ())
     images = (image for image in player_permutations(game)[1:] if {image[p] for p in boundary} == boundary)
     images = (image for image in images if keeps_lines(claim, image))
-    moves = (moving_players(game, image) for image in islice(images, tuning.AUTOMORPHISMS_BROKEN))
+    moves = (moving_players(game, image) for image in islice(images, AUTOMORPHISMS_BROKEN))
     return (*swaps, *(move for move in moves if flaw(game, move) is None))

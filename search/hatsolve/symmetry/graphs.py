@@ -7,7 +7,6 @@ from functools import cached_property
 from operator import le
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from hatsolve import tuning
 from hatsolve.base.errors import InputError
 from hatsolve.base.limits import Limit
 from hatsolve.model.families import graph_game
@@ -15,6 +14,8 @@ from hatsolve.model.game import Game
 
 if TYPE_CHECKING:
     import networkx as nx
+
+EMBEDDING_STEPS = 5000  # A subgraph that is missed only costs a search.
 
 T = TypeVar("T")
 
@@ -113,7 +114,7 @@ class Graph:
             return None
         if self == host:
             return tuple(range(self.vertices))
-        order, image, steps = self._placing_order, [0] * self.vertices, tuning.EMBEDDING_STEPS
+        order, image, steps = self._placing_order, [0] * self.vertices, EMBEDDING_STEPS
 
         def place(done: int, free: int) -> bool:
             nonlocal steps

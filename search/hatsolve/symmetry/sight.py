@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from hatsolve import tuning
 from hatsolve.model.game import Game
 
 if TYPE_CHECKING:
     import networkx as nx
 
+SPARSE_ARCS = 4000  # The bounds run with no worker on a graph of so many arcs,
+SPARSE_DEGREE = 8  # and so many for each player.
+
 
 def is_sparse(game: Game) -> bool:
     """Whether the bounds on this graph take less time than starting a worker for them."""
-    most = min(tuning.SPARSE_ARCS, tuning.SPARSE_DEGREE * game.players)
+    most = min(SPARSE_ARCS, SPARSE_DEGREE * game.players)
     return not game.complete_sight and sum(map(len, game.sees)) <= most
 
 

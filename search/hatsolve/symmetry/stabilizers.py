@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve import tuning
 from hatsolve.model.deals import DealBlock, Ints, first_choices
 from hatsolve.model.game import Game
 from hatsolve.model.symmetry import Symmetry, choice_images, deal_permutation
 from hatsolve.symmetry.orbits import orbit_leaders
+
+GROUP_ELEMENTS = 10  # Random ones. If they miss part of the group, a proof is only longer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ def _random_elements(generators: Sequence[Ints], random: np.random.Generator) ->
         return []
     slots = [generators[index % len(generators)] for index in range(max(len(generators), 4))]
     product, elements = slots[0], []
-    for _ in range(tuning.GROUP_ELEMENTS):
+    for _ in range(GROUP_ELEMENTS):
         for index, offset in enumerate(random.integers(1, len(slots), len(slots)).tolist()):
             slots[index] = slots[index][slots[index - offset]]
             if random.random() < 0.5:

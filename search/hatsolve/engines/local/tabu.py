@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from hatsolve import tuning
 from hatsolve.base.compiled import compiled, slowdown
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.symmetry.orbits import NO_CHOICE, Folded
+
+TABU_SECONDS_PER_VISIT = 1e-8  # Estimated work.
 
 LOST, STEP, FEWEST, RANDOM = range(4)
 
@@ -55,7 +56,7 @@ class Walk:
                 self._made,
                 *self._state,
                 self._counters,
-                max(1, int(seconds / tuning.TABU_SECONDS_PER_VISIT / slowdown())),
+                max(1, int(seconds / TABU_SECONDS_PER_VISIT / slowdown())),
             )
         return not self._counters[LOST]
 

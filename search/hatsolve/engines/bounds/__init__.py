@@ -1,1 +1,0 @@
-"""Bounds and wins that need no search."""

@@ -1,1 +1,0 @@
-"""Settles a game through smaller ones."""

@@ -1,1 +1,0 @@
-"""Searches for affine guesses, beyond those of the SAT engine."""

@@ -1,1 +1,0 @@
-"""Finds where the losing lemmas apply. docs/lemmas.md states them."""

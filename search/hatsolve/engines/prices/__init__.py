@@ -1,0 +1,1 @@
+"""Losses by bounds and prices on the parts of a small game."""

@@ -1,1 +1,0 @@
-"""Textbook rules, the bounds that match them, and rules on counts."""

@@ -1,1 +1,0 @@
-"""SAT and CP on the verifier's encoding."""
