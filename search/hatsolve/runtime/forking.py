@@ -18,6 +18,7 @@ from typing import IO, NoReturn
 from hatsolve.runtime import worker
 
 _server: socket.socket | None = None
+_server_settings: dict[str, str] = {}
 _worker_numbers = itertools.count()
 
 
@@ -41,6 +42,7 @@ def start_server() -> None:
         _serve(theirs)
     theirs.close()
     _server = ours
+    _server_settings.update(worker.settings())
     atexit.register(_stop_server, pid)
     os.register_at_fork(after_in_child=_forget_server)
 
@@ -68,10 +70,12 @@ def _forget_server() -> None:
 
 
 def fork_worker() -> "ForkedWorker | None":
-    """None if there is no server, or it has died."""
+    """None if there is no server, if it has died, or if a user's code has changed the settings since."""
+    if not _server or worker.settings() != _server_settings:
+        return None
     try:
-        return ForkedWorker(_server) if _server else None
-    except BrokenPipeError:
+        return ForkedWorker(_server)
+    except ConnectionError:
         return None
 
 

@@ -18,8 +18,8 @@ from typing import Any, Self, TypeVar
 from hatsolve.base.deadline import Deadline
 from hatsolve.base.numbers import whole_number
 from hatsolve.runtime import worker
-from hatsolve.runtime.processes import Process, settings
-from hatsolve.runtime.worker import WorkerFailed
+from hatsolve.runtime.processes import Process
+from hatsolve.runtime.worker import WorkerFailed, settings
 
 T = TypeVar("T")
 

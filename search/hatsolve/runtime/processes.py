@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from hatsolve.runtime.forking import fork_worker
-from hatsolve.runtime.worker import WorkerFailed
+from hatsolve.runtime.worker import WorkerFailed, settings
 
 WORKER_SCRIPT = "from hatsolve.runtime.worker import serve; serve(0, 1)"
 
@@ -59,11 +59,6 @@ def _start_interpreter() -> "subprocess.Popen[bytes]":
     _interpreters.add(child)
     _tell_supervisor(f"+{child.pid}")
     return child
-
-
-def settings() -> dict[str, str]:
-    """What a child takes from the environment when it starts, and may have cached since."""
-    return {name: text for name, text in os.environ.items() if name.startswith(("HATSOLVE_", "TMPDIR"))}
 
 
 class Process:

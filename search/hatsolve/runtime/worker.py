@@ -43,6 +43,11 @@ class WorkerFailed(Exception):
     """A worker died, or ran out of memory or disk. Its work is lost, which says nothing about the game."""
 
 
+def settings() -> dict[str, str]:
+    """What a worker takes from the environment when it starts, and may have cached since."""
+    return {name: text for name, text in os.environ.items() if name.startswith(("HATSOLVE_", "TMPDIR"))}
+
+
 def preload(module: str) -> None:
     importlib.import_module(module)
 
