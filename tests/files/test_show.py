@@ -108,3 +108,11 @@ def test_a_suit_strategy_is_drawn_as_its_winner_array(cli):
     hatsolve.save(WIN, "r.json")
     assert json.loads(cli("show", "r.json", "--plot", "r.svg", "--json").out)["certified"]
     assert "Latin" in Path("r.svg").read_text()
+
+
+@pytest.mark.parametrize("command", ["verify", "show"])
+def test_a_verdict_names_the_lemmas_that_it_relied_on(cli, command):
+    cli("solve", "K2", "--colors", 3, "--engine", "counting", "-o", "loss.json")
+    assert "Lemmas used: counting." in cli(command, "loss.json").out.splitlines()
+    cli("solve", "K2", "--colors", 2, "--engine", "sat", "-o", "tables.json")
+    assert "Lemmas used" not in cli(command, "tables.json").out

@@ -69,6 +69,8 @@ def after_verdict(statement: Statement, verdict: Verdict | None) -> Iterator[Blo
     yield from claim_details(statement)
     if verdict is not None and verdict.valid:
         yield from reasons(statement, verdict.score)
+        if verdict.lemmas:
+            yield f"Lemmas used: {', '.join(verdict.lemmas)}."
         yield from cross_checks_passed(verdict.cross_checks)
         return
     if verdict is not None and verdict.score:
