@@ -97,15 +97,18 @@ def is_proved(result: "Result") -> bool:
 
 def answer(result: "Result", output: Path | None, json: bool, deadline: Deadline) -> Exit:
     """Print the result and save it. It is printed even if saving fails, so that the answer is not lost."""
-    from hatsolve.report.answer import describe_result
-
     silence_alarm()
     kept = None
     try:
         if output:
             kept = save_or_rescue(result, output, deadline)
     finally:
-        print_json(result_fields(result) | kept_fields(kept)) if json else print(describe_result(result))
+        if json:
+            print_json(result_fields(result) | kept_fields(kept))
+        else:
+            from hatsolve.report.answer import describe_result
+
+            print(describe_result(result))
     if result.cubes and not json:
         print(f"Cubes in the checkpoint: {result.cubes:,}, of which {result.reused:,} from earlier runs.")
     if output and not json:

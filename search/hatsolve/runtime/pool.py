@@ -11,8 +11,6 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from itertools import islice
-from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
 from hatsolve.base.deadline import Deadline
@@ -122,7 +120,7 @@ class Workers:
         """Have the first worker call a function, and wait for its answer. None if the deadline passes."""
         if deadline.passed or not wait_for_any([self.latest(0)], deadline):
             return None
-        answer: Future[T] = self.submit(0, _call_in, _working_folder(), function, arguments)
+        answer: Future[T] = self.submit(0, worker.call_in, _working_folder(), function, arguments)
         return answer.result() if wait_for_any([answer], deadline) else None
 
     def close(self) -> None:
@@ -163,10 +161,10 @@ def stream(deadline: Deadline, generator: Callable[..., Iterator[T]], *arguments
         yield from generator(*arguments)
         return
     with Workers(1) as workers:
-        items = workers.call(deadline, _next_item, generator, arguments)
+        items = workers.call(deadline, worker.next_item, generator, arguments)
         while items:
             yield items[0]
-            items = workers.call(deadline, _next_item)
+            items = workers.call(deadline, worker.next_item)
 
 
 def _working_folder() -> str | None:
@@ -174,19 +172,3 @@ def _working_folder() -> str | None:
         return os.getcwd()
     except FileNotFoundError:
         return None
-
-
-def _call_in(folder: str | None, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    """A warm worker may have started in another folder. None stands for one that has been deleted."""
-    if folder is None:
-        with TemporaryDirectory() as deleted:
-            os.chdir(deleted)
-    else:
-        os.chdir(folder)
-    return function(*arguments)
-
-
-def _next_item(generator: Callable[..., Any] | None = None, arguments: tuple[Any, ...] = ()) -> list[Any]:
-    if generator:
-        worker.paused[None] = generator(*arguments)
-    return list(islice(worker.paused[None], 1))

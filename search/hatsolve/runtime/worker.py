@@ -7,6 +7,8 @@ import pickle
 import sys
 import traceback
 from collections.abc import Callable
+from itertools import islice
+from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
 from hatsolve.base.errors import HatsolveError, InternalError
@@ -83,6 +85,23 @@ def rest() -> None:
         paused.popitem()[1].close()
     if leaks > MOST_LEAKS:
         raise WorkerFailed("its worker has retired")
+
+
+def call_in(folder: str | None, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """A warm worker may have started in another folder. None stands for one that has been deleted."""
+    if folder is None:
+        with TemporaryDirectory() as deleted:
+            os.chdir(deleted)
+    else:
+        os.chdir(folder)
+    return function(*arguments)
+
+
+def next_item(generator: Callable[..., Any] | None = None, arguments: tuple[Any, ...] = ()) -> list[Any]:
+    """Start a generator, or resume the last one. The list is empty once it has ended."""
+    if generator:
+        paused[None] = generator(*arguments)
+    return list(islice(paused[None], 1))
 
 
 def serve(calls_pipe: int, replies_pipe: int) -> NoReturn:
