@@ -48,7 +48,7 @@ COMMANDS = {
 # Ctrl-C, SIGTERM and SIGHUP end these as a time limit would.
 KEEP_THEIR_WORK = ("solve", "number", "frontier", "count", "latin", "census", "replay")
 
-# These seldom need a worker or a verdict. For the others, `run` starts a fork server.
+# These seldom need a worker or a verdict. The others start a fork server.
 WORK_ALONE = ("engines", "play", "groups", "count", "latin", "penney")
 
 GC_THRESHOLD = 200_000
@@ -58,13 +58,13 @@ OVERVIEW = """Solve hat guessing games, with proofs.
 Example: hatsolve solve winkler --players 12 -o f12.json"""
 
 
-def main(arguments: Sequence[str]) -> int:
-    """Run one command and return its exit code."""
+def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
+    """Run one command and return its exit code. It forks only a process that it owns."""
     log, notices = logging.getLogger("hatsolve"), Notices()
     log.addHandler(notices)
     try:
         with guarded_streams():
-            return _dispatch(arguments)
+            return _dispatch(arguments, owns_process)
     except InputError as error:
         notice(f"error: {error}")
         return Exit.BAD_INPUT
@@ -87,7 +87,7 @@ def main(arguments: Sequence[str]) -> int:
         log.setLevel(logging.NOTSET)
 
 
-def _dispatch(arguments: Sequence[str]) -> int:
+def _dispatch(arguments: Sequence[str], owns_process: bool) -> int:
     from cyclopts import App, CycloptsError, Parameter
 
     app = App(
@@ -113,6 +113,11 @@ def _dispatch(arguments: Sequence[str]) -> int:
     require_whole_numbers(values, arguments)
     require_open_streams(values)
     require_inputs_kept(values)
+    # Help and the version are printed by cyclopts' own functions.
+    if owns_process and command.__module__.startswith("hatsolve.") and arguments[0] not in WORK_ALONE:
+        from hatsolve.runtime.forking import start_server
+
+        start_server()
     if arguments[:1] and arguments[0] in KEEP_THEIR_WORK:
         with stopping_gently(ring=arguments[0] != "census") as signals:
             code = _run(partial(command, *bound.args, **bound.kwargs), values, arguments)
@@ -145,11 +150,6 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:]
-    if arguments and arguments[0] in COMMANDS.keys() - WORK_ALONE and "--help" not in arguments:
-        from hatsolve.runtime.forking import start_server
-
-        start_server()
-    code = main(arguments)
+    code = main(sys.argv[1:], owns_process=True)
     gc.freeze()  # Spares the collections at exit.
     sys.exit(code)

@@ -1,8 +1,8 @@
 """A fork server, which starts workers in a few milliseconds because their imports are already done.
 
-The command line forks the server off itself as its first act, when it has one thread and has run nothing
-but its imports. Every worker is then a copy of that early state, whatever the command has done since.
-The server also kills the workers when the command is gone, even by `kill -9`.
+The command line forks the server off itself once it has parsed its arguments, when it has one thread and
+has loaded no engine and no code of a user's. Every worker is a copy of that early state, whatever the command
+has done since. The server also kills the workers when the command is gone, even by `kill -9`.
 """
 
 import atexit
