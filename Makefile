@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
-TESTS ?= not outside_tools
+SLOW ?= slow and not outside_tools
 
-.PHONY: demo test lint benchmarks soundness mutation
+.PHONY: demo test test-slow lint benchmarks soundness mutation
 
 demo: .venv/installed
 	$(BIN)/hatsolve solve winkler --players 12 -o f12.json
@@ -10,7 +10,10 @@ demo: .venv/installed
 	$(BIN)/hatsolve export f12.json --to csv -o f12.csv
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto -m "$(TESTS)"
+	$(BIN)/pytest -n auto -m "not slow and not outside_tools"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m "$(SLOW)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import Run, hatsolve, print_table
 
-from hatsolve.survey.table import TABLE_NAME, read_table
+from hatsolve.studies.census_table import TABLE_NAME, read_table
 
 TWO_HOURS = 7200
 

@@ -13,7 +13,7 @@ from timing import hatsolve, print_table
 
 from hatsolve import solve, verify, winkler
 from hatsolve.constructions import doerr, group_rule, hamming, quota, sum_rule
-from hatsolve.crosschecks.running import cross_checks
+from hatsolve.crosschecks import cross_checks
 
 COMMANDS = [
     ("doerr", "--players", 10_000),

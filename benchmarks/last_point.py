@@ -14,7 +14,7 @@ from numba import njit
 from timing import print_table
 
 import hatsolve
-from hatsolve.check.layers import total_excess
+from hatsolve.check.lemmas.layers import total_excess
 from hatsolve.constructions import interval
 from hatsolve.constructions.bounds import counting_bound
 from hatsolve.model.deals import Bools, Ints

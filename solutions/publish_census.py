@@ -11,14 +11,14 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs import WORD
 from hatsolve.formats.outlines import is_outline, outline_of
 from hatsolve.formats.results import load, save
+from hatsolve.model.errors import InputError
 from hatsolve.report.census_page import PICTURES, write_census_page
-from hatsolve.survey.audit import audit_folder
-from hatsolve.survey.folder import OUTLINE_NAME
-from hatsolve.survey.table import RESULT_NAME, TABLE_NAME, CensusRow, read_table, write_table
+from hatsolve.studies.audit import audit_folder
+from hatsolve.studies.census_folder import OUTLINE_NAME
+from hatsolve.studies.census_table import RESULT_NAME, TABLE_NAME, CensusRow, read_table, write_table
 
 LEAST_SECONDS = 600
 LARGEST_SHARE = 0.25  # Of the budget, for one result with its proofs.

@@ -7,20 +7,20 @@ from itertools import islice
 
 import msgspec
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.check.certificate import Certificate, Refutation, SolverWord
-from hatsolve.check.certificates.affine import Affine
-from hatsolve.check.certificates.chain import Box, Chain, Drop
 from hatsolve.check.certifying import check_certificate
-from hatsolve.check.reading.games import game_to_data
+from hatsolve.check.lemmas.affine import Affine
+from hatsolve.check.lemmas.chains import Box, Chain, Drop
+from hatsolve.check.reading import game_to_data
 from hatsolve.check.strategies import check_strategy
 from hatsolve.engines.textbook.teams import ring_team
-from hatsolve.portfolio.cubes import CubeQueue
-from hatsolve.portfolio.schedule import SCHEDULE
-from hatsolve.portfolio.tasks import context_for
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.jobs import LocalQueue
 from hatsolve.runtime.pool import wait_for_any
 from hatsolve.runtime.steps import Finding, Need, work_of
+from hatsolve.solving.cubes import CubeQueue
+from hatsolve.solving.schedule import SCHEDULE
+from hatsolve.solving.tasks import context_for
 from soundness.documents import document, statement_in
 
 

@@ -20,7 +20,7 @@ import hatsolve
 from hatsolve import algebra, constructions, penney
 from hatsolve.check.certificate import kind_names
 from hatsolve.cli.main import COMMANDS
-from hatsolve.portfolio.schedule import SCHEDULE
+from hatsolve.solving.schedule import SCHEDULE
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,6 +60,7 @@ def check_examples(text, folder):
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda page: page.name
 )

@@ -9,8 +9,8 @@ import pytest
 
 import hatsolve
 from hatsolve.check.certificate import kind_names
-from hatsolve.check.certificates.closed_form import ClosedForm
-from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.lemmas.counting import Counting
+from hatsolve.check.lemmas.layers import ClosedForm
 from hatsolve.check.statement import Status
 from hatsolve.model.goals import Question
 from soundness.documents import verify_statement
@@ -46,6 +46,7 @@ def test_stored_models_tables_and_censuses_still_read(cli):
     assert cli("verify", STORED / "format-1" / "census", "--json").json["files"] == 8
 
 
+@pytest.mark.slow
 def test_all_solutions_verify_and_fit_their_budget(cli):
     ran = cli("verify", SOLUTIONS, "--json")
     # An outline is not proved until it is replayed, and nothing else may be amiss.

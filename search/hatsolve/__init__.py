@@ -3,11 +3,11 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.base.version import __version__ as __version__
+from hatsolve.version import __version__ as __version__
 
 # Names load on first use, which keeps `hatsolve --help` fast and solvers out of `verify`.
 _HOMES = {
-    "base.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
+    "model.errors": "CrossCheckError HatsolveError InputError InternalError LimitError",
     "model.families": "ebert graph_game levine queue suits winkler",
     "formats.models": "read_model",
     "saving": "save",
@@ -15,37 +15,32 @@ _HOMES = {
     "model.game": "Game Supply",
     "model.goals": "AtLeast Demand Majority Parts Probability",
     "model.weights": "Chances",
-    "latin.classifying": "classify winners_of",
-    "analysis.counts": "count",
-    "analysis.frontier": "frontier",
+    "studies.latin.classifying": "classify winners_of",
+    "studies.counts": "count",
+    "studies.frontier": "frontier",
     "explaining.explanation": "explain",
-    "solving": "hat_number solve",
+    "solving.solve": "hat_number solve",
     "report.exporting": "export",
     "model.restrictions": "Fixed Irreducible Latin Linear Lopsided Symmetric Using",
     "formats.results": "load",
-    "check.result": "Result",
+    "result": "Result",
     "check.statement": "Status",
     "model.strategy": "Rule Tables",
-    "survey.running": "census",
+    "studies.census": "census",
     "model.symmetry": "Symmetry",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from hatsolve.analysis.counts import count as count
-    from hatsolve.analysis.frontier import frontier as frontier
-    from hatsolve.base.errors import CrossCheckError as CrossCheckError
-    from hatsolve.base.errors import HatsolveError as HatsolveError
-    from hatsolve.base.errors import InputError as InputError
-    from hatsolve.base.errors import InternalError as InternalError
-    from hatsolve.base.errors import LimitError as LimitError
-    from hatsolve.check.result import Result as Result
     from hatsolve.check.statement import Status as Status
     from hatsolve.explaining.explanation import explain as explain
     from hatsolve.formats.models import read_model as read_model
     from hatsolve.formats.results import load as load
-    from hatsolve.latin.classifying import classify as classify
-    from hatsolve.latin.classifying import winners_of as winners_of
+    from hatsolve.model.errors import CrossCheckError as CrossCheckError
+    from hatsolve.model.errors import HatsolveError as HatsolveError
+    from hatsolve.model.errors import InputError as InputError
+    from hatsolve.model.errors import InternalError as InternalError
+    from hatsolve.model.errors import LimitError as LimitError
     from hatsolve.model.families import ebert as ebert
     from hatsolve.model.families import graph_game as graph_game
     from hatsolve.model.families import levine as levine
@@ -71,10 +66,15 @@ if TYPE_CHECKING:
     from hatsolve.model.symmetry import Symmetry as Symmetry
     from hatsolve.model.weights import Chances as Chances
     from hatsolve.report.exporting import export as export
+    from hatsolve.result import Result as Result
     from hatsolve.saving import save as save
-    from hatsolve.solving import hat_number as hat_number
-    from hatsolve.solving import solve as solve
-    from hatsolve.survey.running import census as census
+    from hatsolve.solving.solve import hat_number as hat_number
+    from hatsolve.solving.solve import solve as solve
+    from hatsolve.studies.census import census as census
+    from hatsolve.studies.counts import count as count
+    from hatsolve.studies.frontier import frontier as frontier
+    from hatsolve.studies.latin.classifying import classify as classify
+    from hatsolve.studies.latin.classifying import winners_of as winners_of
     from hatsolve.verifying import verify as verify
 else:
     __all__ = sorted(_MODULE_OF)

@@ -8,16 +8,14 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Rejected
-from hatsolve.check.reading.claims import claim_from_data
-from hatsolve.check.reading.games import game_from_data
-from hatsolve.check.reading.statements import statement_from_data
+from hatsolve.check.reading import claim_from_data, game_from_data, statement_from_data
 from hatsolve.check.score import Score
 from hatsolve.check.verifier import Verdict, verify_statement
 from hatsolve.model.deals import Ints
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Rule, Tables
 
@@ -49,7 +47,7 @@ def flaw_in_cube(text: bytes, literals: tuple[int, ...], proof: Blob) -> str | N
 
     `text` is the JSON of a claim and of the options of its formula.
     """
-    from hatsolve.check.certificates.lrat import Cube, Lrat, OneCube
+    from hatsolve.check.lemmas.lrat import Cube, Lrat, OneCube
 
     claim, lrat = msgspec.json.decode(text)
     try:
@@ -61,7 +59,7 @@ def flaw_in_cube(text: bytes, literals: tuple[int, ...], proof: Blob) -> str | N
 
 def verify_completion(partial: Ints, answer: Ints | Blob) -> Verdict:
     """Check a completion of a partial Latin hypercube, or a proof that it has none."""
-    from hatsolve.check.cnf.latin import check_completion
+    from hatsolve.check.lemmas.cnf.latin import check_completion
 
     try:
         check_completion(partial, answer)

@@ -15,21 +15,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, LimitError
-from hatsolve.base.files import PathLike, require_writable, set_aside, would_replace
-from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Rejected
-from hatsolve.check.reading.claims import claim_to_data
-from hatsolve.check.result import Result
+from hatsolve.check.reading import claim_to_data
 from hatsolve.check.statement import Status
 from hatsolve.check.verifier import Verdict
-from hatsolve.crosschecks.running import cross_checks
+from hatsolve.crosschecks import cross_checks
 from hatsolve.formats import results
 from hatsolve.formats.outlines import is_outline
 from hatsolve.formats.results import load
+from hatsolve.model.errors import InputError, LimitError
+from hatsolve.model.numbers import exact_text
+from hatsolve.result import Result
+from hatsolve.runtime.deadline import LAST_CHECK_SECONDS, Deadline
+from hatsolve.runtime.files import PathLike, require_writable, set_aside, would_replace
 from hatsolve.verifying import verdict_on
 
 log = logging.getLogger("hatsolve")
@@ -199,8 +198,8 @@ def _weigh(new: Result, path: PathLike, deadline: Deadline) -> Kept | None:
         return None
     if _Strength(new.ladder.free_level).covers(ours):
         return Kept(path, old)  # There is nothing to save, so the file needs no check.
-    if deadline.remaining < tuning.LAST_CHECK_SECONDS:
-        deadline = Deadline().within(tuning.LAST_CHECK_SECONDS)
+    if deadline.remaining < LAST_CHECK_SECONDS:
+        deadline = Deadline().within(LAST_CHECK_SECONDS)
     return _best_of(old, new, path, deadline)
 
 

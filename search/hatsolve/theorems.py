@@ -10,9 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from hatsolve.base.errors import InputError, InternalError, unknown_name
 from hatsolve.check.claim import Rejected, Unproved
-from hatsolve.check.layers import LAYERED
+from hatsolve.check.lemmas.layers import LAYERED
 from hatsolve.check.score import Score
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
@@ -22,6 +21,7 @@ from hatsolve.constructions.quotas import Quota
 from hatsolve.constructions.suits import FormulaRule, formula_rule
 from hatsolve.constructions.winkler import MajorityVote, Pairing, WinklerRule, majority_counts
 from hatsolve.model.deals import Ints
+from hatsolve.model.errors import InputError, InternalError, unknown_name
 from hatsolve.model.features import Feature, refusal
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EBERT, Majority

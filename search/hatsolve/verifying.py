@@ -7,24 +7,22 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestDemand
-from hatsolve.check.reading.games import game_to_data
-from hatsolve.check.result import Result
-from hatsolve.check.rules import require_fit, rule_tables
+from hatsolve.check.reading import game_to_data
 from hatsolve.check.statement import Statement
-from hatsolve.check.strategies import score
+from hatsolve.check.strategies import require_fit, rule_tables, score
 from hatsolve.check.verifier import Verdict
 from hatsolve.checking import by_theorem, verify_copy
-from hatsolve.crosschecks.running import cross_checks
+from hatsolve.crosschecks import cross_checks
 from hatsolve.formats.results import statement_to_data
 from hatsolve.model.arguments import flag
-from hatsolve.model.functions import as_strategy
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Majority, Question
-from hatsolve.model.strategy import Strategy, Tables, in_sight_order
+from hatsolve.model.strategy import Strategy, Tables, as_strategy, in_sight_order
+from hatsolve.result import Result
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.pool import VERIFIERS, in_worker
 
 

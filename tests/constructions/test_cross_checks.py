@@ -21,13 +21,12 @@ from hatsolve import (
     suits,
     winkler,
 )
-from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.lemmas.counting import Counting
 from hatsolve.check.score import Score, score_tables
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict
 from hatsolve.constructions import hamming, quota, sum_rule
-from hatsolve.crosschecks.constructions import right_by_sum
-from hatsolve.crosschecks.running import cross_checks
+from hatsolve.crosschecks import cross_checks, right_by_sum
 from hatsolve.model.goals import Question
 from hatsolve.model.strategy import Tables, tabulate
 

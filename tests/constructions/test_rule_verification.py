@@ -8,8 +8,8 @@ import pytest
 import hatsolve
 from hatsolve import AtLeast, Game, InternalError, LimitError, Majority, Probability, ebert, suits, winkler
 from hatsolve.check.claim import Rejected, Unproved
-from hatsolve.check.rules import score_rule
 from hatsolve.check.statement import Statement
+from hatsolve.check.strategies import score_rule
 from hatsolve.constructions import doerr, hamming, majority, pairing, partial, quota, sum_rule
 from hatsolve.constructions.quotas import Quota
 from hatsolve.theorems import score_by_theorem

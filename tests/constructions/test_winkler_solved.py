@@ -9,10 +9,9 @@ import pytest
 
 import hatsolve
 from hatsolve import AtLeast, Majority, winkler
-from hatsolve.check.certificates.closed_form import ClosedForm
-from hatsolve.check.certificates.counting import Counting
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.layers import total_excess
+from hatsolve.check.lemmas.counting import Counting
+from hatsolve.check.lemmas.layers import ClosedForm, total_excess
 from hatsolve.engines.base import if_it_holds
 from hatsolve.engines.flow.deal_flow import solve_deals
 from hatsolve.engines.flow.layer_flow import _rounded_program

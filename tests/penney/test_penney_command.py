@@ -7,7 +7,7 @@ from flint import fmpq
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hatsolve.penney import deck, matchups, mixing, opening, overlaps, replies, walks
+from hatsolve.penney import deck, mixing, opening, overlaps, replies, tables, walks
 
 EVERY_COMMAND = [
     "odds HHT THH",
@@ -218,6 +218,7 @@ def test_the_time_limit_stops_a_single_solve(penney):
     assert ran.code == 3 and "time limit passed" in ran.out
 
 
+@pytest.mark.slow
 def test_a_time_limit_changes_no_answer_and_leaves_no_part_of_a_file(penney):
     assert penney("table --length 12 -o cut.csv --time-limit 1.5").code == 3
     assert os.listdir() == []
@@ -288,9 +289,9 @@ def test_pictures(penney, line):
             ["odds HH TT --after H", "wait HH --after H --within 3"],
         ),
         (
-            matchups,
+            tables,
             "Ratios",
-            lambda wins, losses, real=matchups.Ratios: real(losses, wins),
+            lambda wins, losses, real=tables.Ratios: real(losses, wins),
             ["table -o out.csv", "cycles", "mix"],
         ),
         (replies, "by_bounded_search", lambda word, coin: (Fraction(1, 2), ["TTH"]), ["reply HHT"]),

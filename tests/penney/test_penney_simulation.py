@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hatsolve import penney
-from hatsolve.penney.sampling import interval
+from hatsolve.penney.simulation import interval
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from msgspec import inspect
 
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Certificate, Refutation, Win
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.counting import Counting
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.counting import Counting
 from hatsolve.check.subgames import Shape
 
 # These stand for any evidence of a premise, which is put to the referee and not checked.

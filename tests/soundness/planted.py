@@ -1,6 +1,6 @@
 """Faulty code for worker processes, which can only run what they can import."""
 
-from hatsolve.check.cnf import latin
+from hatsolve.check.lemmas.cnf import latin
 from hatsolve.checking import verify_completion
 from hatsolve.engines.suits import completion
 from hatsolve.runtime.steps import finish

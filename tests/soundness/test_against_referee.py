@@ -14,13 +14,13 @@ import pytest
 from pysat.solvers import Glucose4
 
 import hatsolve
-from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.counts import keeps_order
-from hatsolve.check.cnf.encoding import ENCODED, ENCODING, encode
-from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.cnf.latin import completion_formula
 from hatsolve.check.elimination import bags_of, score_by_elimination
+from hatsolve.check.lemmas.cnf.counts import keeps_order
+from hatsolve.check.lemmas.cnf.encoding import ENCODED, ENCODING, encode
+from hatsolve.check.lemmas.cnf.formula import Formula
+from hatsolve.check.lemmas.cnf.latin import completion_formula
+from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.check.score import score_tables
 from hatsolve.check.strategies import PLAYED
 from hatsolve.check.subgames import MONOTONE
@@ -113,7 +113,7 @@ def at_the_edge(claim):
     return [Claim(claim.game, claim.restrictions, wins, claim.boundary) for wins in (low, high)]
 
 
-# No game that the referee can decide has an irreducible strategy. tests/latin covers those clauses.
+# No game that the referee can decide has an irreducible strategy. tests/studies covers those clauses.
 DRAWN = [feature for feature in ENCODED if feature is not Feature.IRREDUCIBLE_RESTRICTION]
 
 

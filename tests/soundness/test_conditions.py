@@ -10,20 +10,19 @@ import pytest
 
 import hatsolve
 from hatsolve import InputError
-from hatsolve.check import cnf
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Node, walk
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.lrat import Lrat
-from hatsolve.check.certificates.sphere import Sphere
 from hatsolve.check.certifying import _digest
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf import refuting
-from hatsolve.check.cnf.encoding import encode
 from hatsolve.check.elimination import bags_of, score_by_elimination
-from hatsolve.check.reading.claims import claim_to_data
+from hatsolve.check.lemmas import cnf
+from hatsolve.check.lemmas.chance_bounds import Sphere
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.cnf import refuting
+from hatsolve.check.lemmas.cnf.encoding import encode
+from hatsolve.check.lemmas.counting import Counting, Hall
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.reading import claim_to_data
 from hatsolve.check.statement import Statement, Status
 from hatsolve.check.strategies import score
 from hatsolve.checking import flaw_in_cube, verify_completion

@@ -6,14 +6,12 @@ from fractions import Fraction
 import pytest
 
 from hatsolve import AtLeast, Game, Majority, Tables, ebert, suits, winkler
-from hatsolve.check.certificates.counting import average_commonest_count, averages
-from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.polynomial import Polynomial
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import BestDemand, LeastLoss
-from hatsolve.check.layers import total_excess
+from hatsolve.check.lemmas.counting import Hall, average_commonest_count, averages
+from hatsolve.check.lemmas.layers import total_excess
+from hatsolve.check.lemmas.shearer import Polynomial, shearer_bound
 from hatsolve.check.score import score_tables
-from hatsolve.check.shearer import shearer_bound
 from soundness.documents import document, game, kind, lost, majority, tables, verdict_on, won
 
 SQUARE = [[1, 3], [0, 2], [1, 3], [0, 2]]

@@ -1,5 +1,7 @@
 """A feature that nobody has proved on is off everywhere."""
 
+import importlib
+import pkgutil
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
@@ -7,20 +9,21 @@ import pytest
 
 import hatsolve
 from hatsolve import AtLeast, Game, InputError
+from hatsolve.check import certificate, lemmas
 from hatsolve.check import claim as claims
-from hatsolve.check.certificate import Kind, Refutation, Win, kind_named, kind_names
+from hatsolve.check.certificate import Certificate, Kind, Refutation, Win, kind_named, kind_names
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.encoding import encode
+from hatsolve.check.lemmas.cnf.encoding import encode
 from hatsolve.check.statement import Statement
 from hatsolve.check.subgames import MONOTONE, Shape
-from hatsolve.crosschecks.running import FAMILIES, cross_checks
+from hatsolve.crosschecks import FAMILIES, cross_checks
 from hatsolve.model import features
 from hatsolve.model import game as games
 from hatsolve.model.features import Feature
 from hatsolve.model.goals import FROM_PARTS, GOALS, Parts
 from hatsolve.model.restrictions import RESTRICTIONS, RULE_RESTRICTIONS, Restriction
 from hatsolve.model.symmetry import Symmetry, flaw
-from hatsolve.portfolio.schedule import SCHEDULE
+from hatsolve.solving.schedule import SCHEDULE
 from helpers import check
 from soundness.examples import stored_nodes
 
@@ -209,3 +212,19 @@ def test_a_kind_needs_a_check_and_a_list_of_features():
     for kind in (Unchecked, Ungated, Inherited):
         with pytest.raises(TypeError, match="must list what it allows"):
             kind()
+
+
+def test_the_table_of_families_lists_each_kind_under_its_own_file():
+    """A cube is checked alone while a search runs, but no file may name it as a certificate."""
+    found = {}
+    for family in pkgutil.iter_modules(lemmas.__path__):
+        module = importlib.import_module(f"{lemmas.__name__}.{family.name}")
+        for kind in vars(module).values():
+            if (
+                isinstance(kind, type)
+                and issubclass(kind, Certificate)
+                and kind.__module__ == module.__name__
+            ):
+                found[kind.__struct_config__.tag] = family.name
+    listed = {name: family for family, names in certificate.FAMILIES.items() for name in names.split()}
+    assert found == listed | {"one-cube": "lrat"}

@@ -7,15 +7,14 @@ import numpy as np
 import pytest
 
 from hatsolve import Symmetry
-from hatsolve.check.certificates.lrat import Lrat
-from hatsolve.check.cnf.encoding import encode
-from hatsolve.check.cnf.latin import completion_formula
-from hatsolve.check.cnf.tally_encoding import tally_formula
+from hatsolve.check.lemmas.cases import base_rows, outcome_rows
+from hatsolve.check.lemmas.cnf.encoding import encode
+from hatsolve.check.lemmas.cnf.latin import completion_formula
+from hatsolve.check.lemmas.cnf.tally_encoding import tally_formula
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.lemmas.slices import Slicing
 from hatsolve.check.lines import line_states
-from hatsolve.check.outcomes import outcome_rows
-from hatsolve.check.reading.claims import claim_from_data
-from hatsolve.check.relaxation import base_rows
-from hatsolve.check.slicing import Slicing
+from hatsolve.check.reading import claim_from_data
 from hatsolve.model.deals import all_deals
 from soundness.documents import game, kind, majority
 

@@ -7,11 +7,10 @@ import pytest
 
 import hatsolve
 from hatsolve import AtLeast, Game, LimitError
-from hatsolve.base import limits
-from hatsolve.check.certificates import hall
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.lemmas import counting
 from hatsolve.check.score import score_tables
-from hatsolve.model import deals
+from hatsolve.model import deals, limits
 from hatsolve.model.symmetry import Symmetry, choice_images, deal_images
 
 LIMITS = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
@@ -39,9 +38,9 @@ def test_a_hall_count_passes_32_bits(monkeypatch):
         class add:
             at = staticmethod(lambda counts, places, _: np.add.at(counts, places, np.int64(2**33)))
 
-    monkeypatch.setattr(hall, "np", Counts())
+    monkeypatch.setattr(counting, "np", Counts())
     game = Game(colors=[1, 2], sees=[[], []], guesses=[1, 2], goal=AtLeast(2))
-    assert hall.Hall().totals(Claim(game))[1] == 4 * 2**33
+    assert counting.Hall().totals(Claim(game))[1] == 4 * 2**33
 
 
 @pytest.mark.parametrize("colors", [127, 128, 129, 256, 32767, 32768, 32769, 65537])
@@ -49,9 +48,9 @@ def test_colors_at_the_edge_of_a_type(colors, no_limits):
     game = Game(colors=[1, colors], sees=[[1], []], goal=AtLeast(2))
     last = hatsolve.Tables(game, [[0] * colors, [colors - 1]])
     assert score_tables(game, last).deals_lost == colors - 1
-    assert hall.Hall([colors - 1]).totals(Claim(game)) == (2, 2)
+    assert counting.Hall([colors - 1]).totals(Claim(game)) == (2, 2)
     with pytest.raises(Rejected):
-        hall.Hall([colors - 1]).check(Claim(game))
+        counting.Hall([colors - 1]).check(Claim(game))
     reverse = Symmetry((0, 1), ((0,), tuple(reversed(range(colors)))))
     assert deal_images(reverse, deals.all_deals(game).hats)[1].tolist() == list(reverse.colors[1])
     assert sorted(choice_images(game, reverse).tolist()) == list(range(2 * colors))
@@ -62,7 +61,7 @@ def test_counts_of_players_at_the_edge_of_a_type(players):
     game = Game(colors=[1] * players, sees=[[]] * players, goal=hatsolve.Majority(0))
     scored = score_tables(game, hatsolve.Tables(game, [[0]] * players))
     assert (scored.deals_lost, scored.total_right, scored.worst_loss) == (0, players, 0)
-    assert hall.Hall().totals(Claim(game)) == (players, players)
+    assert counting.Hall().totals(Claim(game)) == (players, players)
 
 
 def test_deals_views_and_choices_are_numbered_exactly_near_the_ceiling(no_limits):
@@ -82,7 +81,7 @@ def test_deals_views_and_choices_are_numbered_exactly_near_the_ceiling(no_limits
 def test_past_the_ceiling_a_game_is_refused(no_limits, players):
     blind, complete = (Game(colors=[2] * players, sees=sees) for sees in ([[]] * players, "everyone"))
     for refused in (
-        lambda: hall.Hall([2**players - 1]).check(Claim(blind)),
+        lambda: counting.Hall([2**players - 1]).check(Claim(blind)),
         lambda: score_tables(blind, hatsolve.Tables(blind, [[0]] * players)),
         lambda: deals.undigits(np.ones((players, 1), dtype=np.int8), blind.colors),
         lambda: deals.first_choices(complete),
@@ -100,7 +99,7 @@ def test_a_huge_number_in_a_game_does_not_wrap(huge):
         {"deals": hatsolve.Supply([huge, 0, 0])},
     ):
         game = Game(colors=[3, 3], sees="everyone").replace(**changes)
-        demand, supply = hall.Hall().totals(Claim(game))
+        demand, supply = counting.Hall().totals(Claim(game))
         assert 0 <= demand <= supply
     for goal in (AtLeast(huge), hatsolve.Demand([huge] * 4)):
         with pytest.raises(hatsolve.InputError):

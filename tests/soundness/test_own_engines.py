@@ -9,9 +9,9 @@ import networkx as nx
 import pytest
 
 import hatsolve
-from hatsolve import Game, InputError, Supply, tuning
+from hatsolve import Game, InputError, Supply
 from hatsolve.model.goals import EVERYONE
-from hatsolve.portfolio.schedule import SCHEDULE
+from hatsolve.solving.schedule import SCHEDULE
 
 
 def by_sum(game, **_):
@@ -86,7 +86,8 @@ def test_an_own_engine_climbs_each_ladder():
 
 @pytest.mark.parametrize("graph", [nx.complete_graph(2), nx.path_graph(3)])
 def test_an_own_engine_that_uses_all_its_time_is_shown_to_be_optimal(graph, monkeypatch):
-    monkeypatch.setattr(tuning, "LAST_CHECK_SECONDS", 60)
+    for module in ("finishing", "own_engine"):
+        monkeypatch.setattr(f"hatsolve.solving.{module}.LAST_CHECK_SECONDS", 60)
 
     def copy_a_neighbor(game, seed, time_limit):
         time.sleep(time_limit)

@@ -13,21 +13,21 @@ import pytest
 
 import hatsolve
 from hatsolve import InternalError
-from hatsolve.base.deadline import Deadline
-from hatsolve.check import certifying, layers
+from hatsolve.check import certifying
 from hatsolve.check.certificate import Node
-from hatsolve.check.certificates import layers as layers_kind
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.polynomial import Polynomial
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas import layers
+from hatsolve.check.lemmas import layers as layers_kind
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.counting import Counting, Hall
+from hatsolve.check.lemmas.shearer import Polynomial
 from hatsolve.check.verifier import Verdict
 from hatsolve.engines.base import at_once
 from hatsolve.engines.sat import SAT
-from hatsolve.latin import completing
 from hatsolve.model.features import NONE
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.pool import VERIFIERS, in_worker
+from hatsolve.studies.latin import completing
 from helpers import check
 from soundness import planted
 from soundness.examples import RESULT_FILES
@@ -197,8 +197,8 @@ def test_the_verifiers_process_never_loads_an_engine_or_a_solver():
     assert all(hatsolve.verify(file).valid for file in RESULT_FILES if file.stat().st_size < 10_000)
     assert completing.complete_hypercube(np.array([[0, -1], [-1, 1]]), 0, Deadline()).status == "loss"
     loaded = in_worker(Deadline(), eval, "list(__import__('sys').modules)", pool=VERIFIERS)
-    assert {"hatsolve.check.certificates.lrat", "hatsolve.theorems"} <= set(loaded)
-    barred = ("pysat", "pysolvers", "ortools", "hatsolve.engines", "hatsolve.solvers", "hatsolve.portfolio")
+    assert {"hatsolve.check.lemmas.lrat", "hatsolve.theorems"} <= set(loaded)
+    barred = ("pysat", "pysolvers", "ortools", "hatsolve.engines", "hatsolve.solvers", "hatsolve.solving")
     assert [name for name in loaded if name.startswith(barred)] == []
 
 
@@ -244,6 +244,7 @@ run()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "forks"),
     [

@@ -6,18 +6,18 @@ from dataclasses import replace
 import pytest
 
 from hatsolve import Game, Symmetry
-from hatsolve.base.errors import LimitError
 from hatsolve.check.certificate import kind_named, kind_names
-from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.encoding import ENCODING, encode
+from hatsolve.check.lemmas.cnf.encoding import ENCODING, encode
+from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.check.lines import Pricing
-from hatsolve.check.reading.claims import claim_from_data, claim_to_data
+from hatsolve.check.reading import claim_from_data, claim_to_data
 from hatsolve.check.strategies import PLAYED
 from hatsolve.formats.results import load
+from hatsolve.model.errors import LimitError
 from hatsolve.model.features import Feature
 from hatsolve.model.restrictions import Linear
-from hatsolve.portfolio.schedule import SCHEDULE
+from hatsolve.solving.schedule import SCHEDULE
 from soundness import referee
 from soundness.documents import game, kind, lost, verdict_on
 from soundness.examples import STORED

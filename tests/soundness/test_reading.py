@@ -9,11 +9,14 @@ import numpy as np
 import pytest
 
 from hatsolve import InputError, LimitError
-from hatsolve.check import blob, layers
-from hatsolve.check.certificates import affine
-from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.cnf.latin import completion_formula
+from hatsolve.check import blob
+from hatsolve.check.lemmas import affine, layers, shearer
+from hatsolve.check.lemmas.cnf.formula import Formula
+from hatsolve.check.lemmas.cnf.latin import completion_formula
+from hatsolve.check.reading import statement_from_data
+from hatsolve.checking import read_rule
 from hatsolve.formats.results import load
+from hatsolve.model import limits
 from soundness.documents import (
     at_most,
     by_cases,
@@ -206,3 +209,20 @@ def test_a_blob_is_whole_and_its_lines_are_bounded(monkeypatch):
     assert b"".join(blob.Blob.of(b"abc\nd").whole_lines()) == b"abc\nd\n"
     with pytest.raises(InputError, match="HATSOLVE_MAX_LINE_BYTES"):
         list(blob.Blob.of(b"abcd").whole_lines())
+
+
+def test_the_kernel_checks_the_format_and_the_nesting_itself():
+    """The reader of files refuses both first, but the verifier's process does not go through it."""
+    with pytest.raises(InputError, match="is newer"):
+        statement_from_data(WON | {"format": "hatsolve/2"}, {}, None, read_rule)
+    loss = kind("counting")
+    for _ in range(limits.NESTING.value):
+        loss = kind("unrestricted", loss=loss)
+    with pytest.raises(LimitError, match="NESTING"):
+        statement_from_data(document(K2, loss=loss), {}, None, read_rule)
+
+
+def test_the_independence_polynomial_stops_at_its_limit_on_memory(monkeypatch):
+    monkeypatch.setattr(shearer, "POLYNOMIAL_BYTES", limits.Limit("POLYNOMIAL_BYTES", 100, "bytes"))
+    with pytest.raises(LimitError, match="POLYNOMIAL_BYTES"):
+        verdict_on(lost(game([3, 3]), "polynomial", order=[0, 1]))

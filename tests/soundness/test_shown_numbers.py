@@ -9,8 +9,8 @@ import pytest
 
 import hatsolve
 from hatsolve import penney
-from hatsolve.base.decimals import decimal_text
 from hatsolve.constructions import hamming
+from hatsolve.model.numbers import decimal_text
 
 NEARLY_SURE = "0.999999999"
 

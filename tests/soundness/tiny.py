@@ -9,11 +9,10 @@ import hatsolve
 from hatsolve import AtLeast, Demand, Game, InputError, Majority, Probability, Supply, Symmetry
 from hatsolve.check.claim import Claim
 from hatsolve.check.lines import Pricing, line_states, with_one_more
-from hatsolve.check.reading.games import game_to_data, restrictions_to_data
-from hatsolve.model.deals import total_weight
+from hatsolve.check.reading import game_to_data, restrictions_to_data
+from hatsolve.model.deals import has_deals, total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.goals import Parts
-from hatsolve.model.occurring import has_deals
 from hatsolve.model.restrictions import FewLatinLines, Linear, Using, require_applicable
 from hatsolve.model.weights import Chances
 from soundness import referee

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from hatsolve.algebra.group_recipes import NON_ABELIAN
 from hatsolve.algebra.groups import is_group
 from hatsolve.algebra.named_groups import group
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
+from hatsolve.model import limits
 from hatsolve.model.deals import Ints
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import whole_number
 
 COMPLETE_UP_TO = 32
 SOLIDS = {"S4": "tetrahedron", "Z2xS4": "cube", "Z2xA5": "icosahedron"}

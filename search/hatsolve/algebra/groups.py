@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hatsolve.base import limits
+from hatsolve.model import limits
 from hatsolve.model.deals import Ints
 
 

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from hatsolve.base.limits import Limit, show_size
 from hatsolve.model.deals import Bools, Ints
+from hatsolve.model.limits import Limit, show_size
 from hatsolve.model.lines import hypercubes_in_words
 
 COUNTED = Limit("COUNTED_HYPERCUBES", 10**12, "reduced hypercubes")

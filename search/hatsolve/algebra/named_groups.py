@@ -19,8 +19,8 @@ from hatsolve.algebra.groups import (
     is_group,
     metacyclic,
 )
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, InternalError, unknown_name
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError, InternalError, unknown_name
 
 SYNONYMS = {"V4": "Z2xZ2", "tetrahedron": "S4", "cube": "Z2xS4", "icosahedron": "Z2xA5"}
 FAMILY = re.compile(r"(Z|D|Dic|Q|S|A)([1-9][0-9]{0,8})")

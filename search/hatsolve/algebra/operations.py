@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hatsolve.algebra.groups import Group, product_of, products_around
-from hatsolve.base.errors import InputError
 from hatsolve.model.deals import Ints, color_type
+from hatsolve.model.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The verifier and the certificates it checks. Nothing here loads a solver."""
+"""The kernel, which decides what is true, and its library of lemmas. Nothing here loads a solver."""

@@ -10,8 +10,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 
 CHUNK_BYTES = 2**20
 LARGEST_CHUNK = 2**24

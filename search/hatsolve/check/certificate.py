@@ -1,18 +1,16 @@
 """What a certificate is, and the one walk over a tree of them."""
 
 import importlib
-import pkgutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import ClassVar, cast
 
 import msgspec
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.check.claim import Claim
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.features import Feature
 from hatsolve.model.strategy import Strategy
 
@@ -22,7 +20,7 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
 
 class Certificate:
-    """A kind of evidence: `class Name(Kind, Win or Refutation, frozen=True, tag=...)`, in certificates/.
+    """A kind of evidence: `class Name(Kind, Win or Refutation, frozen=True, tag=...)`, in lemmas/.
 
     It holds if the gate admits the claim, `premises` and `check` pass, and every premise holds.
     """
@@ -73,19 +71,38 @@ Premise = tuple[Claim, Certificate]
 Evidence = Strategy | Win | Refutation | SolverWord
 
 
-@cache
+# The kinds in each file of lemmas/. A file is loaded, and trusted, only when a result needs one of its kinds.
+FAMILIES = {
+    "affine": "affine",
+    "cases": "cases",
+    "chains": "chain fixed-pair transfer",
+    "chance_bounds": "acyclic entropy sphere",
+    "cliques": "clique proper-clique",
+    "constructors": "built",
+    "counting": "acyclic-set barrier counting hall",
+    "layers": "closed-form layer-hall layers",
+    "lrat": "lrat",
+    "monotone": "descent lift tables unrestricted",
+    "prices": "line-prices split",
+    "shearer": "local-lemma polynomial",
+    "slices": "slices",
+    "tallies": "counts counts-chain syndrome tally-prices",
+    "turns": "first-speaker last-wearer running-sum",
+}
+_FAMILY_OF = {name: family for family, names in FAMILIES.items() for name in names.split()}
+
+
 def kind_names() -> tuple[str, ...]:
-    modules = pkgutil.iter_modules([str(Path(__file__).with_name("certificates"))])
-    return tuple(module.name.replace("_", "-") for module in modules)
+    return tuple(sorted(_FAMILY_OF))
 
 
 @cache
 def kind_named(name: str) -> type[Certificate]:
-    if name not in kind_names():
+    if name not in _FAMILY_OF:
         raise InputError(
             f"{unknown_name('kind of certificate', name, kind_names())} (a newer hatsolve may know it)"
         )
-    module = importlib.import_module(f"hatsolve.check.certificates.{name.replace('-', '_')}")
+    module = importlib.import_module(f"hatsolve.check.lemmas.{_FAMILY_OF[name]}")
     kinds = (kind for kind in vars(module).values() if isinstance(kind, type) and issubclass(kind, Kind))
     return cast(type[Certificate], next(kind for kind in kinds if kind.__struct_config__.tag == name))
 

@@ -9,7 +9,7 @@ import msgspec
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Certificate, Node, Refutation, Win, walk
 from hatsolve.check.claim import Claim, Unproved
-from hatsolve.check.reading.claims import claim_to_data
+from hatsolve.check.reading import claim_to_data
 
 # Whether even long LRAT proofs go through the plain Python checker.
 PLAIN_ONLY = ContextVar("plain_only", default=False)

@@ -14,14 +14,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, LimitError
 from hatsolve.check.claim import require
 from hatsolve.check.score import Score
 from hatsolve.check.subgames import MONOTONE, Players
-from hatsolve.model.deals import Bools, strides
+from hatsolve.model import limits
+from hatsolve.model.deals import NO_DEALS, Bools, strides
+from hatsolve.model.errors import InputError, LimitError
 from hatsolve.model.game import Deal, Game
-from hatsolve.model.occurring import NO_DEALS
 from hatsolve.model.strategy import Tables
 
 BAG_COLORINGS = limits.Limit("BAG_COLORINGS", 2**24, "colorings at once", 2**31)

@@ -7,16 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import exact_text
 from hatsolve.check.claim import Claim, Rejected, require
 from hatsolve.check.score import Score
 from hatsolve.check.subgames import MONOTONE
-from hatsolve.model.deals import total_weight
+from hatsolve.model.deals import NO_DEALS, total_weight
+from hatsolve.model.errors import InputError
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Majority, Parts, Question, parts_of
-from hatsolve.model.occurring import NO_DEALS
+from hatsolve.model.numbers import exact_text
 from hatsolve.model.restrictions import FewLatinLines, Restriction
 
 Value = int | Fraction

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 
-from hatsolve.base.limits import Limit
+from hatsolve.model.limits import Limit
 
 LINE_WORK = Limit("LINE_WORK", 2_000_000, "steps")
 # The points of a line fall into classes by the steady player's guess, or else into one. A state holds the

@@ -5,13 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from hatsolve.base.decimals import exact_repr
-from hatsolve.base.errors import InputError
 from hatsolve.check.claim import require
-from hatsolve.model.deals import DealBlock, Ints, answer_holds, deal_blocks
+from hatsolve.model.deals import NO_DEALS, DealBlock, Ints, answer_holds, deal_blocks
+from hatsolve.model.errors import InputError
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Deal, Game
-from hatsolve.model.occurring import NO_DEALS
+from hatsolve.model.numbers import exact_repr
 from hatsolve.model.strategy import NO_COLOR, Guess, Tables, guesses_on, rows_in_turn
 
 

@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from hatsolve.base.decimals import exact_repr
-from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Refutation, SolverWord, Win
 from hatsolve.check.certifying import PLAIN_ONLY, check_certificate
 from hatsolve.check.claim import Claim, Rejected, Unproved, require
 from hatsolve.check.ladder import Value
-from hatsolve.check.rules import Theorem, has_weaker_rule, rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
-from hatsolve.check.strategies import check_score, score
+from hatsolve.check.strategies import Theorem, check_score, has_weaker_rule, rule_loss_of, score
+from hatsolve.model.deals import require_deals
 from hatsolve.model.goals import Majority, Question
-from hatsolve.model.occurring import require_deals
+from hatsolve.model.numbers import exact_repr, exact_text
 from hatsolve.model.restrictions import require_applicable
 
 

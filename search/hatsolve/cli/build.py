@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, InternalError, unknown_name
-from hatsolve.base.limits import show_size
 from hatsolve.cli.naming import whole_numbers
 from hatsolve.cli.options import Json, Output, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json
 from hatsolve.cli.saving import require_output, save_or_rescue
+from hatsolve.model.errors import InputError, InternalError, unknown_name
+from hatsolve.model.limits import show_size
+from hatsolve.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
     from hatsolve.constructions.base import Construction
@@ -76,10 +76,10 @@ def command(
     start, deadline = time.perf_counter(), Deadline.after(time_limit)
     _check_options(name, options)
     require_output(output)
-    from hatsolve.check.result import Result
-    from hatsolve.check.rules import rule_loss_field
+    from hatsolve.check.strategies import rule_loss_field
     from hatsolve.model.goals import Majority
     from hatsolve.report.algebra import describe_built
+    from hatsolve.result import Result
     from hatsolve.verifying import verify_in_time
 
     rule = _rule(name, options)

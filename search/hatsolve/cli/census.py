@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.cli.options import Json, Seed, Workers
 from hatsolve.cli.output import Exit, print_json
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
-    from hatsolve.survey.running import Census, Progress
+    from hatsolve.studies.census import Census, Progress
 
 OPEN_GRAPHS_SHOWN = 10
 
@@ -43,8 +43,7 @@ def command(
 
     Example: hatsolve census --vertices 1..5 -o small
     """
-    from hatsolve.survey.inputs import atlas
-    from hatsolve.survey.running import census
+    from hatsolve.studies.census import atlas, census
     from hatsolve.writing.document import one_line
 
     if file is not None and vertices is not None:
@@ -88,7 +87,7 @@ def _sizes(text: str) -> range:
 
 
 def _summary(done: "Census", folder: Path) -> Iterator[str]:
-    from hatsolve.survey.table import TABLE_NAME
+    from hatsolve.studies.census_table import TABLE_NAME
 
     yield f"Closed {done.closed} of {done.graphs} graphs. Every bound is certified."
     for number, count in sorted(Counter(row.lower for row in done.rows if row.closed).items()):

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 from hatsolve.cli.saving import kept_fields, require_output, save_or_rescue
+from hatsolve.runtime.deadline import Deadline
 
 
 def command(
@@ -26,8 +26,8 @@ def command(
     Example: hatsolve classify latin4.json -o rule.json
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.latin.classifying import classify_in_time
     from hatsolve.report.algebra import describe_classification
+    from hatsolve.studies.latin.classifying import classify_in_time
 
     require_output(output)
     if (found := classify_in_time(file, deadline, rule=output is not None)) is None:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base import limits
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, unknown_name
 from hatsolve.cli.options import Json, Plot, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError, unknown_name
+from hatsolve.runtime.deadline import Deadline
 
 COMPARED_PLAYERS = limits.Limit("COMPARED_PLAYERS", 2_500_000, "players in all its rows")
 SPAN = re.compile(r"([0-9]{1,18})(?:(?:\.\.|-)([0-9]{1,18}))?")
@@ -37,9 +37,9 @@ def command(
     sizes = _sizes(players)
     if at is not None and (plot is None or at not in sizes):
         raise InputError("--at needs --plot, and must be among the numbers of --players")
-    from hatsolve.analysis.comparison import compare
     from hatsolve.report.comparison import describe_comparison, draw_comparison, row_fields
     from hatsolve.report.figures import require_plottable
+    from hatsolve.studies.comparison import compare
 
     if plot:
         require_plottable(plot)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
-    from hatsolve.latin.counting import Count
     from hatsolve.model.game import Game
+    from hatsolve.studies.latin.counting import Count
 
 CLASSES = {"suits": "up to relabeling each player's colors", "all": "up to relabeling colors and players"}
 
@@ -39,8 +39,8 @@ def command(
     Example: hatsolve count suits --players 3 --lopsided --up-to all
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.analysis.counts import count_strategies
     from hatsolve.model.restrictions import Latin, Lopsided
+    from hatsolve.studies.counts import count_strategies
 
     if latin and lopsided:
         raise InputError("--latin and --lopsided exclude each other")
@@ -65,9 +65,9 @@ def answer_count(count: "Count", things: str, json: bool) -> Exit:
 
 
 def _estimate(game: "Game", seed: int, deadline: Deadline, json: bool) -> Exit:
-    from hatsolve.analysis.counts import estimate_strategies
-    from hatsolve.latin.counting import Count
     from hatsolve.report.algebra import describe_estimate
+    from hatsolve.studies.counts import estimate_strategies
+    from hatsolve.studies.latin.counting import Count
 
     with progress_line("sampling"):
         estimate = estimate_strategies(game, seed, deadline)

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 
-from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.game import Deal, Game, checked_deal
 from hatsolve.model.strategy import checked_player
 

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 from hatsolve.cli.restricting import ANY_STRATEGY, StrategyOptions
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
 
 
 def command(
@@ -28,8 +28,8 @@ def command(
     Example: hatsolve engines petersen --colors 5
     """
     Deadline.after(time_limit)
-    from hatsolve.portfolio.bounds import levels_to_search
-    from hatsolve.portfolio.schedule import SCHEDULE
+    from hatsolve.solving.bounds import levels_to_search
+    from hatsolve.solving.schedule import SCHEDULE
     from hatsolve.writing.document import Table, as_text
 
     claim = None

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.subjects import needing_a_result, subject_named
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.writing.document import Block, Items, as_text, cut_short
 
 if TYPE_CHECKING:
-    from hatsolve.check.result import Result
     from hatsolve.explaining.explanation import Explanation
+    from hatsolve.result import Result
 
 SHOW_SECONDS = 3.0
 SHOWN_CELLS = 2**22
@@ -42,7 +42,7 @@ def command(
     deadline = Deadline.after(time_limit)
     if game is None:
         options.allow_only(set(), "explain without --game")
-    from hatsolve.check.rules import rule_loss_field
+    from hatsolve.check.strategies import rule_loss_field
     from hatsolve.explaining.explanation import explanation
     from hatsolve.verifying import statement_of
 

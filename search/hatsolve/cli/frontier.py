@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.saving import print_outcome
 from hatsolve.cli.stopping import silence_alarm
+from hatsolve.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
-    from hatsolve.analysis.frontier import Frontier
+    from hatsolve.studies.frontier import Frontier
 
 KEYS = ("status", "vectors", "losing", "undecided", "certified", "seconds")
 Folder = Annotated[
@@ -39,7 +39,7 @@ def command(
     Example: hatsolve frontier C4 -o c4
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.analysis.frontier import finding_frontier
+    from hatsolve.studies.frontier import finding_frontier
 
     options.allow_only({"players", "guesses", "format", "directed", "undirected"}, "a frontier")
     game = named_game(graph, options)

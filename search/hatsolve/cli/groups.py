@@ -4,9 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, print_json
+from hatsolve.runtime.deadline import Deadline
 
 
 def command(

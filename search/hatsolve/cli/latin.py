@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import require_writable
 from hatsolve.cli.count import answer_count
 from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, print_json, progress_line
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
+from hatsolve.runtime.files import require_writable
 
 if TYPE_CHECKING:
     from hatsolve.formats.arrays import WrittenArray
-    from hatsolve.latin.completing import Found
+    from hatsolve.studies.latin.completing import Found
 
 Order = Annotated[int, Parameter(name="--order", help="How many symbols there are.")]
 Dimension = Annotated[int, Parameter(name="--dimension", help="How many indices there are: a square has 2.")]
@@ -71,8 +71,8 @@ def count(
     Example: hatsolve latin count --order 4 --dimension 3 --up-to isotopy
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.latin.counting import count_completions, count_hypercubes
     from hatsolve.model.lines import hypercubes_in_words
+    from hatsolve.studies.latin.counting import count_completions, count_hypercubes
 
     if fix is not None:
         if up_to is not None:
@@ -113,8 +113,8 @@ def random(
     Example: hatsolve latin random --order 5 --dimension 3 --seed 1 -o cube.txt
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.latin.completing import sample_hypercube
     from hatsolve.model.lines import hypercubes_in_words
+    from hatsolve.studies.latin.completing import sample_hypercube
 
     _require_output(output)
     with progress_line("sampling"):
@@ -146,7 +146,7 @@ def complete(
     Example: hatsolve latin complete "01. ... ..1"
     """
     deadline = Deadline.after(time_limit)
-    from hatsolve.latin.completing import complete_hypercube
+    from hatsolve.studies.latin.completing import complete_hypercube
 
     _require_output(output)
     written = _partial_array(array, order, dimension)
@@ -172,7 +172,7 @@ def _require_output(output: Path | None) -> None:
 def _partial_array(given: str, order: int | None, dimension: int | None) -> "WrittenArray":
     """Read a file, or the array itself."""
     from hatsolve.formats.arrays import Expected, parse_array, read_array
-    from hatsolve.latin.counting import checked_shape
+    from hatsolve.studies.latin.counting import checked_shape
 
     checked_shape(1 if order is None else order, 1 if dimension is None else dimension)
     expected = Expected(order=order, dimension=dimension)

@@ -9,12 +9,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from hatsolve.base.deadline import Deadline, Overdue
-from hatsolve.base.errors import InputError, InternalError
-from hatsolve.base.version import __version__
-from hatsolve.cli.output import Exit, Notices, long_notice, notice, print_json
+from hatsolve.cli.output import (
+    Exit,
+    Notices,
+    guarded_streams,
+    long_notice,
+    notice,
+    print_json,
+    reserve_standard_descriptors,
+)
 from hatsolve.cli.stopping import alarm, stopping_gently
-from hatsolve.cli.streams import guarded_streams, reserve_standard_descriptors
 from hatsolve.cli.vetting import (
     flattened,
     require_inputs_kept,
@@ -22,6 +26,9 @@ from hatsolve.cli.vetting import (
     require_open_streams,
     require_whole_numbers,
 )
+from hatsolve.model.errors import InputError, InternalError
+from hatsolve.runtime.deadline import Deadline, Overdue
+from hatsolve.version import __version__
 
 # Each command lives in hatsolve.cli.<name> as `command`, and is imported only when it is run.
 COMMANDS = {

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.errors import InputError, unknown_name
+from hatsolve.model.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
     from hatsolve.model.game import Game
@@ -154,7 +154,7 @@ def _adjusted(game: "Game", options: GameOptions) -> "Game":
 
 
 def _weights(text: str) -> object:
-    from hatsolve.base.files import located
+    from hatsolve.model.errors import located
     from hatsolve.model.weights import Chances
 
     with located("--chances"):

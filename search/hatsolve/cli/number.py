@@ -21,7 +21,7 @@ def command(
     Example: hatsolve number bowtie -o bowtie.json
     """
     deadline = search.start()
-    from hatsolve.solving import colors_ladder
+    from hatsolve.solving.solve import colors_ladder
 
     options.allow_only(
         {"players", "guesses", "goal", "proper", "format", "directed", "undirected"},

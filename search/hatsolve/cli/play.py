@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import read_text, source_name
-from hatsolve.base.numbers import whole_number
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Seed, TimeLimit
 from hatsolve.cli.output import Exit, print_json
 from hatsolve.cli.subjects import needing_a_result, subject_named
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import whole_number
+from hatsolve.runtime.deadline import Deadline
+from hatsolve.runtime.files import read_text, source_name
 
 if TYPE_CHECKING:
     from hatsolve.model.game import Deal, Game
@@ -47,14 +47,13 @@ def command(
         raise InputError("give the hats with either --deal (such as 0,1,1 or random) or --deal-file")
     if game is None:
         options.allow_only(set(), "play without --game")
-    from hatsolve.analysis.playing import play, require_playable
-    from hatsolve.check.result import Result
-    from hatsolve.check.rules import rule_loss_field
+    from hatsolve.check.strategies import rule_loss_field
     from hatsolve.cli.dealing import read_player
     from hatsolve.formats.sniffing import load_json_or_csv
-    from hatsolve.model.functions import as_strategy
-    from hatsolve.model.strategy import in_sight_order
+    from hatsolve.model.strategy import as_strategy, in_sight_order
     from hatsolve.report.play import describe_play, play_fields
+    from hatsolve.result import Result
+    from hatsolve.studies.playing import play, require_playable
 
     other_game = None if game is None else named_game(game, options)
     if isinstance(subject := subject_named(file), str):
@@ -81,8 +80,8 @@ def command(
 
 
 def _deal(game: "Game", given: str | None, file: str | None, seed: int) -> "Deal":
-    from hatsolve.analysis.playing import random_deal
     from hatsolve.cli.dealing import read_deal
+    from hatsolve.studies.playing import random_deal
 
     if file is None:
         drawn = given == "random"

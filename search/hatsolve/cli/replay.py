@@ -6,13 +6,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.numbers import whole_number
 from hatsolve.cli.options import Checkpoint, Json, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, progress_line
 from hatsolve.cli.saving import kept_fields, print_outcome, require_output, save_or_rescue
 from hatsolve.cli.stopping import silence_alarm
 from hatsolve.cli.verify import answer_verdict
+from hatsolve.model.numbers import whole_number
+from hatsolve.runtime.deadline import Deadline
 
 
 def command(
@@ -36,9 +36,9 @@ def command(
     """
     deadline = Deadline.after(time_limit)
     from hatsolve.formats.results import load
-    from hatsolve.portfolio.replaying import replay
     from hatsolve.runtime.pool import worker_count
-    from hatsolve.solving import long_run
+    from hatsolve.solving.replaying import replay
+    from hatsolve.solving.solve import long_run
 
     (log := logging.getLogger("hatsolve")).setLevel(logging.INFO if verbose else logging.NOTSET)
     require_output(output)

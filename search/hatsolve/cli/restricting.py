@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import located
-from hatsolve.base.limits import DEALS
 from hatsolve.cli.subjects import users_function
+from hatsolve.model.errors import InputError, located
+from hatsolve.model.limits import DEALS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
@@ -53,7 +52,7 @@ class StrategyOptions:
             Restriction,
             Using,
         )
-        from hatsolve.solving import natural_ladder, seated
+        from hatsolve.solving.solve import natural_ladder, seated
 
         kinds: dict[str, list[Restriction]] = {
             "latin": [Latin()],

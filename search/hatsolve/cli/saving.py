@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.stopping import silence_alarm
+from hatsolve.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
-    from hatsolve.check.result import Result
+    from hatsolve.result import Result
     from hatsolve.saving import Kept
 
 

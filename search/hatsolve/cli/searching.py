@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.options import Checkpoint, Scheduler, Seed, TimeLimit, Verbose, Workers
 from hatsolve.cli.output import Exit, print_json, progress_line, users_code
 from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.stopping import silence_alarm
 from hatsolve.cli.subjects import users_function
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.pool import VERIFIERS
 
 if TYPE_CHECKING:
     from hatsolve.check.ladder import Ladder
-    from hatsolve.check.result import Result
+    from hatsolve.result import Result
 
 
 @Parameter(name="*", group="The search")
@@ -50,7 +50,7 @@ class SearchOptions:
     def settle(
         self, ladder: "Ladder", deadline: Deadline, *, tables: bool = False, simple: bool = False
     ) -> "Result":
-        from hatsolve.solving import settle
+        from hatsolve.solving.solve import settle
 
         with progress_line("starting") as progress:
             return settle(
@@ -71,7 +71,7 @@ DEFAULT_SEARCH = SearchOptions()
 
 
 def result_fields(result: "Result") -> dict[str, Any]:
-    from hatsolve.check.rules import rule_loss_field
+    from hatsolve.check.strategies import rule_loss_field
 
     fields: dict[str, Any] = {
         "status": result.status,

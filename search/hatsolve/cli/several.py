@@ -3,20 +3,20 @@
 from contextlib import suppress
 from pathlib import Path
 
-from hatsolve.analysis.several import Several, several_solutions
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import new_files
 from hatsolve.check.ladder import Ladder
-from hatsolve.check.result import Result
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.saving import kept_fields, print_outcome, save_or_rescue
 from hatsolve.cli.searching import SearchOptions, is_proved, result_fields
 from hatsolve.cli.stopping import silence_alarm
 from hatsolve.formats.results import save
+from hatsolve.model.errors import InputError
 from hatsolve.report.answer import describe_result, headline
 from hatsolve.report.claims import counted
+from hatsolve.result import Result
+from hatsolve.runtime.deadline import Deadline
+from hatsolve.runtime.files import new_files
 from hatsolve.saving import require_replaceable, rescuing
+from hatsolve.studies.several import Several, several_solutions
 
 STEM = "solution-"
 ANSWER_NAME = "result.json"  # For a run that finds no solution.

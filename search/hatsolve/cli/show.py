@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
 from hatsolve.cli.explain import shown_rule
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, Plot
 from hatsolve.cli.output import Exit, print_json, progress_line
 from hatsolve.cli.subjects import subject_named
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.writing.document import Block, Items, as_text, one_line
 
 if TYPE_CHECKING:
-    from hatsolve.check.result import Result
     from hatsolve.model.game import Game
+    from hatsolve.result import Result
 
 Shown = tuple[list[Block], dict[str, Any]]
 
@@ -39,7 +39,7 @@ def command(
 
     Example: hatsolve show petersen --colors 3 --plot petersen.png
     """
-    from hatsolve.check.reading.games import game_to_data
+    from hatsolve.check.reading import game_to_data
     from hatsolve.formats.sniffing import holds_strategy
     from hatsolve.report.figures import require_plottable
     from hatsolve.verifying import statement_of
@@ -79,7 +79,7 @@ def _show_game(game: "Game", plot: Path | None) -> list[Block]:
 
 
 def _show_result(result: "Result", deadline: Deadline | None, plot: Path | None) -> Shown:
-    from hatsolve.check.rules import rule_loss_field
+    from hatsolve.check.strategies import rule_loss_field
     from hatsolve.report.assessment import assess
     from hatsolve.report.plots import draw_result
 

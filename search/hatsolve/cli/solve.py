@@ -4,13 +4,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameName, GameOptions, named_game
 from hatsolve.cli.options import Json, Output
 from hatsolve.cli.output import Exit, notice
 from hatsolve.cli.restricting import ANY_STRATEGY, StrategyOptions
 from hatsolve.cli.saving import require_output
 from hatsolve.cli.searching import DEFAULT_SEARCH, SearchOptions, answer
+from hatsolve.model.errors import InputError
 
 
 def command(

@@ -10,8 +10,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hatsolve.base.deadline import Deadline, Overdue
-from hatsolve.base.files import ENDING_SIGNALS
+from hatsolve.runtime.deadline import Deadline, Overdue
+from hatsolve.runtime.files import ENDING_SIGNALS
 
 SIGNALS = (signal.SIGINT, *ENDING_SIGNALS)
 # A search that watches the clock has so long to end by itself.

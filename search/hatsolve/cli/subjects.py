@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT
-from hatsolve.base.importing import imported_function
 from hatsolve.cli.output import users_code
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import STANDARD_INPUT
+from hatsolve.runtime.importing import imported_function
 
 
 def subject_named(text: str) -> Any:

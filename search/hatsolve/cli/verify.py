@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.cli.naming import NO_OPTIONS, GameOptions, named_game
 from hatsolve.cli.options import Json, TimeLimit
 from hatsolve.cli.output import Exit, notice, print_json, progress_line
 from hatsolve.cli.subjects import needing_a_result, subject_named
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.writing.document import one_line
 
 if TYPE_CHECKING:
-    from hatsolve.check.result import Result
     from hatsolve.check.verifier import Verdict
+    from hatsolve.result import Result
 
 # Python's json module refuses to read longer numbers.
 LARGEST_JSON_NUMBER = 10**4000
@@ -70,8 +70,8 @@ def answer_verdict(statement: "Result", verdict: "Verdict", json: bool, **more: 
 
 
 def _verdict_fields(statement: "Result", verdict: "Verdict") -> dict[str, Any]:
-    from hatsolve.check.reading.games import game_to_data, restrictions_to_data
-    from hatsolve.check.rules import has_weaker_rule, rule_loss_field
+    from hatsolve.check.reading import game_to_data, restrictions_to_data
+    from hatsolve.check.strategies import has_weaker_rule, rule_loss_field
     from hatsolve.report.claims import claim_digest
 
     fields: dict[str, Any] = {
@@ -105,7 +105,7 @@ def _verdict_fields(statement: "Result", verdict: "Verdict") -> dict[str, Any]:
 
 
 def _verify_folder(folder: Path, plain: bool, deadline: Deadline, json: bool) -> Exit:
-    from hatsolve.survey.audit import audit_folder
+    from hatsolve.studies.audit import audit_folder
 
     with progress_line(f"checking {folder}") as progress:
         audit = audit_folder(folder, plain=plain, deadline=deadline, progress=progress)

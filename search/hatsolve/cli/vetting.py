@@ -12,8 +12,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from cyclopts import App

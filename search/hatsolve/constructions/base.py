@@ -6,11 +6,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.numbers import whole_number
+from hatsolve.model import limits
 from hatsolve.model.arguments import in_order
 from hatsolve.model.deals import Ints, color_type
 from hatsolve.model.game import Game, checked_deal
+from hatsolve.model.numbers import whole_number
 from hatsolve.model.strategy import NO_COLOR, Guess, checked_player, checked_view
 
 

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Names
 from hatsolve.constructions.winkler import (
     BLUE,
@@ -22,6 +20,8 @@ from hatsolve.constructions.winkler import (
 )
 from hatsolve.model.arguments import in_any_order
 from hatsolve.model.deals import Ints
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import whole_number
 from hatsolve.model.strategy import checked_player
 
 

@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import msgspec
 
-from hatsolve.check.certificates.built import Built, Piece
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.constructors import Join, Step, Take
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.constructors import Built, Join, Piece, Step, Take
+from hatsolve.check.lemmas.monotone import Lift
 from hatsolve.check.subgames import Players, Shape
 
 _FIELDS_OF_PLAYERS = ("players", "stand_in", "stand_ins", "apexes", "new")

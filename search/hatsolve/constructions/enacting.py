@@ -5,11 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hatsolve.base import limits
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.built import Built
-from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Step, Take, Workshop
+from hatsolve.check.lemmas.constructors import (
+    Built,
+    Cone,
+    Hint,
+    Join,
+    NewPath,
+    NewPlayer,
+    Sieve,
+    Step,
+    Take,
+    Workshop,
+)
 from hatsolve.check.subgames import Players
+from hatsolve.model import limits
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Names, checked_size
 from hatsolve.constructions.bounds import counting_bound
 from hatsolve.constructions.winkler import WinklerRule, majority_counts, red_counts
 from hatsolve.model.arguments import in_order
 from hatsolve.model.deals import Bools, Ints
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import whole_number
 
 # Past this many players, shares that follow from the loss are left out of a file.
 MOST_SHARES_STORED = 10_000

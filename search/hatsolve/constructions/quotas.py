@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Names
 from hatsolve.constructions.winkler import WinklerRule, hats_with, major_color, red_counts
 from hatsolve.model.deals import Bools, Ints, color_type
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import whole_number
 
 
 def _middle_quotas(players: int, loss: int) -> list[int]:
@@ -125,8 +125,10 @@ def supposed_ranks(is_major: Bools) -> Ints:
     def after(height: Ints, place: Ints | int) -> Ints:
         return len(keys) - np.searchsorted(keys, height * n + place, side="right")
 
+    lowest = heights.min()
+    above = after(np.arange(lowest, heights.max() + 2), n - 1)  # By height, the major wearers who are higher.
     # To change an upward step to a downward one lowers all later players by two.
-    changed = after(heights, n - 1) - after(heights + 1, places) + after(heights + 1, n - 1)
+    changed = above[heights - lowest] - after(heights + 1, places) + above[heights + 1 - lowest]
     return np.where(is_major, after(heights, places), changed)
 
 

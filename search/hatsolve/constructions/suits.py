@@ -7,18 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatsolve.algebra.formula_syntax import player_symbol
-from hatsolve.algebra.formulas import Formula, Step
+from hatsolve.algebra.formulas import Formula, Step, player_symbol
 from hatsolve.algebra.named_groups import group_order
 from hatsolve.algebra.operations import GroupOperation
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
 from hatsolve.constructions.base import Construction, Names, checked_size
-from hatsolve.model import families
+from hatsolve.model import families, limits
 from hatsolve.model.arguments import one_each
 from hatsolve.model.deals import Ints
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
+from hatsolve.model.numbers import whole_number
 from hatsolve.model.strategy import checked_player
 
 Numbering = Sequence[int]

@@ -7,24 +7,29 @@ from functools import singledispatch
 
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base import limits
-from hatsolve.base.progress import tracked
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.affine import Affine
-from hatsolve.check.certificates.built import Built
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.proper_clique import ProperClique
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
-from hatsolve.constructions.brackets import unmatched_colors
+from hatsolve.check.lemmas.affine import Affine
+from hatsolve.check.lemmas.cliques import Clique, ProperClique
+from hatsolve.check.lemmas.constructors import Built
+from hatsolve.check.lemmas.monotone import Lift, Lookup
 from hatsolve.constructions.enacting import as_guesses, as_marks, enact, trimmed
-from hatsolve.constructions.textbook import RuleWin, affine_tables, said_by_rule
-from hatsolve.constructions.turns import InTurn, tables_in_turn
+from hatsolve.constructions.textbook import (
+    InTurn,
+    RuleWin,
+    affine_tables,
+    said_by_rule,
+    tables_in_turn,
+    unmatched_colors,
+)
+from hatsolve.model import limits
 from hatsolve.model.deals import Bools, Ints, digits, first_choices, undigits, view_colors
 from hatsolve.model.game import Game
+from hatsolve.model.progress import tracked
 from hatsolve.model.strategy import NO_COLOR, Tables, tables_from_choices, use_up_guesses
+
+SPELLED_OUT_DEALS = 2**21  # A certificate of a win is also stored as tables up to here,
+SPELLED_OUT_CHOICES = 2**23  # and up to so many cells times colors.
 
 BATCH_ENTRIES = 2**22
 
@@ -36,9 +41,9 @@ class NoTable(Exception):
 def tables_of(claim: Claim, win: Win) -> Tables | None:
     """Return None where the tables would be too large to store and check."""
     game = claim.game
-    if max(game.deal_space, game.cell_count if game.hears else 0) > tuning.SPELLED_OUT_DEALS:
+    if max(game.deal_space, game.cell_count if game.hears else 0) > SPELLED_OUT_DEALS:
         return None
-    if first_choices(game)[-1] > tuning.SPELLED_OUT_CHOICES:
+    if first_choices(game)[-1] > SPELLED_OUT_CHOICES:
         return None
     with suppress(NoTable):
         return spell_out(game, win)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hatsolve.check.certificates.affine import Affine, Team
-from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.syndrome import Syndrome
-from hatsolve.check.tallies import tallies
-from hatsolve.model.deals import Ints
+from hatsolve.check.lemmas.affine import Affine, Team
+from hatsolve.check.lemmas.cliques import ProperClique, most_colors
+from hatsolve.check.lemmas.tallies import Counts, Syndrome, tallies
+from hatsolve.check.lemmas.turns import LastWearer, RunningSum
+from hatsolve.model.deals import Bools, Ints, digits, view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR, Tables
 
@@ -99,3 +99,64 @@ def _by_counts(win: Counts, game: Game, player: int, hats: Ints) -> Ints:
     shown = counts[:, np.unique(places, return_index=True)[1]].T.tolist()
     said = [table[tuple(tally)] for tally in shown]
     return np.array([NO_COLOR if guess is None else guess for guess in said])[places]
+
+
+# How a clique wins on proper deals: by matching brackets around a circle of colors.
+
+
+def unmatched_colors(clique: ProperClique, game: Game, player: int, hats: Ints) -> Bools:
+    """Each color in view opens g brackets and every other closes one. Name those that close nothing."""
+    named = np.zeros((hats.shape[1], game.colors[player]), dtype=bool)
+    if player not in clique.players:
+        return named
+    seen = hats[[other for other in clique.players if other != player]]
+    guesses, still_open = min(game.guesses[p] for p in clique.players), np.zeros(len(named), dtype=np.int64)
+    # The second time around, the brackets that pass the end of the circle are open too.
+    for color in [*range(most_colors(game, clique.players))] * 2:
+        in_view = (seen == color).any(axis=0)
+        if color < named.shape[1]:
+            named[:, color] = ~in_view & (still_open == 0)
+        still_open = np.where(in_view, still_open + guesses, np.maximum(still_open - 1, 0))
+    # A view that cannot occur would name too many.
+    allowed: Bools = named & (named.cumsum(axis=1) <= guesses)
+    return allowed
+
+
+# What the certificates for players who speak in turn have them say.
+
+InTurn = RunningSum | LastWearer
+
+
+def said_in_turn(win: InTurn, game: Game, player: int, views: Ints) -> Ints:
+    """A guess for each column of `views[place, case]`, the hats seen and then the guesses heard."""
+    seen = dict(zip(game.sees[player], views.astype(np.int64), strict=False))
+    heard = dict(zip(game.heard_by(player), views[len(seen) :].astype(np.int64), strict=True))
+    total = np.zeros(views.shape[1], dtype=np.int64)
+    if isinstance(win, LastWearer):
+        total += sum(hats == 0 for other, hats in seen.items() if other > player)
+        total += sum(said != game.colors[other] for other, said in heard.items())
+        return np.where(total == 0, 0, NO_COLOR)
+    if player != win.caller and player not in win.followers:
+        return total
+    known = heard | seen
+    total += sum(known[other] for other in win.followers if other != player)
+    said: Ints = (total if player == win.caller else heard[win.caller] - total) % game.colors[win.caller]
+    # Only a view that never occurs can leave a color that the follower does not have.
+    return np.where(said < game.colors[player], said, 0)
+
+
+def tables_in_turn(game: Game, win: InTurn) -> Tables:
+    views = (digits(np.arange(game.view_count(p)), view_colors(game, p)) for p in range(game.players))
+    return Tables(game, (said_in_turn(win, game, player, own) for player, own in enumerate(views)))
+
+
+def step_in_words(win: InTurn, game: Game, player: int) -> str:
+    if isinstance(win, LastWearer):
+        first = game.color_name(0)
+        return f"says {first} on hearing only passes and seeing no {first} on a later player"
+    modulo = f"modulo {game.colors[win.caller]}"
+    if player == win.caller:
+        return f"adds up the hats of the followers, {modulo}"
+    if player in win.followers:
+        return f"takes the other followers' hats, seen or heard, from the sum called, {modulo}"
+    return "takes no part"

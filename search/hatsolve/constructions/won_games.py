@@ -5,23 +5,32 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.built import Built, Piece
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Step, Workshop
-from hatsolve.check.result import Result
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.constructors import (
+    Built,
+    Cone,
+    Hint,
+    Join,
+    NewPath,
+    NewPlayer,
+    Piece,
+    Sieve,
+    Step,
+    Workshop,
+)
+from hatsolve.check.lemmas.monotone import Lookup
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.constructions.drafts import Draft, renumbered
 from hatsolve.model.arguments import in_any_order, in_order
+from hatsolve.model.errors import InputError
 from hatsolve.model.features import refusal
-from hatsolve.model.functions import as_strategy
 from hatsolve.model.game import Game, PerPlayer
-from hatsolve.model.strategy import tabulate
+from hatsolve.model.numbers import whole_number
+from hatsolve.model.strategy import as_strategy, tabulate
+from hatsolve.result import Result
 
 _ANY_GAME = Game(colors=1, sees=[[]])
 

@@ -1,16 +1,16 @@
-"""What an engine is. portfolio/schedule.py lists them all, and says when each runs."""
+"""What an engine is. solving/schedule.py lists them all, and says when each runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import TypeVar
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Certificate, Evidence, walk
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.ladder import Ladder
+from hatsolve.model.errors import InputError
 from hatsolve.model.features import Feature, refusal
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.steps import Steps
 
 # A search ends with evidence for or against its claim, or with None, which claims nothing.

@@ -7,21 +7,18 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from hatsolve.base import limits
-from hatsolve.base.errors import LimitError
 from hatsolve.check.certificate import Refutation
-from hatsolve.check.certificates.acyclic import Acyclic, acyclic_bound
-from hatsolve.check.certificates.barrier import Barrier
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.hall import Hall
-from hatsolve.check.certificates.sphere import Sphere, sphere_bound
-from hatsolve.check.certificates.unrestricted import Unrestricted
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.layers import layers
+from hatsolve.check.lemmas.chance_bounds import Acyclic, Sphere, acyclic_bound, sphere_bound
+from hatsolve.check.lemmas.counting import Barrier, Counting, Hall
+from hatsolve.check.lemmas.layers import layers
+from hatsolve.check.lemmas.monotone import Unrestricted
 from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, if_it_holds, needs
 from hatsolve.engines.finders import acyclic_order, connected_parts, largest_matching, unlucky_acyclic_set
 from hatsolve.engines.textbook import has_few_deals, is_small
+from hatsolve.model import limits
 from hatsolve.model.deals import total_weight
+from hatsolve.model.errors import LimitError
 from hatsolve.model.features import GUARANTEES, NONE, SIGHT_AND_GUESSES, TABLE_RESTRICTIONS, Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE, SOMEONE

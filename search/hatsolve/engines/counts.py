@@ -5,26 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.counts_chain import PASS, Chain, CountsChain, require_chain
-from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.cnf.tally_encoding import (
+from hatsolve.check.lemmas.cnf.tally_encoding import (
     TALLY_ENCODED,
     TALLY_ENCODING,
     require_tally_formula,
     tally_formula,
 )
-from hatsolve.check.counted import tally_count
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.lemmas.tallies import PASS, Counts, CountsChain, MoveChain, require_chain, tally_count
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.model.errors import InputError
 from hatsolve.runtime.steps import Finding
 
 CHAIN_QUICK_PLAYERS = 8  # Their chain of counts takes milliseconds.
 
 
-def _best(chain: Chain) -> tuple[int, Counts]:
+def _best(chain: MoveChain) -> tuple[int, Counts]:
     """Walk the best chain backward, and hand each move's answers to the players who gave the later one."""
     players, totals = chain.game.players, list(chain.totals())
     move = int(totals[-1].argmax())
@@ -44,10 +42,10 @@ def _best(chain: Chain) -> tuple[int, Counts]:
 def _by_chain(claim: Claim, context: Context) -> Search:
     ladder = context.ladder
     if ladder is None or ladder.hardest is None:
-        best, tables = _best(chain := Chain(claim))
+        best, tables = _best(chain := MoveChain(claim))
         return tables if best >= chain.wanted else CountsChain()
     if not claim.game.is_guarantee:
-        best, tables = _best(Chain(claim))
+        best, tables = _best(MoveChain(claim))
         yield Finding(best, tables)
         if best < ladder.hardest:
             yield Finding(best + 1, CountsChain())

@@ -10,15 +10,15 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from hatsolve import tuning
 from hatsolve.check.blob import Blob
-from hatsolve.check.certificates.lrat import Lrat
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.counts import COUNTED, Counters, can_order, keeps_order
-from hatsolve.check.cnf.encoding import ENCODED, ENCODING, encode, require_encodable
-from hatsolve.check.cnf.formula import Clause
-from hatsolve.check.reading.claims import claim_to_data
-from hatsolve.check.shearer import is_tight
+from hatsolve.check.lemmas.cnf.counts import COUNTED, Counters, can_order, keeps_order
+from hatsolve.check.lemmas.cnf.encoding import ENCODED, ENCODING, encode, require_encodable
+from hatsolve.check.lemmas.cnf.formula import Clause
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.lemmas.shearer import is_tight
+from hatsolve.check.reading import claim_to_data
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.deals import first_choices
 from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, SIGHT_AND_GUESSES, Feature

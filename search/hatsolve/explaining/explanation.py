@@ -7,17 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, InternalError
 from hatsolve.check.certificate import Win, walk
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Statement
+from hatsolve.check.strategies import has_weaker_rule, rule_loss_of
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.tabulating import NoTable, colors_named, spell_out
-from hatsolve.constructions.turns import InTurn, tables_in_turn
+from hatsolve.constructions.textbook import InTurn, tables_in_turn
 from hatsolve.explaining.fitting import (
     Description,
     as_affine,
@@ -36,10 +33,14 @@ from hatsolve.explaining.rule_text import (
     rule_words,
 )
 from hatsolve.explaining.symmetries import as_symmetric
+from hatsolve.model.errors import InputError, InternalError
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.verifying import statement_of
 from hatsolve.writing.document import Block, as_text
+
+SPELLED_ENTRIES = 2**22  # A certificate is spelled out, to be described by its tables, up to this work.
 
 FORMS = ("construction", "affine", "counts", "symmetric", "tree", "table")
 OTHER_GAME = "the strategy is for a game with other players, colors or sight"
@@ -127,7 +128,7 @@ def _of_certificate(game: Game, win: Win, tables: Tables | None, deadline: Deadl
 
 
 def _spelled(game: Game, win: Win, tables: Tables | None) -> Tables | None:
-    if tables is not None or game.cell_count * max(game.players, *game.colors) <= tuning.SPELLED_ENTRIES:
+    if tables is not None or game.cell_count * max(game.players, *game.colors) <= SPELLED_ENTRIES:
         return tables_in_turn(game, win) if isinstance(win, InTurn) else spell_out(game, win)
     if not isinstance(win, InTurn):  # One guess shows whether the certificate says what to guess.
         colors_named(win, game, 0, np.zeros((game.players, 1), dtype=np.int64))

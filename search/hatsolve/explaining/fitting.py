@@ -8,7 +8,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from hatsolve import tuning
 from hatsolve.constructions.textbook import Formula
 from hatsolve.explaining.rule_text import Naming, Words, count_words, formula_words, sum_words
 from hatsolve.model.deals import Bools, Ints, deal_blocks, digits, view_colors
@@ -17,6 +16,9 @@ from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
 from hatsolve.model.view_features import built_in_classes
 from hatsolve.writing.document import Block, Items, Phrase, joined
+
+AFFINE_TRIALS = 2**20  # Where some views never occur, all formulas are tried up to so many entries.
+OCCURRING_DEALS = 2**20  # Beyond, a description must also fit the views that never occur.
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,7 @@ class Description:
 def player_tables(game: Game, tables: Tables) -> list[PlayerTable]:
     """Where that is quick, each table also marks the views that occur in some deal."""
     occurring: list[Bools | None] = [None] * game.players
-    if not game.has_all_deals and not game.hears and game.deal_space <= tuning.OCCURRING_DEALS:
+    if not game.has_all_deals and not game.hears and game.deal_space <= OCCURRING_DEALS:
         occurring = list(used := [np.zeros(len(table), dtype=bool) for table in tables.arrays])
         for block in deal_blocks(game):
             for marks, views in zip(used, block.views, strict=True):
@@ -105,7 +107,7 @@ def affine_formula(table: PlayerTable, arithmetic: Arithmetic) -> Formula | None
     said, used = table.rows[:, 0], table.used
     fit = arithmetic.affine_fit(said, count)
     # Where some views never occur, a formula need only fit the others. Then all coefficients are tried.
-    may_try_all = not used.all() and order**count * len(said) <= tuning.AFFINE_TRIALS
+    may_try_all = not used.all() and order**count * len(said) <= AFFINE_TRIALS
     if not fit and may_try_all and said[used].min(initial=0) >= 0:
         for coefficients in itertools.product(range(order), repeat=count):
             gaps = set(arithmetic.minus(said, arithmetic.affine_table(coefficients, 0))[used].tolist())

@@ -11,12 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsolve.algebra.classification import classify_winners
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.affine import Affine, Form, Team
-from hatsolve.check.certificates.clique import Clique
 from hatsolve.check.chances import total_chance
+from hatsolve.check.lemmas.affine import Affine, Form, Team
+from hatsolve.check.lemmas.cliques import Clique
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
@@ -30,11 +28,13 @@ from hatsolve.explaining.fitting import Description, PlayerTable, affine_formula
 from hatsolve.explaining.rule_text import Naming, Words, certificate_words, rule_words, team_name, teams_words
 from hatsolve.explaining.symmetries import Refinement, Renamer, carried
 from hatsolve.model.deals import Ints, digits
+from hatsolve.model.errors import InputError
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.model.symmetry import Symmetry
 from hatsolve.model.winners import winner_array
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.writing.document import Block, Items
 
 

@@ -12,17 +12,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.affine import Affine, Form, Team
-from hatsolve.check.certificates.built import Built
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.counts import Counts
-from hatsolve.check.certificates.last_wearer import LastWearer
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.running_sum import RunningSum
-from hatsolve.check.certificates.syndrome import Syndrome
-from hatsolve.check.certificates.tables import Lookup
-from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Take, build
-from hatsolve.check.tallies import tallies
+from hatsolve.check.lemmas.affine import Affine, Form, Team
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.constructors import Built, Cone, Hint, Join, NewPath, NewPlayer, Sieve, Take, build
+from hatsolve.check.lemmas.monotone import Lift, Lookup
+from hatsolve.check.lemmas.tallies import Counts, Syndrome, tallies
+from hatsolve.check.lemmas.turns import LastWearer, RunningSum
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
@@ -30,8 +25,7 @@ from hatsolve.constructions.enacting import Move, involved, moves_of
 from hatsolve.constructions.intervals import Interval
 from hatsolve.constructions.quotas import Quota
 from hatsolve.constructions.suits import FormulaRule
-from hatsolve.constructions.textbook import Formula, solved_bets
-from hatsolve.constructions.turns import InTurn, step_in_words
+from hatsolve.constructions.textbook import Formula, InTurn, solved_bets, step_in_words
 from hatsolve.constructions.winkler import MajorityVote, Pairing
 from hatsolve.model.deals import Ints
 from hatsolve.model.field import Arithmetic

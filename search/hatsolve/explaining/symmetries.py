@@ -11,16 +11,17 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve import tuning
-from hatsolve.base.deadline import Deadline
 from hatsolve.explaining.fitting import Description, PlayerTable
 from hatsolve.explaining.rule_text import Naming
 from hatsolve.model.deals import Ints, digits
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import NO_COLOR
 from hatsolve.model.symmetry import Symmetry
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.symmetry.orbits import orbit_leaders
 from hatsolve.writing.document import Block, Items
+
+RENAMING_GUESSES = 300  # A renaming that is missed only leaves a longer description.
 
 Labels = NDArray[np.uint64]  # A hash for each hat, that is, each color of each player. Renamings keep it.
 
@@ -107,7 +108,7 @@ class Renamer:
         source: Refinement,
         image: Refinement,
         deadline: Deadline,
-        guesses: int = tuning.RENAMING_GUESSES,
+        guesses: int = RENAMING_GUESSES,
     ) -> None:
         self.source, self.image, self.deadline, self.guesses = source, image, deadline, guesses
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.csv_rows import (
     MOST_TITLE_LINES,
     Row,
@@ -18,6 +17,7 @@ from hatsolve.formats.csv_rows import (
 )
 from hatsolve.formats.spelling import SPREADSHEET_ERROR, is_comment
 from hatsolve.formats.typeset import plain_table, without_prompts
+from hatsolve.model.errors import InputError
 
 BLANKS = {*"._*?-·•□–—", "", "-1", "-1.0", "<>", "null", "none", "nan", "na", "n/a", "<na>", "fail"}
 BLANKS |= {"nothing", "missing"}

@@ -18,9 +18,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, atomic_write, located, read_bytes, read_text, source_name
-from hatsolve.base.limits import Limit
 from hatsolve.formats.array_rows import (
     MOST_AXES,
     NO_TRIPLES,
@@ -35,7 +32,10 @@ from hatsolve.formats.array_rows import (
 from hatsolve.formats.csv_rows import Row, is_number
 from hatsolve.formats.suffixes import require_fitting_suffix
 from hatsolve.model.deals import Ints, color_type
+from hatsolve.model.errors import InputError, located
+from hatsolve.model.limits import Limit
 from hatsolve.model.lines import EMPTY, cell_name, first_repeat, hypercubes_in_words
+from hatsolve.runtime.files import PathLike, atomic_write, read_bytes, read_text, source_name
 
 EXTENDED_CELLS = Limit("EXTENDED_CELLS", 2**24, "cells")
 # No symbol can start a formula in a spreadsheet, or hold a delimiter.

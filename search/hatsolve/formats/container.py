@@ -11,10 +11,10 @@ from typing import IO, Any, cast
 
 import msgspec
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT, PathLike, decode_text, read_bytes, read_past
 from hatsolve.check.blob import LARGEST_CHUNK, Blob
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import STANDARD_INPUT, PathLike, decode_text, read_bytes, read_past
 
 BLOBS_LINE = b'"blobs": {'
 OPENING_LINE = re.compile(rb"\n%s\r?\n" % re.escape(BLOBS_LINE))

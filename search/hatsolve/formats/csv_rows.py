@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.spelling import whole
+from hatsolve.model.errors import InputError
 
 # In this order, since a cell of a file with semicolons may hold a decimal comma.
 DELIMITERS = "\t;,|"

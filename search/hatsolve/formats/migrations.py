@@ -11,14 +11,13 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.errors import InputError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record, Refutation, Win, kind_named
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.reading.games import convert
-from hatsolve.check.reading.statements import require_shallow, statement_from_data
+from hatsolve.check.reading import convert, require_shallow, statement_from_data
 from hatsolve.check.subgames import MONOTONE, Players, Shape, require_partition, require_players
 from hatsolve.checking import read_rule
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 
 Stored = dict[str, Any]

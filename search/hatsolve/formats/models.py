@@ -11,15 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import PathLike, read_text, source_name
-from hatsolve.base.numbers import whole_number
-from hatsolve.model.deals import occurs
+from hatsolve.model import limits
+from hatsolve.model.deals import occurs, require_deals
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.game import Deal, Everyone, Game, Supply, Unordered, checked_deal
 from hatsolve.model.goals import NAMED_GOALS, AtLeast, Demand, Majority, goal_from
-from hatsolve.model.occurring import require_deals
+from hatsolve.model.numbers import whole_number
 from hatsolve.model.weights import Chances, has_zero
+from hatsolve.runtime.files import PathLike, read_text, source_name
 
 PARTS = ("demand", "right", "wrong", "best")
 KEYS = (

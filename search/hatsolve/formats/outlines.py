@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from hatsolve.check.certificate import Node, Refutation, walk
-from hatsolve.check.certificates.lrat import Lrat
-from hatsolve.check.cnf.encoding import ENCODING
-from hatsolve.check.result import Result
+from hatsolve.check.lemmas.cnf.encoding import ENCODING
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.result import Result
 
 
 def nodes_of_loss(result: Result) -> Iterator[Node]:

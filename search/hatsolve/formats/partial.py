@@ -7,10 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, located, read_text, source_name
-from hatsolve.check.reading.games import game_from_data
-from hatsolve.check.result import Result
+from hatsolve.check.reading import game_from_data
 from hatsolve.formats.arrays import Expected, WrittenArray, parse_array, read_array
 from hatsolve.formats.container import decode_json
 from hatsolve.formats.results import load
@@ -18,12 +15,15 @@ from hatsolve.formats.spelling import whole
 from hatsolve.formats.strategy_csv import parse_cells, read_strategy
 from hatsolve.formats.table_header import find_header
 from hatsolve.model.deals import view_colors
+from hatsolve.model.errors import InputError, located
 from hatsolve.model.families import suits
 from hatsolve.model.game import Game
 from hatsolve.model.lines import EMPTY
 from hatsolve.model.restrictions import Cell, Fixed, require_applicable
 from hatsolve.model.strategy import tabulate
 from hatsolve.model.winners import strategy_from_winners, winner_flaw
+from hatsolve.result import Result
+from hatsolve.runtime.files import PathLike, read_text, source_name
 
 OPEN = (-1, "?", ".", "")
 JSON_OBJECT = re.compile(r'^ *\{\s*["}]', re.MULTILINE)

@@ -9,23 +9,30 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, atomic_write, require_path, source_name
-from hatsolve.base.numbers import exact_text
-from hatsolve.base.version import __version__
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Record
 from hatsolve.check.ladder import Value
-from hatsolve.check.reading.games import convert, game_to_data, restrictions_to_data
-from hatsolve.check.reading.statements import FORMAT, StatementFields, require_format, statement_from_data
-from hatsolve.check.result import Result
+from hatsolve.check.reading import (
+    FORMAT,
+    StatementFields,
+    convert,
+    game_to_data,
+    require_format,
+    restrictions_to_data,
+    statement_from_data,
+)
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import CrossCheck
 from hatsolve.checking import read_rule
 from hatsolve.formats.container import BLOBS_LINE, Document, read_document
 from hatsolve.formats.migrations import migrate
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
+from hatsolve.model.numbers import exact_text
 from hatsolve.model.strategy import Strategy, Tables
+from hatsolve.result import Result
+from hatsolve.runtime.files import PathLike, atomic_write, require_path, source_name
+from hatsolve.version import __version__
 
 PACK_ABOVE_CELLS = 2**20
 # Options of the command line that people write as keys, and where a file holds what they mean.

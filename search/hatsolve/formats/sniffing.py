@@ -6,15 +6,15 @@ import re
 import sys
 from contextlib import suppress
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import STANDARD_INPUT, PathLike, located, read_bytes, require_path, source_name
-from hatsolve.check.result import Result
 from hatsolve.formats.container import decode_json
 from hatsolve.formats.results import load
 from hatsolve.formats.strategy_csv import read_strategy
 from hatsolve.formats.table_header import has_header
+from hatsolve.model.errors import InputError, located
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables
+from hatsolve.result import Result
+from hatsolve.runtime.files import STANDARD_INPUT, PathLike, read_bytes, require_path, source_name
 
 # Gzip, or JSON in any of the encodings of Unicode.
 START_OF_RESULT = re.compile(rb'\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*("|$)|$)')

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, located, read_text, source_name
 from hatsolve.check.score import said_on
 from hatsolve.formats.csv_rows import Row, folded, is_number, plain_cell, split_rows
 from hatsolve.formats.spelling import is_comment
 from hatsolve.formats.table_header import NO_HEADER, find_header
+from hatsolve.model import limits
 from hatsolve.model.deals import Bools, color_type, deal_blocks, digits, view_colors
+from hatsolve.model.errors import InputError, located
 from hatsolve.model.features import CHANCE_GOALS, SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import FROM_PARTS
 from hatsolve.model.restrictions import Cell
 from hatsolve.model.strategy import NO_COLOR, Tables, rows_in_turn, said_in
+from hatsolve.runtime.files import PathLike, read_text, source_name
 
 EMPTY = -1
 NOTHING = {"", "-", "–", "—", "na", "n/a", "nan", "null", "none"}

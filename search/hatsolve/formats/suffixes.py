@@ -2,8 +2,8 @@
 
 from pathlib import PurePath
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import PathLike
 
 SUFFIXES = {
     "json": (".json", ".json.gz"),

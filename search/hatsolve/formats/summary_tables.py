@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import read_text, require_writable, set_aside, write_text
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import read_text, require_writable, set_aside, write_text
 
 DELIMITERS = ",;\t"
 Row = TypeVar("Row")

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, located, read_bytes, source_name
 from hatsolve.formats.container import decode_json
+from hatsolve.model.errors import InputError, located
 from hatsolve.model.restrictions import Symmetric
 from hatsolve.model.symmetry import Symmetry
+from hatsolve.runtime.files import PathLike, read_bytes, source_name
 
 
 def read_symmetries(path: PathLike) -> Symmetric:

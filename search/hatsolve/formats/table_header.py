@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
 from hatsolve.formats.csv_rows import MOST_TITLE_LINES, delimiter_of, plain_cell, split_rows
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 
 NO_HEADER = (
     "found no header with the columns player, hat_0, hat_1, ... and guess, "

@@ -3,7 +3,7 @@
 import math
 import re
 
-from hatsolve.base.errors import InputError
+from hatsolve.model.errors import InputError
 
 LATEX_ROW = re.compile(r"\\\\(?:\[[^\]\n]*\])?|\\cr\b")
 LATEX_START = re.compile(

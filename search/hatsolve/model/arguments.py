@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import located
-from hatsolve.base.numbers import whole_number
+from hatsolve.model.errors import InputError, located, unknown_name
+from hatsolve.model.numbers import whole_number
 
 
 def in_order(given: Any, what: str) -> tuple[Any, ...]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
+from hatsolve.model import limits
 from hatsolve.model.arguments import flag
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Everyone, Game, PerPlayer, Unordered
 from hatsolve.model.goals import EBERT, EVERYONE, SOMEONE, Goal, Majority, Parts
+from hatsolve.model.numbers import whole_number
 
 if TYPE_CHECKING:
     import networkx as nx

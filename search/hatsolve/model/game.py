@@ -9,12 +9,12 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.numbers import product_of, whole_number
+from hatsolve.model import limits
 from hatsolve.model.arguments import in_any_order, in_order, is_collection, number_of, one_each
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.features import CHANCE_GOALS, NONE, SIGHT_AND_GUESSES, Feature, features_of, refusal, when
 from hatsolve.model.goals import EBERT, SOMEONE, Goal, every_deal
+from hatsolve.model.numbers import product_of, whole_number
 from hatsolve.model.weights import Chances, GivenWeights, Weighted, Weights, has_zero, whole_weights
 
 Deal = tuple[int, ...]

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.numbers import product_of, whole_number
+from hatsolve.model import limits
 from hatsolve.model.arguments import in_any_order, in_order, is_collection
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.features import Feature, when
+from hatsolve.model.numbers import product_of, whole_number
 
 if TYPE_CHECKING:
     from hatsolve.model.deals import Bools, Dealt, Ints
@@ -30,6 +30,8 @@ class Question(StrEnum):
 
 
 FROM_PARTS = Feature.OTHER_CHANCE_GOAL | Feature.LIMIT_ON_WRONG_GUESSES | Feature.RIGHT_GUESSES_THAT_HURT
+# With one of these, a formula must follow each play: a clause on the cells of each deal is not enough.
+NEEDS_PLAYS = FROM_PARTS | Feature.WEIGHTS | Feature.HEARING | Feature.SETS_AS_ANSWERS
 
 
 class Goal(ABC):

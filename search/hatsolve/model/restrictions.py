@@ -8,15 +8,15 @@ from typing import Any, ClassVar, Self
 import msgspec
 import numpy as np
 
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.numbers import whole_number
 from hatsolve.model.arguments import in_any_order, is_collection, one_each
 from hatsolve.model.deals import Bools, Ints, cell_of_choice, first_choices, per_cell, view_colors
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.features import Feature
 from hatsolve.model.field import linear_arithmetic
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Majority, Question
 from hatsolve.model.lines import first_repeat, latin_line_count
+from hatsolve.model.numbers import whole_number
 from hatsolve.model.reducibility import find_split
 from hatsolve.model.strategy import Guess, Strategy, checked_player, choices_made, tabulate, view_number
 from hatsolve.model.symmetry import Symmetry, choice_images, flaw

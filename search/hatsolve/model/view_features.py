@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
+from hatsolve.model import limits
 from hatsolve.model.deals import Ints, digits, undigits, view_colors
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 
 BUILT_IN = ("counts", "sum", "view")

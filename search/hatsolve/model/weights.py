@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from hatsolve.base.errors import InputError
 from hatsolve.model.arguments import in_order
+from hatsolve.model.errors import InputError
 
 MOST_DIGITS = 1000
 # A float with more digits is most likely a rounded result, such as 1/3 or 0.9**2.

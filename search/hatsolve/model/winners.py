@@ -6,9 +6,9 @@ Public: `winner_array` and `strategy_from_winners`.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
+from hatsolve.model import limits
 from hatsolve.model.deals import Bools, Ints, color_type
+from hatsolve.model.errors import InputError
 from hatsolve.model.families import suits
 from hatsolve.model.game import Everyone, Game
 from hatsolve.model.lines import cell_name, line_name

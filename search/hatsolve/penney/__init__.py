@@ -9,9 +9,8 @@ from hatsolve.penney.mixing import mix
 from hatsolve.penney.nontransitive import cycles
 from hatsolve.penney.opening import first
 from hatsolve.penney.replies import reply, reply_table
-from hatsolve.penney.sampling import games_to_tell_apart
 from hatsolve.penney.scoring import points
-from hatsolve.penney.simulation import simulate
+from hatsolve.penney.simulation import games_to_tell_apart, simulate
 from hatsolve.penney.tables import table
 
 __all__ = [

@@ -42,7 +42,7 @@ class Automaton:
         return state
 
 
-class Chain(Automaton):
+class AbsorbingChain(Automaton):
     def __init__(self, words: Sequence[str], coin: Coin, past: str = "") -> None:
         super().__init__([word for word in words if coin.can_spell(word)], coin.chance)
         self.start = self.state_after(past)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
 
-from hatsolve.base.errors import CrossCheckError
+from hatsolve.model.errors import CrossCheckError
 from hatsolve.penney.alphabet import Coin, as_fraction, shorten
-from hatsolve.penney.chain import Chain
+from hatsolve.penney.chain import AbsorbingChain
 
 T = TypeVar("T")
 
@@ -35,5 +35,5 @@ def require_agreement(ours: T, theirs: T, method: str, words: Sequence[str]) -> 
 
 def check_chance(chance: Fraction, words: Sequence[str], coin: Coin) -> None:
     """Require the Markov chain to give the first of the words this chance to win alone."""
-    second = as_fraction(Chain(words, coin).endings().alone(words[0]))
+    second = as_fraction(AbsorbingChain(words, coin).endings().alone(words[0]))
     require_agreement(chance, second, MARKOV_CHAIN, words)

@@ -1,19 +1,24 @@
 """The odds of a race between words, and the wait for one."""
 
+import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
+from typing import Any
 
-from hatsolve.base.decimals import exact_repr
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import whole_number
-from hatsolve.penney import overlaps
+from flint import fmpq, fmpz_mat
+
+from hatsolve.model.errors import InputError
+from hatsolve.model.numbers import exact_repr, whole_number
+from hatsolve.penney import limits, overlaps
 from hatsolve.penney.alphabet import Bias, Coin, as_fraction
-from hatsolve.penney.chain import Chain
+from hatsolve.penney.chain import AbsorbingChain
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, require_agreement
+from hatsolve.penney.overlaps import Endings
 from hatsolve.penney.players import Players, Watch, nested_words
-from hatsolve.penney.separate import endings_on_separate_coins
-from hatsolve.penney.walks import by_automaton, by_overlaps, stop_at_a_word
+from hatsolve.penney.walks import Walk, by_automaton, by_overlaps, stop_at_a_word
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,9 @@ def odds(*words: str, bias: Bias = None, separate: bool = False, after: str | No
     else:
         (watch,), coin = players.watches, players.coin
         endings = overlaps.solve(watch.words, coin, watch.past)
-        require_agreement(endings, Chain(watch.words, coin, watch.past).endings(), MARKOV_CHAIN, watch.words)
+        require_agreement(
+            endings, AbsorbingChain(watch.words, coin, watch.past).endings(), MARKOV_CHAIN, watch.words
+        )
         for winners, chance in endings.chances.items():
             chances[players.owners(winners)] += as_fraction(chance)
     tied = {winners: chance for winners, chance in chances.items() if len(winners) > 1}
@@ -102,7 +109,53 @@ def wait(word: str, *, bias: Bias = None, within: int | None = None, after: str 
         within = whole_number(within, "the number of flips")
         chance = _chance_within(watch, coin, within)
     moments = overlaps.mean_and_variance(watch.words, coin, watch.past)
-    second = Chain(watch.words, coin, watch.past).mean_and_variance()
+    second = AbsorbingChain(watch.words, coin, watch.past).mean_and_variance()
     require_agreement(moments, second, MARKOV_CHAIN, watch.words)
     mean, variance = map(as_fraction, moments)
     return Wait(name, mean, variance, (Check(MARKOV_CHAIN),), within, chance, players.notices)
+
+
+# A race in which each player flips a coin of their own, once in every round.
+
+
+def _joint(vectors: Sequence[Sequence[int]]) -> fmpz_mat:
+    return fmpz_mat([list(map(math.prod, product(*vectors)))])
+
+
+def _solve(walks: Sequence[Walk], players: Players) -> Endings:
+    """Solve the product of the players' walks."""
+    sides = players.coin.denominator
+    scale = sides ** len(walks)
+    steps = [[list(map(int, row)) for row in walk.matrix().tolist()] for walk in walks]
+    system = [[-math.prod(entries) for entries in product(*rows)] for rows in product(*steps)]
+    for state, row in enumerate(system):
+        row[state] += scale
+    # The expected number of rounds that begin in each state, over the scale.
+    visits: Any = fmpz_mat(system).solve(_joint([walk.start for walk in walks]).transpose())
+
+    # What a state is worth to a player who goes on after the round, and to one who finishes in it.
+    outcomes = []
+    for walk in walks:
+        going = list(map(int, (fmpz_mat([walk.total]) * walk.matrix()).entries()))
+        outcomes.append((going, [sides * total - on for total, on in zip(walk.total, going, strict=True)]))
+    chances: dict[frozenset[str], fmpq] = {}
+    for finished in product((True, False), repeat=len(walks)):
+        worth = _joint([outcome[done] for outcome, done in zip(outcomes, finished, strict=True)])
+        if any(finished) and (chance := (worth * visits)[0, 0]):
+            chances[frozenset(name for name, done in zip(players.held, finished, strict=True) if done)] = (
+                chance
+            )
+    return Endings(chances, (_joint([walk.total for walk in walks]) * visits)[0, 0] * scale)
+
+
+def endings_on_separate_coins(players: Players) -> Endings:
+    """The sets in the answer hold players' names, and its length counts rounds."""
+    letters = [sum(map(len, watch.words)) for watch in players.watches]
+    limits.STATES.require(math.prod(count + 1 for count in letters), "this game on separate coins")
+    players.coin.require_digits(math.prod(letters) * len(letters), words=2 ** len(letters))
+    endings, second = (
+        _solve([build(watch, players.coin, stop_at_a_word) for watch in players.watches], players)
+        for build in (by_overlaps, by_automaton)
+    )
+    require_agreement(endings, second, MARKOV_CHAIN, list(players.held))
+    return endings

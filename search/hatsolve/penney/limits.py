@@ -1,6 +1,6 @@
 """How much work each question about Penney's game may ask for."""
 
-from hatsolve.base.limits import Limit
+from hatsolve.model.limits import Limit
 
 ALPHABET = Limit("PENNEY_ALPHABET", 100, "different letters")
 LETTERS = Limit("PENNEY_LETTERS", 20_000, "letters")

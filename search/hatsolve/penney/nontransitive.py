@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.base.decimals import exact_repr
-from hatsolve.base.numbers import whole_number
+from hatsolve.model.numbers import exact_repr, whole_number
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, read_length, require_flag
 from hatsolve.penney.checks import MARKOV_CHAIN, Check, check_chance, sample
-from hatsolve.penney.matchups import Matchups
-from hatsolve.penney.tables import MOST_CHECKED, check_matchups
+from hatsolve.penney.tables import MOST_CHECKED, Matchups, check_matchups
 
 if TYPE_CHECKING:
     import networkx as nx

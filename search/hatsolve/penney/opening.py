@@ -7,12 +7,12 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.base.decimals import exact_repr
+from hatsolve.model.numbers import exact_repr
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, read_length
 from hatsolve.penney.checks import Check, require_agreement, sample
-from hatsolve.penney.matchups import Matchups, Ratios
 from hatsolve.penney.replies import FULL_SEARCH, Reply, best_reply, check_replies
+from hatsolve.penney.tables import Matchups, Ratios
 
 # Far more than the rounding error of a quotient, so floats never rule out a best word.
 MARGIN = 1e-9

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from hatsolve.base.errors import InputError
+from hatsolve.model.errors import InputError
 from hatsolve.penney import limits
 from hatsolve.penney.alphabet import Bias, Coin, digit_notices, require_flag, require_text, shorten, spell
 

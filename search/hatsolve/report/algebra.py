@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 from hatsolve.algebra.group_catalog import COMPLETE_UP_TO, abelian_names, other_names
 from hatsolve.algebra.group_recipes import EXTENSIONS, METACYCLIC
-from hatsolve.check.result import Result
 from hatsolve.constructions.base import Construction
 from hatsolve.constructions.suits import FormulaRule
 from hatsolve.constructions.winkler import WinklerRule
 from hatsolve.report.answer import cross_checks_passed
 from hatsolve.report.claims import counted, game_in_words, number
+from hatsolve.result import Result
 from hatsolve.writing.document import Table, as_text
 
 if TYPE_CHECKING:
     from hatsolve.algebra.classification import Classification
-    from hatsolve.analysis.counts import Estimate
-    from hatsolve.latin.counting import Count
+    from hatsolve.studies.counts import Estimate
+    from hatsolve.studies.latin.counting import Count
 
 MOST_ENTRIES_SHOWN = 256
 LONGEST_FORMULA = 100

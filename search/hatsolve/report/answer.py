@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from hatsolve.base.limits import show_size
-from hatsolve.base.numbers import exact_text
-from hatsolve.check.result import CrossCheck, Result
-from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.score import Score
 from hatsolve.check.statement import Statement, Status
+from hatsolve.check.strategies import has_weaker_rule, rule_loss_of
 from hatsolve.check.verifier import Verdict
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
+from hatsolve.model.limits import show_size
+from hatsolve.model.numbers import exact_text
 from hatsolve.model.strategy import Guess, Tables
 from hatsolve.report.arguments import tell
 from hatsolve.report.claims import (
@@ -23,6 +22,7 @@ from hatsolve.report.claims import (
     number,
     order_lines,
 )
+from hatsolve.result import CrossCheck, Result
 from hatsolve.writing.document import Block, Code, Items, Phrase, Table, Text, as_text
 
 MOST_PLAYERS_IN_A_DEAL = 40

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from hatsolve.check.certificates.built import Built
-from hatsolve.check.certificates.chain import AnyStep, Box, Chain, Cut, Drop, HallSet
-from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Sieve, Step, Take
-from hatsolve.check.remainder import Remainder
+from hatsolve.check.lemmas.chains import AnyStep, Box, Chain, Cut, Drop, HallSet, Remainder
+from hatsolve.check.lemmas.constructors import Built, Cone, Hint, Join, NewPath, NewPlayer, Sieve, Step, Take
 from hatsolve.constructions.enacting import Move, moves_of
 from hatsolve.model.game import Game
 from hatsolve.report.claims import counted, hats_in_words, listed, sight_in_words, who

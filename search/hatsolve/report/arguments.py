@@ -15,49 +15,30 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from hatsolve.base.decimals import decimal_text
 from hatsolve.check.certificate import Certificate, Node, SolverWord, walk
 from hatsolve.check.claim import Claim
 from hatsolve.model.deals import deal_count
 from hatsolve.model.goals import EBERT, EVERYONE, Majority
+from hatsolve.model.numbers import decimal_text
 from hatsolve.report.claims import counted, hats_in_words, listed, players_and_hats, sight_in_words, who
 from hatsolve.writing.document import Block, Items
 
 if TYPE_CHECKING:
-    from hatsolve.check.certificates.acyclic import Acyclic
-    from hatsolve.check.certificates.acyclic_set import AcyclicSet
-    from hatsolve.check.certificates.affine import Affine
-    from hatsolve.check.certificates.barrier import Barrier
-    from hatsolve.check.certificates.built import Built
-    from hatsolve.check.certificates.cases import Cases
-    from hatsolve.check.certificates.chain import Chain
-    from hatsolve.check.certificates.clique import Clique
-    from hatsolve.check.certificates.closed_form import ClosedForm
-    from hatsolve.check.certificates.counting import Counting
-    from hatsolve.check.certificates.counts import Counts
-    from hatsolve.check.certificates.counts_chain import CountsChain
-    from hatsolve.check.certificates.descent import Descent
-    from hatsolve.check.certificates.entropy import Entropy
-    from hatsolve.check.certificates.first_speaker import FirstSpeaker
-    from hatsolve.check.certificates.fixed_pair import FixedPair
-    from hatsolve.check.certificates.hall import Hall
-    from hatsolve.check.certificates.last_wearer import LastWearer
-    from hatsolve.check.certificates.layer_hall import LayerHall
-    from hatsolve.check.certificates.layers import Layers
-    from hatsolve.check.certificates.lift import Lift
-    from hatsolve.check.certificates.line_prices import LinePrices
-    from hatsolve.check.certificates.local_lemma import LocalLemma
-    from hatsolve.check.certificates.lrat import Lrat, OneCube
-    from hatsolve.check.certificates.polynomial import Polynomial
-    from hatsolve.check.certificates.proper_clique import ProperClique
-    from hatsolve.check.certificates.running_sum import RunningSum
-    from hatsolve.check.certificates.slices import Slices
-    from hatsolve.check.certificates.sphere import Sphere
-    from hatsolve.check.certificates.split import Split
-    from hatsolve.check.certificates.syndrome import Syndrome
-    from hatsolve.check.certificates.tables import Lookup
-    from hatsolve.check.certificates.tally_prices import TallyPrices
-    from hatsolve.check.certificates.transfer import Transfer
+    from hatsolve.check.lemmas.affine import Affine
+    from hatsolve.check.lemmas.cases import Cases
+    from hatsolve.check.lemmas.chains import Chain, FixedPair, Transfer
+    from hatsolve.check.lemmas.chance_bounds import Acyclic, Entropy, Sphere
+    from hatsolve.check.lemmas.cliques import Clique, ProperClique
+    from hatsolve.check.lemmas.constructors import Built
+    from hatsolve.check.lemmas.counting import AcyclicSet, Barrier, Counting, Hall
+    from hatsolve.check.lemmas.layers import ClosedForm, LayerHall, Layers
+    from hatsolve.check.lemmas.lrat import Lrat, OneCube
+    from hatsolve.check.lemmas.monotone import Descent, Lift, Lookup
+    from hatsolve.check.lemmas.prices import LinePrices, Split
+    from hatsolve.check.lemmas.shearer import LocalLemma, Polynomial
+    from hatsolve.check.lemmas.slices import Slices
+    from hatsolve.check.lemmas.tallies import Counts, CountsChain, Syndrome, TallyPrices
+    from hatsolve.check.lemmas.turns import FirstSpeaker, LastWearer, RunningSum
 
 PREMISES_TOLD = 4
 
@@ -160,7 +141,7 @@ def _clique(win: Clique, claim: Claim) -> str:
 
 @wording("proper-clique")
 def _proper_clique(win: ProperClique, claim: Claim) -> str:
-    from hatsolve.check.certificates.proper_clique import most_colors
+    from hatsolve.check.lemmas.cliques import most_colors
 
     return (
         f"The clique of {who(claim.game, win.players)} wins with up to "
@@ -183,7 +164,7 @@ def _affine(win: Affine, claim: Claim) -> str:
 
 @wording("counts")
 def _counts(win: Counts, claim: Claim) -> str:
-    from hatsolve.check.counted import tally_count
+    from hatsolve.check.lemmas.tallies import tally_count
 
     tables = "One table of counts is" if len(win.tables) == 1 else "Tables of counts are"
     tallies = tally_count(claim.game.players, claim.game.colors[0])
@@ -200,7 +181,7 @@ def _layers(win: Layers, claim: Claim) -> str:
 
 @wording("closed-form")
 def _closed_form(win: ClosedForm, claim: Claim) -> str:
-    from hatsolve.check.layers import total_excess
+    from hatsolve.check.lemmas.layers import total_excess
 
     players = claim.game.players
     shares = "Equal shares for all colors meet the demand"
@@ -270,7 +251,7 @@ def _built_premise(premise: Claim) -> str:
 
 @wording("counting")
 def _counting(loss: Counting, claim: Claim) -> str:
-    from hatsolve.check.certificates.counting import averages
+    from hatsolve.check.lemmas.counting import averages
 
     game, (supplied, needed) = claim.game, averages(claim)
     supply, demand = short_fraction(supplied), short_fraction(needed)
@@ -300,8 +281,8 @@ def _layer_hall(loss: LayerHall, claim: Claim) -> str:
 
 @wording("sphere")
 def _sphere(loss: Sphere, claim: Claim) -> str:
-    from hatsolve.check.certificates.sphere import sphere_bound
     from hatsolve.check.chances import Aim
+    from hatsolve.check.lemmas.chance_bounds import sphere_bound
 
     most = Aim.of(claim.game).most_wrong
     wrong = f"of which a won deal holds at most {most:,}" if most else "which all fall on lost deals"
@@ -313,7 +294,7 @@ def _sphere(loss: Sphere, claim: Claim) -> str:
 
 @wording("acyclic")
 def _acyclic(loss: Acyclic, claim: Claim) -> str:
-    from hatsolve.check.certificates.acyclic import acyclic_bound
+    from hatsolve.check.lemmas.chance_bounds import acyclic_bound
 
     bound = short_fraction(acyclic_bound(claim.game, loss.players))
     players = who(claim.game, loss.players)
@@ -347,7 +328,7 @@ def _barrier(loss: Barrier, claim: Claim) -> str:
 
 @wording("first-speaker")
 def _first_speaker(loss: FirstSpeaker, claim: Claim) -> str:
-    from hatsolve.check.certificates.first_speaker import most_deals_won
+    from hatsolve.check.lemmas.turns import most_deals_won
 
     game = claim.game
     share = short_fraction(Fraction(most_deals_won(game), game.deal_space))
@@ -374,7 +355,7 @@ def _entropy(loss: Entropy, claim: Claim) -> str:
 @wording("polynomial")
 def _polynomial(loss: Polynomial, claim: Claim) -> str:
     from hatsolve.check.chances import chances
-    from hatsolve.check.shearer import shearer_bound
+    from hatsolve.check.lemmas.shearer import shearer_bound
 
     nobody = short_fraction(shearer_bound(claim.game.neighbors, chances(claim.game), loss.order))
     return f"By the independence polynomial, all are wrong with a chance of at least {nobody}."
@@ -390,7 +371,7 @@ def _local_lemma(loss: LocalLemma, claim: Claim) -> str:
 
 @wording("lrat")
 def _lrat(loss: Lrat, claim: Claim) -> str:
-    from hatsolve.check.cnf.tally_encoding import TALLY_ENCODING
+    from hatsolve.check.lemmas.cnf.tally_encoding import TALLY_ENCODING
 
     extras = ["tightness clauses (no two neighbors are right together)"] if loss.tight else []
     extras += [f"lex-leader clauses for {len(loss.symmetries)} symmetries"] if loss.symmetries else []
@@ -413,7 +394,7 @@ def _one_cube(loss: OneCube, claim: Claim) -> list[Block]:
 
 @wording("cases")
 def _cases(loss: Cases, claim: Claim) -> str:
-    from hatsolve.check.certificates import cases
+    from hatsolve.check.lemmas import cases
 
     steps = Counter(map(type, loss.read_steps()))
     closers = {cases.Dual: "an exact LP dual", cases.Cover: "covering the deals with sets of rivals"}
@@ -425,7 +406,7 @@ def _cases(loss: Cases, claim: Claim) -> str:
 
 @wording("counts-chain")
 def _counts_chain(loss: CountsChain, claim: Claim) -> str:
-    from hatsolve.check.counted import counts_anonymously
+    from hatsolve.check.lemmas.tallies import counts_anonymously
 
     tables = "No single table of counts does" if counts_anonymously(claim) else "No tables of counts do"
     return f"{tables} so well: all are tried, for one number of red hats after another."
@@ -433,7 +414,7 @@ def _counts_chain(loss: CountsChain, claim: Claim) -> str:
 
 @wording("transfer")
 def _transfer(loss: Transfer, claim: Claim) -> list[Block]:
-    from hatsolve.check.certificates.transfer import fitting_tables
+    from hatsolve.check.lemmas.chains import fitting_tables
 
     steps = [
         "In a win, any two adjacent hats have just 4 next hats, left and right, that make a wearer wrong.",
@@ -467,7 +448,7 @@ def _chain(loss: Chain, claim: Claim) -> list[Block]:
 
 @wording("fixed-pair")
 def _fixed_pair(loss: FixedPair, claim: Claim) -> str:
-    from hatsolve.check.certificates.fixed_pair import guesses_of_pair
+    from hatsolve.check.lemmas.chains import guesses_of_pair
 
     t, u, v, w = map(claim.game.player_name, loss.players)
     colors = [case.colors for case in loss.cases]

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import LimitError
 from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import Certificate
 from hatsolve.check.statement import Statement
 from hatsolve.check.verifier import Verdict
+from hatsolve.model.errors import LimitError
 from hatsolve.report.answer import after_verdict, verdict_sentence
 from hatsolve.report.claims import game_of_claim
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.verifying import verify_in_time
 from hatsolve.writing.document import Block, Code, Items, Line, Phrase, Text, cut_short
 

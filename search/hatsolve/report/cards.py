@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hatsolve.base.limits import Limit
-from hatsolve.base.progress import tracked
 from hatsolve.model.deals import Ints, view_colors
 from hatsolve.model.game import Game
+from hatsolve.model.limits import Limit
+from hatsolve.model.progress import tracked
 from hatsolve.model.strategy import Tables
 from hatsolve.report.drawing import color_words, guess_words
 from hatsolve.report.table_files import distinct_guesses

@@ -8,9 +8,9 @@ from itertools import combinations, groupby
 from pathlib import Path
 from urllib.parse import quote
 
-from hatsolve.base.files import write_text
-from hatsolve.survey.folder import file_stem
-from hatsolve.survey.table import TABLE_NAME, CensusRow
+from hatsolve.runtime.files import write_text
+from hatsolve.studies.census_folder import file_stem
+from hatsolve.studies.census_table import TABLE_NAME, CensusRow
 from hatsolve.symmetry.graphs import Graph
 
 PAGE_NAME = "README.md"

@@ -13,16 +13,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import cast
 
-from hatsolve.base.decimals import decimal_text
-from hatsolve.base.limits import show_size
-from hatsolve.base.numbers import exact_text
 from hatsolve.check.ladder import Value
-from hatsolve.check.reading.games import game_to_data, restrictions_to_data
+from hatsolve.check.reading import game_to_data, restrictions_to_data
 from hatsolve.check.statement import Statement, Status
 from hatsolve.model.deals import deal_count
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Earlier, Everyone, Game, Listed, Supply
 from hatsolve.model.goals import Demand, Question
+from hatsolve.model.limits import show_size
+from hatsolve.model.numbers import decimal_text, exact_text
 from hatsolve.model.restrictions import FewLatinLines, Fixed, Restriction, Symmetric, Using
 from hatsolve.model.strategy import NO_COLOR, Tables
 from hatsolve.model.weights import Chances, Weighted

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hatsolve.analysis.comparison import Comparison
-from hatsolve.base.files import PathLike
 from hatsolve.constructions.bounds import counting_bound, square_root_bound, two_thirds_bound
 from hatsolve.constructions.winkler import majority_counts
 from hatsolve.report.figures import figure
+from hatsolve.runtime.files import PathLike
+from hatsolve.studies.comparison import Comparison
 from hatsolve.writing.document import Block, Table, as_text
 
 if TYPE_CHECKING:

@@ -6,28 +6,28 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hatsolve.base import limits
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import PathLike, require_path, require_writable, write_text
-from hatsolve.base.limits import show_size
-from hatsolve.base.progress import begin
 from hatsolve.check.certificate import Win
 from hatsolve.check.certifying import check_certificate
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.result import Result
-from hatsolve.check.rules import has_weaker_rule, rule_loss_of
 from hatsolve.check.statement import Status
+from hatsolve.check.strategies import has_weaker_rule, rule_loss_of
 from hatsolve.formats.outlines import outline_of
 from hatsolve.formats.results import save
 from hatsolve.formats.suffixes import SUFFIXES, format_of, require_fitting_suffix
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError, unknown_name
 from hatsolve.model.game import Game
+from hatsolve.model.limits import show_size
+from hatsolve.model.progress import begin
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.report import proofs, table_files
 from hatsolve.report.assessment import Assessment, assess
 from hatsolve.report.cards import PRINTED_CELLS
 from hatsolve.report.python_module import has_source, write_python, write_rule
 from hatsolve.report.write_up import WriteUp, as_latex, as_page, in_color_words, is_formula, rule_of, write_up
+from hatsolve.result import Result
+from hatsolve.runtime.deadline import Deadline
+from hatsolve.runtime.files import PathLike, require_path, require_writable, write_text
 from hatsolve.saving import require_nothing_lost
 from hatsolve.verifying import statement_of
 

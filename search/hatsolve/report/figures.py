@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.files import PathLike, atomic_write, require_writable
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.files import PathLike, atomic_write, require_writable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.base.decimals import decimal_text
-from hatsolve.base.files import PathLike
+from hatsolve.model.numbers import decimal_text
 from hatsolve.penney.alphabet import shorten
 from hatsolve.penney.checks import Check
 from hatsolve.penney.deck import Cards
@@ -18,12 +17,12 @@ from hatsolve.penney.mixing import Mix
 from hatsolve.penney.nontransitive import Cycles
 from hatsolve.penney.opening import First
 from hatsolve.penney.replies import Reply, ReplyTable
-from hatsolve.penney.sampling import interval
 from hatsolve.penney.scoring import Points
-from hatsolve.penney.simulation import Simulation
+from hatsolve.penney.simulation import Simulation, interval
 from hatsolve.penney.tables import Table as Matchups
 from hatsolve.penney.tables import rows
 from hatsolve.report.figures import figure
+from hatsolve.runtime.files import PathLike
 from hatsolve.writing.document import Block, Items, Table
 
 if TYPE_CHECKING:

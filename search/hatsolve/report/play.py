@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from hatsolve.analysis.playing import Play, colors_of
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Everyone, Game
 from hatsolve.model.goals import EBERT, Parts
 from hatsolve.report.claims import answer_in_words, counted, listed
 from hatsolve.report.drawing import color_words
+from hatsolve.studies.playing import Play, colors_of
 from hatsolve.writing.document import Block, Table, as_text
 
 MOST_PLAYERS_SHOWN = 32

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve.base import limits
-from hatsolve.base.files import PathLike
+from hatsolve.model import limits
 from hatsolve.model.deals import Ints, digits, view_colors
 from hatsolve.model.game import Game
 from hatsolve.model.lines import latin_line_count, latin_lines
@@ -29,6 +28,7 @@ from hatsolve.report.drawing import (
     uneven_facts,
 )
 from hatsolve.report.figures import figure
+from hatsolve.runtime.files import PathLike
 from hatsolve.writing.document import Block, label, text_lines
 
 if TYPE_CHECKING:

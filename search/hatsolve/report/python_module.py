@@ -4,15 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from hatsolve.base.files import PathLike, write_text
-from hatsolve.base.progress import tracked
 from hatsolve.constructions.blocks import Doerr, Partial
 from hatsolve.constructions.codes import Hamming
 from hatsolve.constructions.intervals import Interval
 from hatsolve.constructions.quotas import Quota
 from hatsolve.constructions.winkler import MajorityVote, Pairing
 from hatsolve.model.game import Everyone, Game
+from hatsolve.model.progress import tracked
 from hatsolve.model.strategy import Tables
+from hatsolve.runtime.files import PathLike, write_text
 from hatsolve.writing.document import Text, text_lines
 
 # Python compiles a longer literal slowly, and in much memory.

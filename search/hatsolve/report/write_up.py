@@ -8,18 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hatsolve.base import limits
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import InputError
-from hatsolve.base.numbers import exact_text
 from hatsolve.check.certificate import Win
-from hatsolve.check.reading.games import game_to_data
+from hatsolve.check.reading import game_to_data
 from hatsolve.check.statement import Statement, Status
 from hatsolve.explaining.explanation import Explanation, explanation
 from hatsolve.explaining.rule_text import Naming, is_told_in_full
+from hatsolve.model import limits
 from hatsolve.model.deals import total_weight
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question, parts_of
+from hatsolve.model.numbers import exact_text
 from hatsolve.model.strategy import Tables, tabulate
 from hatsolve.model.weights import Chances, Weighted
 from hatsolve.report.answer import reasons
@@ -27,6 +26,7 @@ from hatsolve.report.assessment import Assessment, assess, parts_within
 from hatsolve.report.cards import cards
 from hatsolve.report.claims import QUANTITY, claim_details, game_of_claim
 from hatsolve.report.drawing import color_paints, color_words, guess_words, sketch
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.writing.document import Block, Code, Phrase, Text, cut_short, text_lines
 
 RULE_SECONDS = 3.0

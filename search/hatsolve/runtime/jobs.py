@@ -15,8 +15,8 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, cast
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.errors import HatsolveError, InputError
+from hatsolve.model.errors import HatsolveError, InputError
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.pool import worker_count
 
 if TYPE_CHECKING:

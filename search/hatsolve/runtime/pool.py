@@ -13,9 +13,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
-from hatsolve.base.deadline import Deadline
-from hatsolve.base.numbers import whole_number
+from hatsolve.model.numbers import whole_number
 from hatsolve.runtime import worker
+from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.processes import Process
 from hatsolve.runtime.worker import WorkerFailed, settings
 

@@ -11,7 +11,7 @@ from itertools import islice
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
-from hatsolve.base.errors import HatsolveError, InternalError
+from hatsolve.model.errors import HatsolveError, InternalError
 
 # python-sat leaks a C stream with each proof, and Windows allows 512.
 MOST_LEAKS = 200
@@ -21,14 +21,14 @@ VERIFIER_MODULE = "hatsolve.checking"
 # A part that is new or renamed is refused until it is listed, and only `solvers` imports a solver.
 VERIFIER_PARTS = frozenset(
     {
-        "base",
         "model",
         "check",
         "checking",
         "theorems",
         "constructions",
         "algebra",
-        "tuning",
+        "result",
+        "version",
         "runtime",
         "formats",
         "writing",

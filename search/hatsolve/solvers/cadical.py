@@ -11,7 +11,7 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from hatsolve.check.blob import Blob
-from hatsolve.check.cnf.formula import Clause, Formula
+from hatsolve.check.lemmas.cnf.formula import Clause, Formula
 from hatsolve.model.deals import Bools
 from hatsolve.runtime import worker
 from hatsolve.runtime.steps import Steps

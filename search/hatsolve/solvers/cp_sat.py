@@ -6,11 +6,12 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.encoding import winning_conditions
-from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.cnf.plays import NEEDS_PLAYS, add_plays
-from hatsolve.check.cnf.restrictions import add_restriction_clauses
+from hatsolve.check.lemmas.cnf.encoding import winning_conditions
+from hatsolve.check.lemmas.cnf.formula import Formula
+from hatsolve.check.lemmas.cnf.plays import add_plays
+from hatsolve.check.lemmas.cnf.restrictions import add_restriction_clauses
 from hatsolve.model.deals import all_deals, first_choices, right_choices
+from hatsolve.model.goals import NEEDS_PLAYS
 from hatsolve.model.restrictions import Fixed, Symmetric
 from hatsolve.model.strategy import Tables, tables_from_choices
 

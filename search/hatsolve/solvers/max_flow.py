@@ -3,8 +3,8 @@
 import numpy as np
 from ortools.graph.python import max_flow
 
-from hatsolve.base.errors import LimitError
 from hatsolve.model.deals import Bools, Ints
+from hatsolve.model.errors import LimitError
 
 SOURCE, SINK, FIRST_NODE = 0, 1, 2
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
-from hatsolve.base.limits import Limit
 from hatsolve.check.blob import CHUNK_BYTES, LARGEST_CHUNK, Blob, pack
+from hatsolve.model.limits import Limit
 
 CUBE_RANKING_STEPS = 30_000  # The last steps of a proof that choose the variables to split on.
 

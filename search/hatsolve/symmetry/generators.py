@@ -7,7 +7,7 @@ from itertools import combinations, islice
 import networkx as nx
 
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.priced_lines import keeps_lines
+from hatsolve.check.lemmas.cnf.priced_lines import keeps_lines
 from hatsolve.model.game import Game
 from hatsolve.model.goals import SOMEONE
 from hatsolve.model.symmetry import Symmetry, flaw

@@ -7,10 +7,10 @@ from functools import cached_property
 from operator import le
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from hatsolve.base.errors import InputError
-from hatsolve.base.limits import Limit
+from hatsolve.model.errors import InputError
 from hatsolve.model.families import graph_game
 from hatsolve.model.game import Game
+from hatsolve.model.limits import Limit
 
 if TYPE_CHECKING:
     import networkx as nx

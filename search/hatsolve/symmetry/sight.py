@@ -1,4 +1,4 @@
-"""Who sees whom, as a networkx graph."""
+"""Who sees whom, as a networkx graph. The bounds use this file, so networkx loads only when it is needed."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hatsolve.base.deadline import Deadline, OutOfTime
 from hatsolve.model.deals import Ints, all_deals
 from hatsolve.model.game import Game
 from hatsolve.model.symmetry import Symmetry, flaw
+from hatsolve.runtime.deadline import Deadline, OutOfTime
 
 Hat = tuple[int, int]  # A player and a color.
 

@@ -1,15 +1,15 @@
 """Strategies for a probability goal, by annealing or from covering codes."""
 
-from hatsolve import tuning
-from hatsolve.base import limits
-from hatsolve.base.limits import Limit
 from hatsolve.check.chances import ANY_CHANCE
 from hatsolve.check.claim import Claim
-from hatsolve.check.tallies import TALLIED, has_tallies, require_tallies
+from hatsolve.check.lemmas.tallies import TALLIED, has_tallies, require_tallies
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal.shared import follows_from_deals
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
+from hatsolve.model import limits
 from hatsolve.model.features import Feature
 from hatsolve.model.goals import EBERT
+from hatsolve.model.limits import Limit
 
 COVERING_HEAD_START_SECONDS = 1.0  # Small games are done before numba has loaded.
 

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve import tuning
 from hatsolve.check.certificate import Evidence
-from hatsolve.check.certificates.counts import Counts
 from hatsolve.check.chances import Aim
+from hatsolve.check.lemmas.tallies import Counts, changed, tallies, tally_weight
 from hatsolve.check.score import score_tables
-from hatsolve.check.tallies import changed, tallies, tally_weight
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal.shared import Kernel, grouped, rough_weights
 from hatsolve.engines.base import Context
 from hatsolve.model.deals import Ints, all_deals, first_cells, per_cell, strides

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base.compiled import compiled, slowdown
+from hatsolve.check.compiled import compiled, slowdown
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal.shared import rough_weights, strategy_for
 from hatsolve.engines.base import Context
 from hatsolve.model.deals import Bools, Ints, all_deals

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve import tuning
 from hatsolve.check.chances import Aim
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal.shared import Kernel, grouped, rough_weights, strategy_for
 from hatsolve.engines.base import Context
 from hatsolve.model.deals import Bools, DealBlock, Ints, all_deals, first_choices, per_cell, right_choices

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hatsolve.base.compiled import compiled, numba_works
 from hatsolve.check.chances import Aim
+from hatsolve.check.compiled import compiled, numba_works
 from hatsolve.model.deals import (
     Bools,
     DealBlock,

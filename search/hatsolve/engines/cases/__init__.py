@@ -3,20 +3,25 @@
 import math
 from functools import partial
 
-from hatsolve import tuning
-from hatsolve.base.limits import Limit
-from hatsolve.check.certificates.cases import CASE_DEALS, COVERED, Cases
-from hatsolve.check.certificates.entropy import Entropy
-from hatsolve.check.certificates.tally_prices import TallyPrices
 from hatsolve.check.claim import Claim
-from hatsolve.check.outcomes import most_outcome_rows
-from hatsolve.check.relaxation import has_base_rows, most_rows
+from hatsolve.check.lemmas.cases import (
+    CASE_DEALS,
+    COVERED,
+    Cases,
+    has_base_rows,
+    most_outcome_rows,
+    most_rows,
+)
+from hatsolve.check.lemmas.chance_bounds import Entropy
+from hatsolve.check.lemmas.tallies import TallyPrices
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal import require_tallied
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.model.deals import total_weight
 from hatsolve.model.features import Feature
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EVERYONE
+from hatsolve.model.limits import Limit
 from hatsolve.runtime.steps import Finding
 
 # GLOP cannot pause, and a larger program would hold its worker for many seconds.

@@ -8,11 +8,11 @@ from itertools import accumulate
 import msgspec
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base.errors import InternalError
-from hatsolve.check import relaxation
 from hatsolve.check.blob import CHUNK_BYTES, Blob, pack
-from hatsolve.check.certificates.cases import (
+from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.cases import (
+    OUTCOMES,
+    RELAXATION,
     ROWS,
     Branch,
     Cases,
@@ -21,15 +21,18 @@ from hatsolve.check.certificates.cases import (
     Dual,
     Step,
     bits,
+    combined,
+    dual_bound,
+    has_base_rows,
     members,
     rivals,
+    rounded,
 )
-from hatsolve.check.claim import Claim
-from hatsolve.check.outcomes import OUTCOMES
-from hatsolve.check.relaxation import RELAXATION
 from hatsolve.check.score import score_tables
+from hatsolve.engines import tuning
 from hatsolve.engines.anneal.shared import strategy_for
 from hatsolve.model.deals import Bools, DealBlock, all_deals, first_choices, per_cell
+from hatsolve.model.errors import InternalError
 from hatsolve.model.game import Game
 from hatsolve.model.goals import EBERT
 from hatsolve.model.strategy import Tables, tables_from_choices
@@ -57,7 +60,7 @@ class Open:
 class CliqueBound:
     """For the goal `everyone` with one guess each, where the won deals are a set with no rivals."""
 
-    rows_name, on_choices = relaxation.RELAXATION, False
+    rows_name, on_choices = RELAXATION, False
 
     def __init__(self, block: DealBlock) -> None:
         self.block, self.rivals = block, rivals(block)
@@ -100,7 +103,7 @@ class LinearBound:
         game = block.game
         self.block, self.deals, self.worths = block, len(block), block.weights.tolist()
         self.unit = max(self.worths)
-        self.rows_name = relaxation.RELAXATION if relaxation.has_base_rows(game) else OUTCOMES
+        self.rows_name = RELAXATION if has_base_rows(game) else OUTCOMES
         self.on_choices = self.rows_name == OUTCOMES and not game.hears
         self.points = self.deals + (int(first_choices(game)[-1]) if self.on_choices else 0)
         counts = (
@@ -114,7 +117,7 @@ class LinearBound:
         # The cuts say all that the other rows say about the deals, in far fewer terms.
         self.first_row = len(self.rows) if self.cuts else 0 if self.rows_name == OUTCOMES else self.deals
         for cut in self.cuts:
-            self.rows.append(relaxation.rounded(relaxation.combined(self.rows, cut.weights), cut.divisor))
+            self.rows.append(rounded(combined(self.rows, cut.weights), cut.divisor))
         used = {variable for row in self.rows[self.first_row :] for variable in row.terms}
         self.program = LinearProgram(sorted(used.union(range(self.points))), most=1, resumes=True)
         for row in self.rows[self.first_row :]:
@@ -147,8 +150,8 @@ class LinearBound:
             whole = np.rint(values * scale)
             used = np.flatnonzero(whole > 0).tolist()
             weights = [(self.first_row + row, int(whole[row]) * self.unit) for row in used]
-            row = relaxation.combined(self.rows, weights)
-            bound = relaxation.dual_bound(row, scale, self.worths, self.won, self.lost)
+            row = combined(self.rows, weights)
+            bound = dual_bound(row, scale, self.worths, self.won, self.lost)
             yield bound // scale + 1, Dual(weights, scale)
 
     def examine(self, won: int, lost: int, wins: int) -> Dual | Open:
@@ -194,7 +197,7 @@ def _covering_cuts(block: DealBlock) -> Iterator[Cut]:
     """Ebert's own game, in terms of the deals alone: within one hat of each deal, some deal is lost."""
     game, deals, players = block.game, len(block), block.game.players
     plain = game.complete_sight and game.has_all_deals and set(game.colors) == {2} and max(game.guesses) == 1
-    if not plain or game.goal != EBERT or not relaxation.has_base_rows(game):
+    if not plain or game.goal != EBERT or not has_base_rows(game):
         return
     first_cell_row = deals * (players + 1)
     first_right_row = first_cell_row + game.cell_count

@@ -6,13 +6,12 @@ from collections import defaultdict
 from fractions import Fraction
 from itertools import combinations
 
-from hatsolve import tuning
-from hatsolve.check.certificates.entropy import Entropy, closure
-from hatsolve.check.certificates.tally_prices import TallyPrices
 from hatsolve.check.chances import Aim
 from hatsolve.check.claim import Rejected
+from hatsolve.check.lemmas.chance_bounds import Entropy, closure
+from hatsolve.check.lemmas.tallies import Tally, TallyPrices, tallies, tally_weight, wearers
 from hatsolve.check.subgames import Players
-from hatsolve.check.tallies import Tally, tallies, tally_weight, wearers
+from hatsolve.engines import tuning
 from hatsolve.model.deals import total_weight
 from hatsolve.model.game import Game
 from hatsolve.solvers.glop import LinearProgram

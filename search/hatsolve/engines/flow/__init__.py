@@ -1,14 +1,12 @@
 """Flows, for games in which some or all of the players see everyone."""
 
-from hatsolve import tuning
-from hatsolve.base import limits
 from hatsolve.check.certificate import Evidence
-from hatsolve.check.certificates.closed_form import ClosedForm
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.claim import Claim
-from hatsolve.check.layers import LAYERED, has_layers, layers, total_excess
+from hatsolve.check.lemmas.counting import Counting, Hall
+from hatsolve.check.lemmas.layers import LAYERED, ClosedForm, has_layers, layers, total_excess
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, if_it_holds, needs
+from hatsolve.model import limits
 from hatsolve.model.features import DEMANDS, GUARANTEES, Feature
 from hatsolve.model.game import Everyone, Game
 from hatsolve.model.strategy import Tables

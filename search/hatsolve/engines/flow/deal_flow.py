@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.check.certificates.hall import Hall
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.counting import Hall
 from hatsolve.model.deals import (
     Bools,
     DealBlock,

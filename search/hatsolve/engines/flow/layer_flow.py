@@ -4,10 +4,17 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from hatsolve.check.certificates.layer_hall import LayerHall
-from hatsolve.check.certificates.layers import Layers
 from hatsolve.check.claim import Claim
-from hatsolve.check.layers import Layer, colors_by_count, layer_demand, layer_size, layers, with_hat
+from hatsolve.check.lemmas.layers import (
+    Layer,
+    LayerHall,
+    Layers,
+    colors_by_count,
+    layer_demand,
+    layer_size,
+    layers,
+    with_hat,
+)
 from hatsolve.engines.base import if_it_holds
 from hatsolve.model.game import Game
 from hatsolve.solvers.glop import LinearProgram

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve import tuning
-from hatsolve.check.certificates.hall import Hall
+from hatsolve.check.lemmas.counting import Hall
+from hatsolve.engines import tuning
 from hatsolve.model.deals import Bools, Ints, deal_blocks
 from hatsolve.model.game import Game
 from hatsolve.model.goals import AtLeast, Majority

@@ -5,11 +5,9 @@ from functools import lru_cache, partial
 from itertools import count
 
 from hatsolve.check.certificate import Evidence, Refutation
-from hatsolve.check.certificates.acyclic_set import AcyclicSet
-from hatsolve.check.certificates.chain import Chain
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.transfer import Transfer, is_cycle
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.chains import Chain, Transfer, is_cycle
+from hatsolve.check.lemmas.counting import AcyclicSet, Counting
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.engines.finders import acyclic_order
 from hatsolve.engines.lemmas.polynomial import by_chances

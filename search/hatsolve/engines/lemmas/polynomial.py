@@ -6,13 +6,11 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from hatsolve import tuning
-from hatsolve.base.errors import LimitError
-from hatsolve.check.certificates.local_lemma import LocalLemma
-from hatsolve.check.certificates.polynomial import Polynomial
 from hatsolve.check.claim import Claim
-from hatsolve.check.shearer import scaled_chain
+from hatsolve.check.lemmas.shearer import LocalLemma, Polynomial, scaled_chain
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Engine, Finds, at_once, if_it_holds, needs
+from hatsolve.model.errors import LimitError
 from hatsolve.symmetry.sight import is_sparse
 
 POLYNOMIAL_STEPS = 200_000  # A polynomial that costs more is not tried.

@@ -10,13 +10,24 @@ from typing import cast
 from msgspec.structs import replace
 
 from hatsolve.check.certificate import Refutation
-from hatsolve.check.certificates.chain import AnyStep, Box, Chain, Cut, Drop, HallSet
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.descent import Descent
-from hatsolve.check.certificates.fixed_pair import Case, FixedPair, Row, guesses_of_pair, without_pair
 from hatsolve.check.chances import total_chance
 from hatsolve.check.claim import Rejected
-from hatsolve.check.remainder import Remainder
+from hatsolve.check.lemmas.chains import (
+    AnyStep,
+    Box,
+    Case,
+    Chain,
+    Cut,
+    Drop,
+    FixedPair,
+    HallSet,
+    Remainder,
+    Row,
+    guesses_of_pair,
+    without_pair,
+)
+from hatsolve.check.lemmas.counting import Counting
+from hatsolve.check.lemmas.monotone import Descent
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.engines.finders import acyclic_order
 from hatsolve.model.game import Deal, Game

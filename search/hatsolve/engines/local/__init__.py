@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base import limits
-from hatsolve.base.compiled import slowdown
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
+from hatsolve.check.compiled import slowdown
 from hatsolve.check.elimination import Bag, cost, narrow_bags
+from hatsolve.check.lemmas.monotone import Lift, Lookup
 from hatsolve.check.subgames import MONOTONE, Players, Shape
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, needs
 from hatsolve.engines.finders import mutual_neighbors, short_cycles
+from hatsolve.model import limits
 from hatsolve.model.deals import all_deals, right_choices
 from hatsolve.model.features import GUARANTEES, SIGHT_AND_GUESSES, Feature
 from hatsolve.model.game import Game
@@ -26,7 +25,7 @@ from hatsolve.model.symmetry import Symmetry
 from hatsolve.runtime.steps import Steps
 
 if TYPE_CHECKING:
-    from hatsolve.engines.local.tabu import Walk
+    from hatsolve.engines.local.tabu import TabuSearch
 
 IMPOSED_FIRST_SECONDS = 0.003  # The first try of a group.
 IMPOSED_RIVALS = 6  # Of so many groups, the best goes on
@@ -51,20 +50,20 @@ def _imposed_by_user(claim: Claim) -> list[Symmetry]:
     return [s for r in claim.restrictions if isinstance(r, Symmetric) for s in r.symmetries]
 
 
-def _tables(claim: Claim, walk: "Walk") -> Tables:
+def _tables(claim: Claim, walk: "TabuSearch") -> Tables:
     made = walk.choices_made
     # Filling the idle cells could break a symmetry that the claim asks for.
     return tables_from_choices(claim.game, made if claim.restrictions else use_up_guesses(claim.game, made))
 
 
 def _local(claim: Claim, context: Context) -> Search:
-    from hatsolve.engines.local.tabu import Walk
+    from hatsolve.engines.local.tabu import TabuSearch
     from hatsolve.symmetry.orbits import fold
 
     block = all_deals(claim.game)
     folded = fold(block, _imposed_by_user(claim))
     for restart in count():
-        walk = Walk(folded, block.demand[folded.deals], context.seed * 1000 + restart)
+        walk = TabuSearch(folded, block.demand[folded.deals], context.seed * 1000 + restart)
         if walk.hopeless:
             break
         for _ in range(10 * 2**restart):
@@ -76,17 +75,17 @@ def _local(claim: Claim, context: Context) -> Search:
 
 def _imposed(claim: Claim, context: Context) -> Search:
     """Try many groups briefly. Of every few, the one that came closest goes on to a longer round."""
-    from hatsolve.engines.local.tabu import Walk
+    from hatsolve.engines.local.tabu import TabuSearch
     from hatsolve.symmetry.orbits import fold, random_group
 
     game, random = claim.game, np.random.default_rng(context.seed)
     block = all_deals(game)
     right = right_choices(block)
     folding = 1e-3 + right.size * IMPOSED_SECONDS_PER_HAT
-    rounds: dict[int, list[Walk]] = defaultdict(list)
+    rounds: dict[int, list[TabuSearch]] = defaultdict(list)
     while True:
         folded = fold(block, random_group(game, random) + _imposed_by_user(claim), right)
-        walk = Walk(folded, block.demand[folded.deals], int(random.integers(2**62)))
+        walk = TabuSearch(folded, block.demand[folded.deals], int(random.integers(2**62)))
         yield folding
         for level in range(0 if walk.hopeless else IMPOSED_ROUNDS):
             left = max(IMPOSED_FIRST_SECONDS, folding) * IMPOSED_GROWTH**level

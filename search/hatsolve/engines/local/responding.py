@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsolve.base.compiled import compiled
+from hatsolve.check.compiled import compiled
 from hatsolve.check.elimination import Bag, factor
 from hatsolve.check.subgames import Players
 from hatsolve.model.deals import Bools, Ints

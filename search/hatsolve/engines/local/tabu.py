@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hatsolve.base.compiled import compiled, slowdown
+from hatsolve.check.compiled import compiled, slowdown
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.symmetry.orbits import NO_CHOICE, Folded
 
@@ -11,7 +11,7 @@ TABU_SECONDS_PER_VISIT = 1e-8  # Estimated work.
 LOST, STEP, FEWEST, RANDOM = range(4)
 
 
-class Walk:
+class TabuSearch:
     """Pick a lost deal and change its most helpful cell; if none helps, give the deal more weight."""
 
     def __init__(self, folded: Folded, demand: Ints, seed: int) -> None:

@@ -6,11 +6,10 @@ from functools import lru_cache
 from itertools import combinations, islice
 
 from hatsolve.check.certificate import Evidence, Refutation, Win
-from hatsolve.check.certificates.affine import Affine, Form, Team
-from hatsolve.check.certificates.chain import Box, Chain, Drop
-from hatsolve.check.certificates.lift import Lift
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.affine import Affine, Form, Team
+from hatsolve.check.lemmas.chains import Box, Chain, Drop
+from hatsolve.check.lemmas.monotone import Lift, Lookup
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs
 from hatsolve.engines.lemmas.reductions import chained, components, idle_leaves

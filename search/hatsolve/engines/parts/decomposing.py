@@ -8,7 +8,7 @@ from typing import cast
 
 import networkx as nx
 
-from hatsolve.check.constructors import Cone, Hint, Join, NewPath, NewPlayer, Step
+from hatsolve.check.lemmas.constructors import Cone, Hint, Join, NewPath, NewPlayer, Step
 from hatsolve.check.subgames import Players
 from hatsolve.engines.finders import mutual_neighbors
 from hatsolve.model.game import Game

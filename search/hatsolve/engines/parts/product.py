@@ -5,8 +5,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from hatsolve.check.certificate import Evidence, Refutation, Win, walk
-from hatsolve.check.certificates.built import Built, Piece
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.lemmas.constructors import Built, Piece
 from hatsolve.check.subgames import Shape
 from hatsolve.constructions.drafts import Draft
 from hatsolve.engines.base import Context, Engine, Finds, Search, needs

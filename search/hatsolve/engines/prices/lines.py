@@ -10,18 +10,18 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from hatsolve import tuning
-from hatsolve.base.errors import LimitError
 from hatsolve.check.certificate import Refutation
-from hatsolve.check.certificates.line_prices import LinePrices, Outsiders, lines_of_part, priced
 from hatsolve.check.claim import Claim
-from hatsolve.check.cnf.priced_lines import steady_choices
+from hatsolve.check.lemmas.cnf.priced_lines import steady_choices
+from hatsolve.check.lemmas.prices import LinePrices, Outsiders, lines_of_part, priced
 from hatsolve.check.lines import LineState, filled, is_blank, line_states, spreads, state_of, with_one_more
 from hatsolve.check.subgames import Players
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Context, Engine, Finds, Search, small_graph
 from hatsolve.engines.prices.split import lost_colorings, standard_order
 from hatsolve.engines.sat import search_breaking_symmetry
 from hatsolve.model.deals import all_deals, first_choices
+from hatsolve.model.errors import LimitError
 from hatsolve.model.game import Game
 from hatsolve.model.strategy import Tables, choices_made, tables_from_choices, use_up_guesses
 from hatsolve.runtime.steps import Steps, first_of

@@ -7,11 +7,10 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 
-from hatsolve.base.errors import LimitError
-from hatsolve.check.certificates.slices import Prices, Slices, first_round, later_round
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.slicing import Aspect, Profile, Slicing
+from hatsolve.check.lemmas.slices import Aspect, Prices, Profile, Slices, Slicing, first_round, later_round
 from hatsolve.engines.base import Context, Engine, Finds, Search, small_graph
+from hatsolve.model.errors import LimitError
 from hatsolve.model.game import Game
 from hatsolve.runtime.steps import Steps, first_of
 

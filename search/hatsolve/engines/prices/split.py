@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
 
-from hatsolve import tuning
 from hatsolve.check.certificate import Refutation
-from hatsolve.check.certificates.counting import Counting
-from hatsolve.check.certificates.split import Part, Split, part_claim, part_neighbors
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.counting import Counting
+from hatsolve.check.lemmas.prices import Part, Split, part_claim, part_neighbors
+from hatsolve.check.lemmas.shearer import shearer_bound
 from hatsolve.check.score import right_and_wrong
-from hatsolve.check.shearer import shearer_bound
 from hatsolve.check.subgames import Players
+from hatsolve.engines import tuning
 from hatsolve.engines.base import Context, Engine, Finds, Search, if_it_holds, small_graph
 from hatsolve.engines.lemmas.polynomial import by_polynomial
 from hatsolve.engines.sat import search_breaking_symmetry

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 
 from hatsolve.algebra.sampling import SMALLEST_IRREDUCIBLE_ORDER, random_composition, random_irreducible
-from hatsolve.base import limits
 from hatsolve.check.claim import Claim
 from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, needs
+from hatsolve.model import limits
 from hatsolve.model.deals import Ints
 from hatsolve.model.features import Feature
 from hatsolve.model.lines import EMPTY, first_repeat, line_cells

@@ -8,8 +8,8 @@ import numpy as np
 
 from hatsolve.algebra.sampling import random_composition
 from hatsolve.check.blob import Blob
-from hatsolve.check.cnf.formula import Formula
-from hatsolve.check.cnf.latin import add_latin_array, completion_formula, literals_needed
+from hatsolve.check.lemmas.cnf.formula import Formula
+from hatsolve.check.lemmas.cnf.latin import add_latin_array, completion_formula, literals_needed
 from hatsolve.model.deals import Bools, Ints
 from hatsolve.model.lines import EMPTY
 from hatsolve.runtime.steps import Steps

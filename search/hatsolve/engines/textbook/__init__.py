@@ -7,17 +7,19 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
-from hatsolve.check.certificates.affine import Affine
-from hatsolve.check.certificates.clique import Clique
-from hatsolve.check.certificates.first_speaker import FirstSpeaker, most_deals_won
-from hatsolve.check.certificates.last_wearer import LastWearer, deals_with_first_color
-from hatsolve.check.certificates.proper_clique import ProperClique, most_colors
-from hatsolve.check.certificates.running_sum import RunningSum
-from hatsolve.check.certificates.syndrome import LABELED, Syndrome
 from hatsolve.check.chances import total_chance
 from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.lemmas.affine import Affine
+from hatsolve.check.lemmas.cliques import Clique, ProperClique, most_colors
+from hatsolve.check.lemmas.tallies import LABELED, Syndrome, has_tallies
+from hatsolve.check.lemmas.turns import (
+    FirstSpeaker,
+    LastWearer,
+    RunningSum,
+    deals_with_first_color,
+    most_deals_won,
+)
 from hatsolve.check.subgames import MONOTONE, Players
-from hatsolve.check.tallies import has_tallies
 from hatsolve.engines.base import Context, Engine, Finds, Search, at_once, if_it_holds, needs
 from hatsolve.engines.finders import disjoint_rings, greedy_clique, grow_cliques
 from hatsolve.engines.textbook.teams import Unassigned, lucky_teams, ring_team, sure_teams

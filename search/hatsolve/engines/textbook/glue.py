@@ -7,10 +7,9 @@ from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 
 from hatsolve.check.certificate import Win
-from hatsolve.check.certificates.built import Built, Piece
-from hatsolve.check.certificates.tables import Lookup
 from hatsolve.check.claim import Claim
-from hatsolve.check.constructors import NewPath, NewPlayer
+from hatsolve.check.lemmas.constructors import Built, NewPath, NewPlayer, Piece
+from hatsolve.check.lemmas.monotone import Lookup
 from hatsolve.check.subgames import Players, Shape
 from hatsolve.constructions.drafts import Draft
 from hatsolve.engines.base import Context, Engine, Finds, at_once, needs

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from hatsolve.check.certificates.affine import Affine, Form, Team
+from hatsolve.check.lemmas.affine import Affine, Form, Team
 from hatsolve.check.subgames import Players
 from hatsolve.engines.finders import Adjacency, Matching, disjoint_rings, grow_cliques, mutual_neighbors
 from hatsolve.model.game import Game

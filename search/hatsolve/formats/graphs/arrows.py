@@ -4,9 +4,9 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_weight
 from hatsolve.formats.graphs.edge_lists import settled
+from hatsolve.model.errors import InputError
 
 FORWARD = r"-{1,3}>|(?<!\))(?<!\) )=>|[→⟶⇒\uf3d5\uf522]|\\\[(?:DirectedEdge|Rule)\]|(?<= )sees(?= )"
 BACKWARD = r"<-{1,3}|[←⟵]"

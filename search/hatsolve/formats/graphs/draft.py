@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
 from hatsolve.formats.spelling import whole
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import (
     DIRECTED,
     UNDIRECTED,
@@ -18,6 +17,7 @@ from hatsolve.formats.graphs.draft import (
 )
 from hatsolve.formats.graphs.tables import DECIMAL, EDGE_DATA, Row, entry_of, split_rows, trimmed
 from hatsolve.formats.spelling import whole
+from hatsolve.model.errors import InputError
 
 _THING = "(?:node|vertex|player|person|name|id|v|n)"
 _WATCHER, _SEEN = "tail|watcher|observer|who", "head|seen|sees|watched|observed|whom"

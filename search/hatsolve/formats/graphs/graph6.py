@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Graph, Way, require_size
+from hatsolve.model.errors import InputError
 
 HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")
 SHAPE = re.compile(rf"(?:{HEADER.pattern})?[:&]?[?-~]+")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_size, require_weight, second_graph
 from hatsolve.formats.graphs.tables import read_matrix
+from hatsolve.model.errors import InputError
 
 NUMBER = "([0-9]{1,18})"
 PROBLEM = re.compile(r"\s*p\s+([a-z]+)\s+([0-9]{1,100})\s+([0-9]{1,100})\s*", re.IGNORECASE)

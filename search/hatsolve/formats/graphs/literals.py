@@ -8,11 +8,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_weight
 from hatsolve.formats.graphs.edge_lists import NOT_AT_BOTH_ENDS, settled
 from hatsolve.formats.graphs.tables import entry_of, read_matrix
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 
 # The functions that leave the meaning of their argument as it is.
 CALL = r"(?:\w+\.)?(?:(?:Multi)?(?:Di)?[Gg]raph|\w+View|[Mm]atrix|array|list|set|(?:int|float)[0-9]+|str_)"

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from xml.etree import ElementTree
 
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Graph, Line, Way, fault, require_weight
+from hatsolve.model.errors import InputError
 
 GML_START = re.compile(r"^[ \t]*graph\s*\[", re.MULTILINE)
 # For each root: its namespace, and the attributes that give the direction of all edges and of one.

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import require_size
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 from hatsolve.model.game import Everyone, Sight
 
 SINGLE_GRAPHS = {

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError, unknown_name
-from hatsolve.base.files import decode_text, located, read_bytes, source_name
 from hatsolve.formats.graphs import arrows, dot, edge_lists, graph6, listings, literals, markup
 from hatsolve.formats.graphs.draft import DIRECTED, UNDIRECTED, Draft, Graph, Line, Way, fault, second_graph
 from hatsolve.formats.graphs.tables import read_matrix, resembles_matrix, split_rows
 from hatsolve.formats.spelling import is_comment
 from hatsolve.formats.typeset import MINIZINC, plain_table, without_prompts
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError, located, unknown_name
+from hatsolve.runtime.files import decode_text, read_bytes, source_name
 
 FORMATS = (
     *("graph6", "sparse6", "digraph6", "dimacs", "edges", "named-edges", "numbered-edges", "matrix", "lists"),

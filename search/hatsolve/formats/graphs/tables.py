@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from hatsolve.base import limits
-from hatsolve.base.errors import InputError
 from hatsolve.formats.graphs.draft import Draft, Line, Way, fault, require_weight
 from hatsolve.formats.spelling import SPREADSHEET_ERROR, whole
+from hatsolve.model import limits
+from hatsolve.model.errors import InputError
 
 Row: TypeAlias = tuple[int, list[str]]  # Its line in the file, and its cells.
 

@@ -1,1 +1,0 @@
-"""Counts, compares and plays strategies."""

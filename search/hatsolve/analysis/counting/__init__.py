@@ -1,1 +1,0 @@
-"""Methods that count and list winning strategies."""

@@ -1,1 +1,0 @@
-"""Trusted: errors, limits, deadlines, files, numbers and compiling."""

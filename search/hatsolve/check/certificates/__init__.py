@@ -1,1 +1,0 @@
-"""One file for each kind of certificate, named after it. docs/certificates.md proves what each shows."""

@@ -1,0 +1,135 @@
+"""Upper bounds on the chance of a win. docs/chance.md has the proofs."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from hatsolve.check.certificate import Kind, Refutation
+from hatsolve.check.chances import ANY_CHANCE, Aim, best_chances, deals_to_win, hats_known, require_below
+from hatsolve.check.claim import Claim, require
+from hatsolve.check.subgames import Players
+from hatsolve.model.features import SIGHT_AND_GUESSES, SOME_DEALS, TABLE_RESTRICTIONS, Feature
+from hatsolve.model.game import Game
+from hatsolve.model.goals import FROM_PARTS
+from hatsolve.model.limits import Limit
+
+# A bound on a chance, from players whose guesses are as good as independent.
+
+ACYCLIC_TERMS = Limit("ACYCLIC_TERMS", 2**20, "terms")
+
+
+def acyclic_bound(game: Game, players: Sequence[int]) -> Fraction:
+    """The chance that enough of these players are right, where none of them knows a later one's hat."""
+    aim, later = Aim.of(game), set(players)
+    require(len(later) == len(players), "the acyclic set repeats a player")
+    require(all(0 <= player < game.players for player in players), "the acyclic set names no player")
+    known, misses = hats_known(game), game.players - aim.right[0]
+    for player in players:
+        require(later.isdisjoint(known[player]), f"player {player} sees a later one in the acyclic set")
+        later.remove(player)
+    if misses >= len(players):
+        return Fraction(1)
+    ACYCLIC_TERMS.require(len(players) * misses, "this bound")
+    chances, ways, whole = best_chances(game), [1] + [0] * misses, 1
+    for player in players:
+        right, out_of = chances[player].as_integer_ratio()
+        ways = [
+            now * right + before * (out_of - right) for now, before in zip(ways, [0, *ways], strict=False)
+        ]
+        whole *= out_of
+    return Fraction(sum(ways), whole)
+
+
+class Acyclic(Kind, Refutation, frozen=True, tag="acyclic"):
+    """None of these players sees a later one, so their chances to be right multiply."""
+
+    allows = ANY_CHANCE & ~SOME_DEALS | TABLE_RESTRICTIONS
+
+    players: Players
+
+    def check(self, claim: Claim) -> None:
+        require_below(claim, acyclic_bound(claim.game, self.players))
+
+
+# A bound on a chance, by weighing right guesses against wrong ones.
+
+
+def sphere_bound(game: Game) -> Fraction:
+    """Every right guess is paid for with wrong ones, and few of those fall on won deals."""
+    aim = Aim.of(game)
+    if game.deals == "proper":
+        require(not game.weights and not game.answers, "with proper deals, the sphere bound needs plain hats")
+        left = (colors - len(near) for colors, near in zip(game.colors, game.neighbors, strict=True))
+        kinds = Counter(zip(game.guesses, left, strict=True))
+        chances = Counter[Fraction]()
+        for (guesses, colors), count in kinds.items():
+            chances[Fraction(guesses, max(guesses, colors))] += count
+    else:
+        chances = Counter(best_chances(game))
+    require(max(chances) < 1, "the sphere bound needs every guess to risk being wrong")
+    odds, excused, spare = Fraction(), Fraction(), aim.most_wrong
+    for chance, count in sorted(chances.items(), reverse=True):
+        odds += count * chance / (1 - chance)
+        excused += min(count, spare) * chance / (1 - chance)
+        spare = max(0, spare - count)
+    return odds / (odds + aim.right[0] - excused) if aim.right[0] > excused else Fraction(1)
+
+
+class Sphere(Kind, Refutation, frozen=True, tag="sphere"):
+    """The lost deals cannot hold the wrong guesses that so many right ones bring."""
+
+    allows = (
+        (SIGHT_AND_GUESSES | Feature.PROPER_DEALS | Feature.WEIGHTS | Feature.SETS_AS_ANSWERS)
+        | (Feature.EBERT_GOAL | FROM_PARTS | Feature.OTHER_DEMAND)
+        | TABLE_RESTRICTIONS
+    )
+
+    def check(self, claim: Claim) -> None:
+        require_below(claim, sphere_bound(claim.game))
+
+
+# A bound on the chance that everyone is right, from Shannon's inequalities.
+
+ENTROPY_BITS = Limit("ENTROPY_BITS", 2**24, "bits")
+
+
+def closure(game: Game, players: Iterable[int]) -> frozenset[int]:
+    """These players, and all whose hats follow from theirs in a deal where everyone is right."""
+    known = set(players)
+    require(all(0 <= player < game.players for player in known), "an entropy term names no player")
+    sure = [player for player, guesses in enumerate(game.guesses) if guesses == 1]
+    while fresh := [player for player in sure if player not in known and known.issuperset(game.sees[player])]:
+        known.update(fresh)
+    return frozenset(known)
+
+
+class Entropy(Kind, Refutation, frozen=True, tag="entropy"):
+    """Weighted inequalities for the hats of a random won deal, which add up to a bound on all the hats."""
+
+    allows = SIGHT_AND_GUESSES | SOME_DEALS | Feature.EVERYONE_GOAL
+
+    pairs: list[tuple[int, Players, Players]]
+    sizes: list[tuple[int, Players]]
+
+    def bound(self, game: Game) -> tuple[int, int]:
+        """Numbers m and b such that the m-th power of the number of won deals is at most b."""
+        weights = [pair[0] for pair in self.pairs] + [size[0] for size in self.sizes]
+        require(min(weights, default=0) >= 0, "an entropy term has a negative weight")
+        ENTROPY_BITS.require(sum(weights) * game.deal_space.bit_length(), "this bound")
+        left = Counter[frozenset[int]]()
+        for weight, one, other in self.pairs:
+            for players in ({*one, *other}, {*one} & {*other}):
+                left[closure(game, players)] += weight
+            for players in ({*one}, {*other}):
+                left[closure(game, players)] -= weight
+        for weight, some in self.sizes:
+            left[closure(game, some)] += weight
+        require(min(left.values(), default=0) >= 0, "the entropy terms do not cancel")
+        most = math.prod(game.colors[player] ** weight for weight, some in self.sizes for player in set(some))
+        return left[frozenset(range(game.players))], most
+
+    def check(self, claim: Claim) -> None:
+        wins = deals_to_win(claim)
+        power, most = self.bound(claim.game)
+        require(wins > 0 and wins**power > most, "the bound does not rule out this chance")

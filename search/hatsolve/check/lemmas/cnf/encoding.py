@@ -1,0 +1,191 @@
+"""The CNF encoding of a claim: satisfiable whenever the claim is true.
+
+Variable c + 1 says that choice c is made (see `deals.first_choices`). Stored proofs refer to clauses by
+number, so a change to what is emitted needs a new encoding name, with this one kept.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from hatsolve.check.claim import Claim, Rejected, require
+from hatsolve.check.lemmas.cnf.formula import Formula
+from hatsolve.check.lemmas.cnf.plays import add_plays, require_playable
+from hatsolve.check.lemmas.cnf.priced_lines import PRICED, add_priced_lines, keeps_lines
+from hatsolve.check.lemmas.cnf.restrictions import add_restriction_clauses
+from hatsolve.check.lemmas.shearer import is_tight
+from hatsolve.model import limits
+from hatsolve.model.deals import DealBlock, Ints, all_deals, digits, first_choices, right_choices, undigits
+from hatsolve.model.features import CHANCE_GOALS, GUARANTEES, TABLE_RESTRICTIONS, Feature
+from hatsolve.model.game import Game
+from hatsolve.model.goals import EBERT, EVERYONE, NEEDS_PLAYS, SOMEONE
+from hatsolve.model.restrictions import RULE_RESTRICTIONS, ties_cells
+from hatsolve.model.symmetry import Symmetry, choice_images, deal_images, flaw
+
+ENCODING = "choices/1"
+ENCODED = GUARANTEES | CHANCE_GOALS | TABLE_RESTRICTIONS | RULE_RESTRICTIONS | PRICED | NEEDS_PLAYS
+
+
+def require_encodable(claim: Claim) -> None:
+    if claim.features & NEEDS_PLAYS:
+        require_playable(claim)
+        return
+    game = claim.game
+    per_deal = game.players if game.goal == SOMEONE else game.players**2
+    literals = game.deal_space * per_deal + game.cell_count * max(game.colors) * min(max(game.colors), 12)
+    limits.LITERALS.require(literals, "the CNF formula of this game")
+
+
+def encode(
+    claim: Claim,
+    *,
+    symmetries: Sequence[Symmetry] = (),
+    order: Sequence[int] = (),
+    depth: int = 0,
+    tight: bool = False,
+    wins_first: bool = False,
+) -> Formula:
+    """Build the formula, after checking that the symmetries and tightness may be assumed."""
+    claim.admit(f"the encoding {ENCODING}", ENCODED)
+    require_encodable(claim)
+    block = all_deals(claim.game)
+    formula = Formula(int(first_choices(claim.game)[-1]))
+    if Feature.PRICED_LINES in claim.features:
+        _add_cells(formula, claim, block)
+        won = _add_boundary(formula, claim.boundary or (), block)
+        add_priced_lines(formula, claim, block, won)
+    elif claim.features & NEEDS_PLAYS:
+        won = _add_weighed_plays(formula, claim, block)
+    else:
+        _add_cells(formula, claim, block)
+        won = _add_deals(formula, claim, block)
+    add_restriction_clauses(formula, claim)
+    if tight:
+        require(is_tight(claim), "the tightness clauses do not apply to this game")
+        _add_tightness(formula, block)
+    if wins_first:
+        if claim.boundary is None or claim.wins is None:
+            raise Rejected("only a claim with a boundary has colorings to compare first")
+        formula.at_most(claim.wins, won)
+    if symmetries:
+        _add_lex_leaders(formula, claim, symmetries, order, depth, won if wins_first else [])
+    return formula.close()
+
+
+def _add_weighed_plays(formula: Formula, claim: Claim, block: DealBlock) -> list[int]:
+    won = add_plays(formula, claim, block)
+    if not claim.is_guarantee:
+        if claim.wins is None:
+            raise Rejected("a probability goal needs a number of deals to win")
+        lost = sorted((weight, -one) for weight, one in zip(block.weights.tolist(), won, strict=True))
+        formula.weigh_at_most(sum(weight for weight, _ in lost) - claim.wins, lost)
+    return won
+
+
+def _add_cells(formula: Formula, claim: Claim, block: DealBlock) -> None:
+    game, first = claim.game, first_choices(claim.game).tolist()
+    # A free player loses nothing by dropping a guess that is never right or, if wrong guesses are
+    # harmless, by using up all their guesses.
+    free = not ties_cells(claim.restrictions)
+    useful = set((right_choices(block).ravel() + 1).tolist())
+    for player, (colors, guesses) in enumerate(zip(game.colors, game.guesses, strict=True)):
+        for start in range(first[player] + 1, first[player + 1] + 1, colors):
+            cell = []
+            for variable in range(start, start + colors):
+                if variable in useful or not free:
+                    cell.append(variable)
+                else:
+                    formula.add([-variable])
+            formula.at_most(guesses, cell)
+            if free and not game.goal.may_pass:
+                formula.at_least(min(guesses, len(cell)), cell)
+
+
+def _add_deals(formula: Formula, claim: Claim, block: DealBlock) -> list[int]:
+    """Return the variables that mark which deals or boundary colorings are won, if only some must be."""
+    game, right = claim.game, (right_choices(block).T + 1).tolist()
+    if claim.is_guarantee:
+        for variables, demand in zip(right, block.demand.tolist(), strict=True):
+            formula.at_least(demand, variables)
+        return []
+    if claim.wins is None:
+        raise Rejected("a probability goal needs a number of deals to win")
+    if claim.boundary is not None:
+        won = _add_boundary(formula, claim.boundary, block)
+    else:
+        won = [formula.new_variable() for _ in right]
+        for deal_won, variables, hats in zip(won, right, block.hats.T.tolist(), strict=True):
+            for clause in winning_conditions(game, variables, hats):
+                formula.add([-deal_won, *clause])
+    formula.at_least(claim.wins, won)
+    return won
+
+
+def _add_boundary(formula: Formula, boundary: Sequence[int], block: DealBlock) -> list[int]:
+    require(block.game.is_classic, "a boundary needs all deals and the goal `someone`")
+    won = [formula.new_variable() for _ in range(math.prod(block.game.colors[p] for p in boundary))]
+    colorings = block.colorings(boundary).tolist()
+    for variables, coloring in zip((right_choices(block).T + 1).tolist(), colorings, strict=True):
+        formula.add([-won[coloring], *variables])
+    return won
+
+
+def winning_conditions(game: Game, right: list[int], hats: list[int]) -> Iterator[list[int]]:
+    if game.goal == EVERYONE:
+        yield from ([variable] for variable in right)
+        return
+    require(game.goal == EBERT, "only a probability goal counts the deals won")
+    yield right
+    for player, (variable, hat) in enumerate(zip(right, hats, strict=True)):
+        for other in range(variable - hat, variable - hat + game.colors[player]):
+            if other != variable:
+                yield [-other] if game.guesses[player] == 1 else [-other, variable]
+
+
+def _add_tightness(formula: Formula, block: DealBlock) -> None:
+    right = right_choices(block) + 1
+    for player, neighbors in enumerate(block.game.neighbors):
+        for neighbor in sorted(n for n in neighbors if n > player):
+            for pair in np.unique(right[[player, neighbor]], axis=1).T.tolist():
+                formula.at_most(1, pair)
+
+
+def _add_lex_leaders(
+    formula: Formula,
+    claim: Claim,
+    symmetries: Sequence[Symmetry],
+    order: Sequence[int],
+    depth: int,
+    won: list[int],
+) -> None:
+    game, first = claim.game, first_choices(claim.game)
+    require(not claim.restrictions, "symmetry breaking does not apply under a restriction")
+    require(sorted(order) == list(range(game.players)), "the order must list each player once")
+    require(0 < depth < 2**31, "the depth of the lex-leader clauses must be positive")
+    ranked = np.concatenate([np.arange(first[player], first[player + 1]) for player in order])
+    for index, symmetry in enumerate(symmetries):
+        if reason := flaw(game, symmetry):
+            raise Rejected(f"symmetry {index} does not preserve the game: {reason}")
+        boundary = set(claim.boundary or ())
+        require({symmetry.players[p] for p in boundary} == boundary, f"symmetry {index} moves the boundary")
+        require(keeps_lines(claim, symmetry.players), f"symmetry {index} turns the priced lines")
+        lost = _lex_pairs(np.arange(len(won)), _boundary_images(claim, symmetry)) if won else ()
+        made = islice(_lex_pairs(ranked, choice_images(game, symmetry)), depth)
+        formula.not_below([*((-won[a], -won[b]) for a, b in lost), *((a + 1, b + 1) for a, b in made)])
+
+
+def _lex_pairs(ranked: Ints, image: Ints) -> Iterator[tuple[int, int]]:
+    """Each item in order with its image. A swapped pair that was equal once need not be compared again."""
+    rank = np.argsort(ranked)
+    places = ranked[(image[image[ranked]] != ranked) | (rank[image[ranked]] > rank[ranked])]
+    return zip(places.tolist(), image[places].tolist(), strict=True)
+
+
+def _boundary_images(claim: Claim, symmetry: Symmetry) -> Ints:
+    boundary = list(claim.boundary or ())
+    colors = [claim.game.colors[player] for player in boundary]
+    hats = np.zeros((claim.game.players, claim.boundary_colorings), dtype=np.int32)
+    hats[boundary] = digits(np.arange(claim.boundary_colorings), colors)
+    return undigits(deal_images(symmetry, hats)[boundary], colors)

@@ -1,1 +1,0 @@
-"""Compares verified claims with the constructions and the known bounds."""

@@ -1,1 +1,0 @@
-"""Runs engines against a deadline and checks what they return."""

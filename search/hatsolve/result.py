@@ -1,0 +1,43 @@
+"""What `solve` returns and a result file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hatsolve.check.score import Score
+from hatsolve.check.statement import Statement
+from hatsolve.check.verifier import CrossCheck as CrossCheck
+from hatsolve.model.numbers import exact_repr
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Statement):
+    """An answer with its evidence. After `load` it is only the file's word, until `verify` agrees."""
+
+    certified: bool = False
+    engine: str | None = None
+    seed: int | None = None
+    seconds: float | None = None
+    reason: str | None = field(default=None, repr=False)  # Why the status is `unknown`.
+    cross_checks: tuple[CrossCheck, ...] = field(default=(), repr=False)
+    # Remarks for people, by topic. The verifier ignores them.
+    notes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # With a checkpoint: the cubes that are finished, and those that were before this run. They are not saved.
+    cubes: int | None = field(default=None, repr=False, compare=False)
+    reused: int | None = field(default=None, repr=False, compare=False)
+    score: Score | None = field(default=None, repr=False, compare=False)
+
+    __repr__ = exact_repr
+
+    @property
+    def form(self) -> str | None:
+        """After `simple`, the kind of description that `rule` is. Like all notes, it is not verified."""
+        return self.notes.get("form")
+
+    @property
+    def rule(self) -> str | None:
+        return self.notes.get("rule")
+
+    def _repr_html_(self) -> str:
+        from hatsolve.report.write_up import in_notebook
+
+        return in_notebook(self)

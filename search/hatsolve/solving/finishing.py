@@ -1,0 +1,165 @@
+"""Finishes a result: its verdict and cross-checks, a strategy that can be played, and remarks."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from hatsolve.check.certificate import SolverWord
+from hatsolve.check.claim import Claim
+from hatsolve.check.ladder import Ladder
+from hatsolve.check.lemmas.affine import Affine
+from hatsolve.check.lemmas.cliques import Clique
+from hatsolve.check.lemmas.layers import ClosedForm, has_layers
+from hatsolve.check.lemmas.tallies import Counts, Syndrome
+from hatsolve.check.statement import Status
+from hatsolve.check.verifier import Verdict
+from hatsolve.crosschecks import cross_checks
+from hatsolve.model import limits
+from hatsolve.model.deals import has_deals
+from hatsolve.model.errors import InputError, InternalError, LimitError
+from hatsolve.model.goals import EBERT, AtLeast, Majority, Question
+from hatsolve.model.restrictions import RULE_RESTRICTIONS
+from hatsolve.model.strategy import Strategy, Tables, tabulate
+from hatsolve.model.winners import winner_array
+from hatsolve.result import Result
+from hatsolve.runtime.deadline import LAST_CHECK_SECONDS, Deadline
+from hatsolve.runtime.pool import in_time
+from hatsolve.verifying import verdict_on
+
+CLASSIFIED_PLAYERS = 7  # Classifying eight suits takes far longer than the search.
+
+# The verdict and the cross-checks.
+
+
+def certified(result: Result, deadline: Deadline) -> Result | None:
+    """The engines' result with the verifier's verdict on it, or None if the check was not finished."""
+    try:
+        verdict = verdict_on(result, deadline)
+    except LimitError:
+        raise
+    except InputError as error:
+        verdict = Verdict(valid=False, rejected=True, reason=str(error))
+    if verdict is None:
+        return None
+    if verdict.rejected or not (verdict.valid or isinstance(result.loss, SolverWord)):
+        raise InternalError(f"the verifier rejects what the engine {result.engine} found: {verdict.reason}")
+    return replace(result, certified=verdict.valid, score=verdict.score)
+
+
+def finished(result: Result) -> Result:
+    """The result with its cross-checks, which are made once, at the end."""
+    return replace(result, cross_checks=cross_checks(result, result.score)) if result.certified else result
+
+
+# Puts a strategy that can be played beside a certificate which only shows that there is one.
+
+
+def require_tables(ladder: Ladder) -> None:
+    """Refuse at once to promise tables that cannot be had."""
+    from hatsolve.engines.flow import require_deal_flow
+
+    game = ladder.game
+    if any(restriction.features & RULE_RESTRICTIONS for restriction in ladder.restrictions):
+        raise InputError("--tables finds any optimal tables, so it does not apply with --linear or --using")
+    if not has_layers(game):
+        raise InputError(
+            "--tables is for games such as Winkler's, whose players are alike and see everyone; "
+            "elsewhere solve writes tables wherever they fit"
+        )
+    limits.CELLS.require(game.cell_count * game.guesses[0], "a strategy in tables")
+    limits.DEALS.require(game.deal_space, "checking tables")
+    require_deal_flow(Claim(game, ladder.restrictions))
+
+
+def playable(result: Result, deadline: Deadline, seed: int, *, tables: bool = False) -> Result:
+    """The result with tables where they fit or are asked for, and else with a rule if there is one."""
+    if tables and (result.win or result.strategy) and not isinstance(result.strategy, Tables):
+        from hatsolve.engines.flow import tables_by_flow
+
+        found = in_time(deadline, tables_by_flow, Claim(result.game, result.restrictions), seed)
+        if found is not None and not isinstance(found, Tables):
+            raise InternalError("the flow finds no tables for a game that is proved to be won")
+        if found and (full := _with(result, found, deadline)):
+            return full
+    if result.win and has_deals(result.game):
+        from hatsolve.constructions.tabulating import tables_of
+
+        strategy = tables_of(Claim(result.game), result.win) or _rule(result)
+        return (strategy and _with(result, strategy, deadline)) or result
+    return result
+
+
+def _with(result: Result, strategy: Strategy, deadline: Deadline) -> Result | None:
+    soon = deadline.with_at_least(LAST_CHECK_SECONDS)
+    return certified(replace(result, strategy=strategy), soon)
+
+
+def _rule(result: Result) -> Strategy | None:
+    game = result.game
+    if not isinstance(result.win, ClosedForm) or game.colors[0] != 2:
+        return None
+    from hatsolve.constructions.intervals import Interval, sweep
+    from hatsolve.constructions.winkler import Pairing
+
+    match game.goal:
+        case Majority(int(loss)):
+            rule = Interval(game.players)
+            # Beside an optimum the rule may lose one more. A plain win holds only a rule that wins.
+            return rule if rule.loss <= loss + (result.question is Question.LEAST_LOSS) else None
+        case AtLeast(correct) if 2 * correct <= game.players:
+            # The sweep rounds down, so it misses a demand of half the players, which the pairing meets.
+            shares = sweep(np.full(game.players + 1, correct))
+            return Pairing(game.players) if shares is None else Interval(game.players, shares=shares.tolist())
+    return None
+
+
+# Remarks that help a user read a result.
+
+RULE_NOTE_PLAYERS = 20_000
+RULE_NOTE_LINES = 10
+
+
+def remarks(result: Result, deadline: Deadline) -> dict[str, str]:
+    """A pointer to hearing, a rule, or the kind of an N-suit table. A lopsided one is told at any size."""
+    if result.status is Status.LOSS and not result.game.mutual_sight and not result.game.hears:
+        return {"hearing": 'if they guess in turn and aloud, add --hears earlier, or hears = "earlier".'}
+    if rule := _textbook_rule(result):
+        return {"rule": rule}
+    if not result.game.is_suit_game or not isinstance(result.strategy, Tables):
+        return {}
+    if result.game.players > CLASSIFIED_PLAYERS and (deadline.passed or result.restriction != "lopsided"):
+        return {}
+    from hatsolve.algebra.classification import classify_winners
+
+    return {"kind": str(classify_winners(winner_array(result.strategy)))}
+
+
+def _textbook_rule(result: Result) -> str | None:
+    """The rule that the strategy was made from, if it is short enough to stand beside the answer."""
+    game, win = result.game, result.win
+    if game.players > RULE_NOTE_PLAYERS:
+        return None
+    if win is None and _is_hamming(result):
+        bits = (game.players + 1).bit_length() - 1
+        win = Syndrome(bits, players=tuple(range(2**bits - 1)))
+    if not (isinstance(win, Affine | Clique | Counts) or (isinstance(win, Syndrome) and win.players)):
+        return None
+    from hatsolve.explaining.rule_text import Naming, certificate_words
+    from hatsolve.writing.document import text_lines
+
+    lines = list(islice(text_lines(certificate_words(win, game, Naming(game))), RULE_NOTE_LINES + 1))
+    short = len(lines) <= RULE_NOTE_LINES and sum(map(len, lines)) <= 200 * RULE_NOTE_LINES
+    return (
+        "\n".join(lines) if short else f"{lines[0][:100].rstrip(':')} ... (hatsolve explain tells all of it)"
+    )
+
+
+def _is_hamming(result: Result) -> bool:
+    game, strategy = result.game, result.strategy
+    if game.features != EBERT.features or not game.complete_sight or set(game.colors) != {2} or not strategy:
+        return False
+    from hatsolve.constructions.codes import Hamming
+
+    rule = Hamming(game.players)
+    return strategy == (tabulate(game, rule) if isinstance(strategy, Tables) else rule)

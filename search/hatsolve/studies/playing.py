@@ -1,0 +1,193 @@
+"""One deal, played with any kind of strategy."""
+
+import logging
+from bisect import bisect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+
+from hatsolve.check.certificate import Win
+from hatsolve.check.certifying import check_certificate
+from hatsolve.check.claim import Claim, Rejected
+from hatsolve.check.lemmas.layers import ClosedForm, Layers
+from hatsolve.check.lemmas.turns import RunningSum
+from hatsolve.check.statement import Statement
+from hatsolve.check.strategies import has_weaker_rule, rule_loss_of
+from hatsolve.constructions.base import Construction, Names
+from hatsolve.constructions.suits import FormulaRule
+from hatsolve.constructions.textbook import InTurn, said_in_turn, step_in_words
+from hatsolve.model import limits
+from hatsolve.model.deals import NO_DEALS, Dealt, deal_blocks, deal_count, occurs, total_weight
+from hatsolve.model.errors import InputError
+from hatsolve.model.game import Deal, Game, Supply
+from hatsolve.model.goals import Question
+from hatsolve.model.strategy import NO_COLOR, Guess, Rule, Tables, guesses_on
+from hatsolve.model.weights import Chances
+
+
+@dataclass(frozen=True)
+class Play:
+    game: Game
+    deal: Deal
+    guesses: list[Guess]
+    explain: Callable[[int], str]
+    computes_with_numbers: bool = False
+
+    @cached_property
+    def right(self) -> list[int]:
+        """The players whose guess holds their own color."""
+        return [player for player, hat in enumerate(self.deal) if hat in self.colors_named(player)]
+
+    def colors_named(self, player: int) -> tuple[int, ...]:
+        named = colors_of(self.guesses[player])
+        return self.game.answers[named[0]] if self.game.answers and named else named
+
+    @property
+    def wrong(self) -> int:
+        return sum(guess is not None for guess in self.guesses) - len(self.right)
+
+    @cached_property
+    def demand(self) -> int | None:
+        """The right guesses that this deal needs, unless the goal leaves the loss or the demand open."""
+        is_open = self.game.goal.question in (Question.LEAST_LOSS, Question.BEST_DEMAND)
+        return None if is_open else int(self._dealt.demand[0])
+
+    @property
+    def won(self) -> bool | None:
+        right, wrong = np.array([len(self.right)]), np.array([self.wrong])
+        return None if self.demand is None else bool(self.game.goal.is_met(self._dealt, right, wrong)[0])
+
+    @cached_property
+    def _dealt(self) -> Dealt:
+        return Dealt(self.game, np.array(self.deal)[:, None])
+
+
+def colors_of(guess: Guess) -> tuple[int, ...]:
+    return () if guess is None else guess if isinstance(guess, tuple) else (guess,)
+
+
+def play(statement: Statement, deal: Deal) -> Play:
+    """Play the statement's strategy, which need not win."""
+    game, strategy = statement.game, require_playable(statement)
+    if has_weaker_rule(statement):
+        logging.getLogger("hatsolve").warning(
+            f"note: this rule is sure only of a loss of {rule_loss_of(statement)}, one more than the optimum"
+        )
+    if not occurs(game, np.array(deal)[:, None])[0]:
+        raise InputError(f"this deal does not occur in the game: {_why_not(game, deal)}")
+    if isinstance(strategy, Tables):
+        said = guesses_on(game, deal, strategy.guess)
+        return Play(game, deal, said, lambda _: "looks the view up in a table")
+    if isinstance(strategy, InTurn):
+        _require_sound(game, strategy)
+        said = guesses_on(game, deal, partial(_by_turns, game, strategy))
+        return Play(
+            game, deal, said, partial(step_in_words, strategy, game), isinstance(strategy, RunningSum)
+        )
+    if isinstance(strategy, Win):
+        said = _by_certificate(game, strategy, deal)
+        return Play(game, deal, said, lambda _: f"follows the {strategy.kind} certificate")
+
+    def view(player: int) -> Deal:
+        return deal[:player] + deal[player + 1 :]
+
+    if not isinstance(strategy, Construction):
+        said = [strategy.guess(player, view(player)) for player in range(game.players)]
+        return Play(game, deal, said, lambda player: strategy.explain(player, view(player)))
+    names = Names(player=game.player_name)
+    if game.color_names and len(game.color_names) >= 2:
+        names = names._replace(blue=game.color_names[0], red=game.color_names[1])
+    said, numeric = strategy.play(deal), isinstance(strategy, FormulaRule)
+    return Play(game, deal, said, lambda player: strategy.explain(player, view(player), names), numeric)
+
+
+def _by_turns(game: Game, win: InTurn, player: int, view: list[int]) -> Guess:
+    said = int(said_in_turn(win, game, player, np.array(view, dtype=np.int64)[:, None])[0])
+    return None if said == NO_COLOR else said
+
+
+def _require_sound(game: Game, win: Win) -> None:
+    try:
+        check_certificate(Claim(game), win)
+    except Rejected as rejection:
+        raise InputError(f"the certificate describes no strategy: {rejection}") from None
+
+
+def require_playable(statement: Statement) -> Tables | Rule | Win:
+    game, strategy = statement.game, statement.strategy
+    if strategy is None:
+        if statement.win is None:
+            raise InputError(f"there is no strategy to play: the result's status is {statement.status}")
+        return statement.win
+    if isinstance(strategy, Tables):
+        fits = strategy.layout == game.layout
+    else:
+        fits = game.complete_sight and strategy.colors == game.colors and not (game.hears or game.answers)
+    if not fits:
+        raise InputError("the strategy is for a game with other players, colors or sight, hearing or answers")
+    return strategy
+
+
+def _by_certificate(game: Game, win: Win, deal: Deal) -> list[Guess]:
+    from hatsolve.constructions import tabulating
+
+    only_exists = InputError(
+        "this result proves that a strategy exists, but does not say what to guess; "
+        "solve a smaller game for tables, or use hatsolve build"
+    )
+    if isinstance(win, Layers | ClosedForm):
+        raise only_exists
+    limits.CELLS.require(sum(game.colors), "playing this certificate")
+    _require_sound(game, win)
+    try:
+        said = tabulating.guesses_on(win, game, range(game.players), np.array(deal)[:, None])
+    except tabulating.NoTable:
+        raise only_exists from None
+    silent = None if game.goal.may_pass else 0
+    rows = (sorted(row[row >= 0].tolist()) for row in said)
+    return [tuple(named) if len(named) > 1 else named[0] if named else silent for named in rows]
+
+
+def _why_not(game: Game, deal: Deal) -> str:
+    if occurs(game.replace(weights=None), np.array(deal)[:, None])[0]:
+        return "its weight is 0"
+    if game.deals == "proper":
+        player, other = next((p, o) for p, seen in enumerate(game.sees) for o in seen if deal[p] == deal[o])
+        return f"the neighbors {game.player_name(player)} and {game.player_name(other)} wear the same color"
+    if isinstance(game.deals, Supply):
+        color, most = next((c, most) for c, most in enumerate(game.deals.hats) if deal.count(c) > most)
+        return f"it has {deal.count(color)} of color {game.color_name(color)}, but the supply has {most}"
+    return "it is not among the listed deals"
+
+
+def random_deal(game: Game, seed: int) -> Deal:
+    """Each deal that occurs is as likely as its weight says."""
+    if game.weights:
+        return _weighted_deal(game, Random(seed))
+    random = np.random.default_rng(seed)
+    if game.deals == "all":
+        return tuple(random.integers(game.colors).tolist())
+    left = int(random.integers(deal_count(game) or 1))
+    for block in deal_blocks(game):
+        if left < len(block):
+            return tuple(block.hats[:, left].tolist())
+        left -= len(block)
+    raise InputError(NO_DEALS)
+
+
+def _weighted_deal(game: Game, random: Random) -> Deal:
+    if not (total := total_weight(game)):
+        raise InputError(NO_DEALS)
+    if game.deals == "all" and isinstance(game.weights, Chances):
+        sums = list(accumulate(game.weights.chances))
+        return tuple(bisect(sums, random.randrange(sums[colors - 1])) for colors in game.colors)
+    left = random.randrange(total)
+    for block in filter(len, deal_blocks(game)):
+        if left < (sums := block.weights.cumsum().tolist())[-1]:
+            break
+        left -= sums[-1]
+    return tuple(block.hats[:, bisect(sums, left)].tolist())
