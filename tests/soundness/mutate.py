@@ -1,6 +1,6 @@
 """Mutation testing of check/ with mutmut: `make mutation`, or `python mutate.py [--conditions] [FILE...]`.
 
-It works on a copy in build/mutation. A FILE is a pattern under check/, such as "cnf/*". With
+It works on a copy in build/mutation. A FILE is a pattern under check/, such as "lemmas/*". With
 --conditions, each mutant only turns one condition off.
 """
 
@@ -42,7 +42,8 @@ use_git_change_detection = false
 
 [tool.pytest.ini_options]
 pythonpath = ["tests"]
-addopts = "--import-mode=importlib --noconftest --assert=plain --tb=no -p no:cacheprovider"
+# The test of an export needs a fixture of conftest.py, and gets its verdict from another process.
+addopts = "--import-mode=importlib --noconftest --assert=plain --tb=no -p no:cacheprovider -k 'not exported'"
 """
 GUARDS = ("require", "admit", "check")
 
