@@ -6,6 +6,7 @@ from pathlib import Path
 
 TOPICS = [
     "commands",
+    "ablation",
     "main_games",
     "graphs",
     "large_graphs",
