@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hatsolve.model.errors import InputError
 from hatsolve.runtime.files import read_text, require_writable, set_aside, write_text
@@ -21,23 +21,40 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
+def find_header(lines: Sequence[str], marks: set[str]) -> Header | None:
+    """The first line that has all the `marks` among its column names."""
+    for number, line in enumerate(lines, 1):
+        for delimiter in DELIMITERS:
+            if marks <= set(names := list(map(_column_name, line.split(delimiter)))):
+                return Header(number, delimiter, names)
+    return None
+
+
 def rows_after(
-    start: int, path: Path, lines: Sequence[str], delimiter: str, row_of: Callable[[list[str]], Row]
+    header: Header, path: Path, lines: Sequence[str], row_of: Callable[[dict[str, str]], Row]
 ) -> tuple[dict[int, Row], list[str]]:
-    """The rows after line `start`, by line number, and a message for each line that is no row.
+    """The rows under the header, by line number, and a message for each line that is no row.
 
     A remark in quotes may span lines, but a quote that is never closed spoils only its own line.
     """
-    rows, problems, lines_read = {}, [], start
+    rows, problems, lines_read = {}, [], header.line
     while lines_read < len(lines):
         rest = (f"{lines[index]}\n" for index in range(lines_read, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        reader = csv.reader(rest, delimiter=header.delimiter, skipinitialspace=True, strict=True)
         number = lines_read = lines_read + 1
         try:
             cells = next(reader)
             lines_read += reader.line_num - 1
+            if _has_text(cells[len(header.names) :]):
+                raise InputError(f"the row has {len(cells)} cells, but the header has {len(header.names)}")
             if _has_text(cells):
-                rows[number] = row_of(cells)
+                rows[number] = row_of(dict(zip(header.names, map(str.strip, cells), strict=False)))
         except (InputError, csv.Error) as error:
             problems.append(f"{path}, line {number}: {error}")
     return rows, problems

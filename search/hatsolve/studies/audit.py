@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from hatsolve.check.statement import Statement, Status
 from hatsolve.formats import frontiers
 from hatsolve.formats.frontiers import colors_in_words
 from hatsolve.formats.results import load
-from hatsolve.formats.summary_tables import DELIMITERS, rows_after
+from hatsolve.formats.summary_tables import find_header, rows_after
 from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
@@ -207,37 +207,26 @@ class FrontierRow:
 def _frontier_rows(path: Path) -> tuple[dict[int, FrontierRow], list[str]]:
     """The rows by line number, and a message for each line that is no row."""
     lines = read_text(path).split("\n")
-    start, delimiter, header = _find_header(lines, path)
-    players = sum(bool(re.fullmatch("colors_[0-9]+", name)) for name in header)
+    if not (header := find_header(lines, {"status", "file"})):
+        raise InputError(f"{path} has no header with the columns status, colors_0, ... and file")
+    players = sum(bool(re.fullmatch("colors_[0-9]+", name)) for name in header.names)
     FRONTIER_PLAYERS.require(players, str(path))
     columns = ["status", *(f"colors_{player}" for player in range(max(players, 1))), "file"]
     for name in columns:
-        if header.count(name) != 1:
-            raise InputError(f"{path}, line {start}: the header needs one column named {name}")
+        if header.names.count(name) != 1:
+            raise InputError(f"{path}, line {header.line}: the header needs one column named {name}")
     # A title may stand above the header, but a row there would escape the check.
     above = [
         f"{path}, line {number}: a row stands above the header"
-        for number, line in enumerate(lines[: start - 1], 1)
+        for number, line in enumerate(lines[: header.line - 1], 1)
         if ROW_START.search(line)
     ]
-    rows, problems = rows_after(start, path, lines, delimiter, partial(_row, header, columns))
+    rows, problems = rows_after(header, path, lines, partial(_row, columns))
     return rows, above + problems
 
 
-def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines, 1):
-        for delimiter in DELIMITERS:
-            header = [name.strip(' "').lower().replace(" ", "_") for name in line.split(delimiter)]
-            if "status" in header and "file" in header:
-                return number, delimiter, header
-    raise InputError(f"{path} has no header with the columns status, colors_0, ... and file")
-
-
-def _row(header: Sequence[str], columns: Sequence[str], cells: Sequence[str]) -> FrontierRow:
-    if any(cell.strip() for cell in cells[len(header) :]):
-        raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
-    given = dict(zip(header, cells, strict=False))
-    status, *counts, file = (given.get(name, "").strip() for name in columns)
+def _row(columns: Sequence[str], cells: Mapping[str, str]) -> FrontierRow:
+    status, *counts, file = (cells.get(name, "") for name in columns)
     if status.lower() not in STATUSES:
         raise InputError(f"the status must be win, loss or unknown, not {status[:40]!r}")
     return FrontierRow(Status(status.lower()), tuple(map(_count, counts)), file)

@@ -5,11 +5,10 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hatsolve.formats.summary_tables import DELIMITERS, SummaryTable, csv_text, rows_after
+from hatsolve.formats.summary_tables import SummaryTable, csv_text, find_header, rows_after
 from hatsolve.model.errors import InputError
 from hatsolve.runtime.files import read_text, write_text
 
@@ -71,13 +70,17 @@ def census_table(folder: Path) -> SummaryTable:
 def read_table(path: Path) -> tuple[dict[int, CensusRow], list[str]]:
     """The rows by line number, and a message for each line that is no row."""
     lines = read_text(path).split("\n")
-    start, delimiter, header = _find_header(lines, path)
+    if not (header := find_header(lines[:20], {"graph6"})):
+        raise InputError(f"{path} has no header with the columns {', '.join(REQUIRED)}")
+    for name in COLUMNS:
+        if header.names.count(name) > 1 or (name in REQUIRED and name not in header.names):
+            raise InputError(f"{path}, line {header.line}: the header needs one column named {name}")
     above = [
         f"{path}, line {number}: a line of data stands above the header"
-        for number, line in enumerate(lines[: start - 1], 1)
-        if _looks_like_data(line, delimiter)
+        for number, line in enumerate(lines[: header.line - 1], 1)
+        if _looks_like_data(line, header.delimiter)
     ]
-    rows, problems = rows_after(start, path, lines, delimiter, partial(_row, header))
+    rows, problems = rows_after(header, path, lines, _row)
     return rows, above + problems
 
 
@@ -88,23 +91,8 @@ def _looks_like_data(line: str, delimiter: str) -> bool:
     return bool(several or re.search(r'[,;\t][ "]*[0-9]+[ "]*[,;\t]', line))
 
 
-def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:20], 1):
-        for delimiter in DELIMITERS:
-            header = [name.strip(' "').lower().replace(" ", "_") for name in line.split(delimiter)]
-            if "graph6" not in header:
-                continue
-            for name in COLUMNS:
-                if header.count(name) > 1 or (name in REQUIRED and name not in header):
-                    raise InputError(f"{path}, line {number}: the header needs one column named {name}")
-            return number, delimiter, header
-    raise InputError(f"{path} has no header with the columns {', '.join(REQUIRED)}")
-
-
-def _row(header: list[str], cells: list[str]) -> CensusRow:
-    if any(cell.strip() for cell in cells[len(header) :]):
-        raise InputError(f"the row has {len(cells)} cells, but the header has {len(header)}")
-    given = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name in COLUMNS}
+def _row(cells: Mapping[str, str]) -> CensusRow:
+    given = {name: text for name, text in cells.items() if name in COLUMNS}
     if missing := [name for name in REQUIRED if name not in given]:
         raise InputError(f"the row ends before the column {missing[0]}")
     return CensusRow(**{name: _value(name, text) for name, text in given.items() if text or name in REQUIRED})
