@@ -1,7 +1,6 @@
 """`save`: writes a result without losing what the file held, and without losing the result."""
 
 import codecs
-import itertools
 import logging
 import math
 import os
@@ -28,7 +27,7 @@ from hatsolve.model.errors import InputError, LimitError
 from hatsolve.model.numbers import exact_text
 from hatsolve.result import Result
 from hatsolve.runtime.deadline import LAST_CHECK_SECONDS, Deadline
-from hatsolve.runtime.files import PathLike, require_writable, set_aside, would_replace
+from hatsolve.runtime.files import PathLike, free_name, require_writable, set_aside, would_replace
 from hatsolve.verifying import verdict_on
 
 log = logging.getLogger("hatsolve")
@@ -180,7 +179,7 @@ def _weigh(new: Result, path: PathLike, deadline: Deadline) -> Kept | None:
             return None
         theirs = _Strength.of(old)
     except LimitError:
-        return Kept(path, None, beside=_free_name(path))
+        return Kept(path, None, beside=_name_beside(path))
     except (InputError, Rejected) as error:
         raise _Damaged(str(error).removeprefix(f"{path}: ")) from None
     try:
@@ -217,9 +216,9 @@ def _best_of(old: Result, new: Result, path: PathLike, deadline: Deadline) -> Ke
     except Rejected as rejection:
         raise _Damaged(str(rejection)) from None
     if verdict is None:
-        return Kept(path, old, beside=_free_name(path))
+        return Kept(path, old, beside=_name_beside(path))
     if best is old:
-        return Kept(path, old, beside=None if theirs.covers(ours) else _free_name(path))
+        return Kept(path, old, beside=None if theirs.covers(ours) else _name_beside(path))
     checks = cross_checks(best, verdict.score) if verdict.valid else ()
     return Kept(path, replace(best, certified=verdict.valid, cross_checks=checks), merged=True)
 
@@ -251,12 +250,10 @@ def _merged(*, win: Result, loss: Result) -> Result:
     return replace(merged, status=Status.OPTIMAL, value=lower, reason=None) if lower == upper else merged
 
 
-def _free_name(path: PathLike) -> Path:
+def _name_beside(path: PathLike) -> Path:
     """Beside r.json, that is r.new.json, or else r.new2.json and so on."""
     stem = JSON_SUFFIX.sub("", name := os.fsdecode(path))
-    numbers = itertools.chain([""], itertools.count(2))
-    names = (Path(f"{stem}.new{number}{name.removeprefix(stem)}") for number in numbers)
-    return next(free for free in names if not os.path.lexists(free))
+    return free_name(f"{stem}.new", "", name.removeprefix(stem))
 
 
 @contextmanager

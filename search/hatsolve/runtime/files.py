@@ -249,11 +249,16 @@ def remove_drafts(folder: Path, names: re.Pattern[str]) -> None:
             path.unlink()
 
 
+def free_name(start: str, joint: str, end: str) -> Path:
+    """`start` and `end`, with `joint` and a number from 2 on between them if that name is taken."""
+    numbers = itertools.chain([""], (f"{joint}{number}" for number in itertools.count(2)))
+    names = (Path(f"{start}{number}{end}") for number in numbers)
+    return next(name for name in names if not os.path.lexists(name))
+
+
 def set_aside(path: PathLike, suffix: str) -> Path:
     """Copy a file to NAME.SUFFIX, or to NAME.2.SUFFIX and so on if that is taken."""
-    numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
-    names = (Path(f"{os.fspath(path)}{number}.{suffix}") for number in numbers)
-    aside = next(name for name in names if not os.path.lexists(name))
+    aside = free_name(os.fspath(path), ".", f".{suffix}")
     with atomic_write(aside) as copy, open(path, "rb") as original:
         shutil.copymode(path, copy.name)
         shutil.copyfileobj(original, copy)
