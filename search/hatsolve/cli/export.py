@@ -44,7 +44,6 @@ def command(
     """
     from hatsolve.report.exporting import export, export_format, require_request
     from hatsolve.verifying import statement_of
-    from hatsolve.writing.document import one_line
 
     deadline = Deadline.after(time_limit)
     if game is None:

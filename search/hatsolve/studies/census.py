@@ -139,8 +139,6 @@ def _entries(folder: Folder, given: list[Graph]) -> list[Entry]:
 
 # The graphs that a census is given.
 
-if TYPE_CHECKING:
-    import networkx as nx
 
 # Every bound that is found is offered to every graph, so the work grows with the square of their number.
 GRAPHS = Limit("CENSUS_GRAPHS", 50_000, "graphs")
