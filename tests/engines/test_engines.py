@@ -196,7 +196,7 @@ assert loaded() == {"base", "finders", "counting", "textbook"}, loaded()
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("length", [3, 40, 1001])
+@pytest.mark.parametrize("length", [3, 40, 41, 1001])
 def test_a_directed_cycle_of_any_length_is_sure_of_one_right_guess(length):
     ring = hatsolve.graph_game(nx.cycle_graph(length, nx.DiGraph), goal=hatsolve.Parts(best="demand"))
     best = hatsolve.solve(ring)

@@ -2,7 +2,6 @@
 
 import json
 
-import networkx as nx
 import pytest
 
 import hatsolve
@@ -57,10 +56,3 @@ def test_a_malformed_special_kind_is_named(cli):
 
 def test_a_stored_ring_is_still_explained_as_one():
     assert hatsolve.explain(STORED / "ring.json").name == "ring"
-
-
-@pytest.mark.parametrize("players", [3, 40, 41, 500])
-def test_a_directed_cycle_of_any_length_is_sure_of_one_guess(players):
-    cycle = hatsolve.graph_game(nx.cycle_graph(players, nx.DiGraph), goal=hatsolve.Parts(best="demand"))
-    result = hatsolve.solve(cycle, time_limit=20)
-    assert (result.status, result.value, result.certified) == ("optimal", 1, True)
