@@ -52,8 +52,8 @@ def image(a, b, c, d, x): return (a * x + b) * pow(c * x + d, -1, 5) % 5 if (c *
 won = {tuple(image(*m, x) for x in range(4)) for m in maps}
 bets = {(p, deal[p + 1 :] + deal[:p]): deal[p] for deal in won for p in range(4)}
 show(line(4, 6, Probability("everyone")), start=lambda *cell: bets.get(cell, 0))""",
-    "Ebert's game on a random tournament of 6": "show(tournament(6))",
-    "the same with 7, stopped after 10 s": "show(tournament(7), time_limit=10)",
+    "Ebert's game on a random tournament of 7": "show(tournament(7))",
+    "the same with 200": "show(tournament(200))",
     "building `Model(suits(6))` in full, as plain CP-SAT reads it": """
 model = Model(suits(6))
 print(len(model.deals()), "deals" if len(model.proto.constraints) else "")""",

@@ -13,7 +13,7 @@ from hatsolve.check.blob import Blob
 from hatsolve.check.certificate import check_certificate
 from hatsolve.check.claim import Claim, Rejected
 from hatsolve.check.lemmas.cases import OUTCOMES, RELAXATION, Branch, Cases, Cover, Cut, Dual, outcome_rows
-from hatsolve.check.lemmas.chance_bounds import Acyclic, Entropy, Sphere
+from hatsolve.check.lemmas.chance_bounds import Acyclic, Entropy, Sphere, clique_number
 from hatsolve.check.lemmas.tallies import Counts, Syndrome
 from hatsolve.check.statement import BestChance
 from hatsolve.engines.cases import by_branching, by_entropy, by_tally_prices
@@ -42,6 +42,28 @@ def test_sphere_bound():
     rejects(Claim(ebert(3).replace(guesses=2), wins=8), Sphere(), "risk being wrong")
     rejects(Claim(ebert(2).replace(deals="proper"), wins=2), Sphere(), "risk being wrong")
     rejects(Claim(ebert(2).replace(deals=[(0, 0), (1, 1)]), wins=2), Sphere(), "not allow: listed deals")
+
+
+def test_sphere_bound_in_a_clique():
+    paw = graph_game(nx.Graph([(0, 1), (1, 2), (2, 0), (2, 3), (3, 4)]), goal=Probability("ebert"))
+    check_certificate(Claim(paw, wins=25), Sphere(in_clique=True))
+    rejects(Claim(paw, wins=24), Sphere(in_clique=True), "does not rule out")
+    rejects(Claim(paw, wins=25), Sphere(), "does not rule out")
+    forgiving = paw.replace(goal=Parts(best="chance", demand=2, wrong=1))
+    rejects(Claim(forgiving, wins=32), Sphere(in_clique=True), "nobody may be wrong")
+
+
+def test_the_clique_number_counts_only_mutual_sight():
+    for seed in range(60):
+        graph = nx.gnp_random_graph(1 + seed % 12, 0.5 + seed % 5 / 10, seed, directed=True)
+        largest = max(map(len, nx.find_cliques(graph.to_undirected(reciprocal=True))))
+        assert clique_number(graph_game(graph)) == largest
+
+
+def test_a_clique_number_past_its_limit_is_refused(monkeypatch):
+    monkeypatch.setenv("HATSOLVE_MAX_CLIQUE_WORK", "1000")
+    with pytest.raises(InputError, match="largest clique"):
+        clique_number(graph_game(nx.complete_multipartite_graph(*[2] * 12)))
 
 
 def test_sphere_bound_counts_only_the_colors_left_by_the_neighbors():

@@ -8,12 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from networkx.algorithms.tournament import random_tournament
 
 import hatsolve
 import helpers
 from hatsolve import Game, Status, Supply
 from hatsolve.check.claim import Claim, Rejected
-from hatsolve.check.lemmas.chance_bounds import Acyclic, acyclic_bound
+from hatsolve.check.lemmas.chance_bounds import Acyclic, Sphere, acyclic_bound, sphere_bound
 from hatsolve.check.lemmas.common import ANY_CHANCE
 from hatsolve.check.lemmas.tallies import Counts, Syndrome, TallyPrices, tallies
 from hatsolve.check.score import score_tables
@@ -157,6 +158,30 @@ def test_no_acyclic_set_falls_below_the_optimum(solved):
                 assert bound * total_weight(game) >= best, game
                 bounds += bound < 1
     assert bounds > 80
+
+
+def test_no_bound_by_cliques_falls_below_the_optimum():
+    stronger = tight = 0
+    for seed in range(500):
+        goal = Parts(demand=2, wrong=0, best="chance") if seed % 4 == 0 else EBERT
+        game = random_game(seed)
+        if game.players < 2 or (game := game.replace(goal=goal, hears=None)).features not in Sphere.allows:
+            continue
+        try:
+            bound = sphere_bound(game, in_clique=True)
+        except Rejected:
+            continue
+        if bound < sphere_bound(game) and (best := best_weight(game)) is not None:
+            assert bound * total_weight(game) >= best, game
+            stronger, tight = stronger + 1, tight + (bound * total_weight(game) == best)
+    assert stronger > 30 and tight > 10
+
+
+@pytest.mark.parametrize(("players", "colors"), [(5, 2), (9, 2), (60, 2), (4, 3)])
+def test_a_tournament_does_no_better_than_one_player(players, colors):
+    game = hatsolve.graph_game(random_tournament(players, seed=players), colors=colors, goal=EBERT)
+    result = hatsolve.solve(game)
+    assert (result.value, result.certified) == (Fraction(1, colors), True)
 
 
 def test_branching_finds_the_optimum_and_proves_it(solved):

@@ -232,11 +232,11 @@ def _unlucky_acyclic_set(game: Game) -> Players:
 
 @lru_cache(maxsize=4)
 def _chance_bound(game: Game, features: Feature) -> tuple[Fraction, Sphere | Acyclic]:
-    """The lower of the two bounds, where a claim has these features. A chance of 1 says nothing."""
+    """The lowest of the bounds, where a claim has these features. A chance of 1 says nothing."""
     bounds: list[tuple[Fraction, Sphere | Acyclic]] = []
-    with suppress(Rejected):
-        if features in Sphere.allows:
-            bounds.append((sphere_bound(game), Sphere()))
+    with suppress(Rejected, LimitError):
+        for in_clique in (False, True) if features in Sphere.allows else ():
+            bounds.append((sphere_bound(game, in_clique), Sphere(in_clique)))
     with suppress(Rejected, LimitError):
         if features in Acyclic.allows:
             players = _unlucky_acyclic_set(game)

@@ -247,6 +247,8 @@ class Wording:
         return f"{shares} on every deal; a fractional flow gives a whole one, which is a strategy."
 
     def why_syndrome(self, win: Syndrome) -> str:
+        if len(win.players) == 1 and is_hamming(win):
+            return f"Only {self.who(win.players)} guesses, and is right half the time."
         if win.players:
             code = Wording(Claim(win.team(self.game))).why_syndrome(msgspec.structs.replace(win, players=()))
             return f"Only {self.who(win.players)} {'guesses' if len(win.players) == 1 else 'guess'}. {code}"
@@ -367,8 +369,10 @@ class Wording:
         from hatsolve.check.lemmas.chance_bounds import sphere_bound
         from hatsolve.check.lemmas.common import Aim
 
-        most, bound = Aim.of(self.game).most_wrong, _short(sphere_bound(self.game))
+        most, bound = Aim.of(self.game).most_wrong, _short(sphere_bound(self.game, loss.in_clique))
         wrong = f"of which a won deal holds at most {most:,}" if most else "which all fall on lost deals"
+        if loss.in_clique:
+            wrong += ", and one lost deal pays only for players who all see each other"
         return f"Counting: right guesses bring wrong ones, {wrong}, so the chance is at most {bound}."
 
     def why_acyclic(self, loss: Acyclic) -> str:

@@ -20,6 +20,7 @@ from hatsolve.model.game import Game, Players
 from hatsolve.model.limits import Limit
 
 ACYCLIC_TERMS = Limit("ACYCLIC_TERMS", 2**20, "terms")
+CLIQUE_WORK = Limit("CLIQUE_WORK", 20_000_000, "steps")
 
 
 def acyclic_bound(game: Game, players: Sequence[int]) -> Fraction:
@@ -52,7 +53,24 @@ class Acyclic(Kind, Refutation, frozen=True, tag="acyclic"):
         require_below(claim, acyclic_bound(claim.game, self.players))
 
 
-def sphere_bound(game: Game) -> Fraction:
+def clique_number(game: Game) -> int:
+    """The most players who all see each other, by branch and bound."""
+    if game.complete_sight:
+        return game.players
+    later = [frozenset(o for o in seen if o > p and o in game.seen_by[p]) for p, seen in enumerate(game.sees)]
+    # Each entry is the size of a clique, and the later players who could join it.
+    stack, most, work, most_work = [(1, joiners) for joiners in reversed(later)], 1, 0, CLIQUE_WORK.value
+    while stack:
+        size, joiners = stack.pop()
+        most = max(most, size)
+        if size + len(joiners) > most:
+            if (work := work + len(joiners) * (len(joiners) + 20)) > most_work:
+                CLIQUE_WORK.require(work, "finding the largest clique, at the least,")
+            stack += [(size + 1, joiners & later[player]) for player in sorted(joiners, reverse=True)]
+    return most
+
+
+def sphere_bound(game: Game, in_clique: bool = False) -> Fraction:
     """Every right guess is paid for with wrong ones, and few of those fall on won deals."""
     aim = Aim.of(game)
     if game.deals == "proper":
@@ -64,11 +82,17 @@ def sphere_bound(game: Game) -> Fraction:
     else:
         chances = Counter(best_chances(game))
     require(max(chances) < 1, "the sphere bound needs every guess to risk being wrong")
-    odds, excused, spare = Fraction(), Fraction(), aim.most_wrong
-    for chance, count in sorted(chances.items(), reverse=True):
-        odds += count * chance / (1 - chance)
-        excused += min(count, spare) * chance / (1 - chance)
-        spare = max(0, spare - count)
+    require(not (in_clique and aim.most_wrong), "the bound by cliques needs that nobody may be wrong")
+
+    def largest_odds(players: int) -> Fraction:
+        total = Fraction()
+        for chance, count in sorted(chances.items(), reverse=True):
+            total += min(count, players) * chance / (1 - chance)
+            players = max(0, players - count)
+        return total
+
+    odds = largest_odds(clique_number(game) if in_clique else game.players)
+    excused = largest_odds(aim.most_wrong)
     return odds / (odds + aim.right[0] - excused) if aim.right[0] > excused else Fraction(1)
 
 
@@ -81,8 +105,10 @@ class Sphere(Kind, Refutation, frozen=True, tag="sphere"):
         | TABLE_RESTRICTIONS
     )
 
+    in_clique: bool = False  # On one deal, the wrong guesses that bring any right ones are those of a clique.
+
     def check(self, claim: Claim) -> None:
-        require_below(claim, sphere_bound(claim.game))
+        require_below(claim, sphere_bound(claim.game, self.in_clique))
 
 
 # A bound on the chance that everyone is right, from Shannon's inequalities.
