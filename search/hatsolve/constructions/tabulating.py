@@ -19,6 +19,7 @@ from hatsolve.check.claim import Claim
 from hatsolve.check.lemmas import constructors as steps
 from hatsolve.check.lemmas.affine import Affine, Team
 from hatsolve.check.lemmas.averages import Likeliest
+from hatsolve.check.lemmas.common import answer_weights
 from hatsolve.check.lemmas.elimination import Lookup
 from hatsolve.check.lemmas.monotone import Clique, Lift, ProperClique, most_colors
 from hatsolve.check.lemmas.tallies import Counts, Syndrome, tallies
@@ -126,8 +127,7 @@ def guesses_on(win: Win, game: Game, players: Sequence[int], hats: Ints) -> list
 
 def likeliest(game: Game, player: int) -> list[int]:
     """The answers that are most often right for a player who knows nothing of their hat."""
-    own = game.hat_weights(player)
-    worths = [sum(own[c] for c in held if c < len(own)) for held in game.answers] if game.answers else own
+    worths = answer_weights(game, player)
     return sorted(heapq.nlargest(game.guesses[player], range(len(worths)), key=worths.__getitem__))
 
 

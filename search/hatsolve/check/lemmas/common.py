@@ -104,15 +104,19 @@ def hats_known(game: Game) -> Sight:
     return tuple(tuple(sorted(hats)) for hats in known)
 
 
+def answer_weights(game: Game, player: int) -> Sequence[int]:
+    """For each answer, the weight of the player's colors on which it is right."""
+    own = game.hat_weights(player)
+    return [sum(own[c] for c in held if c < len(own)) for held in game.answers] if game.answers else own
+
+
 def best_chances(game: Game) -> list[Fraction]:
     """Each player's best chance to be right, if they know nothing of their hat."""
     require(game.has_independent_hats, "this bound needs hats that are drawn independently")
 
     def best(player: int) -> Fraction:
-        own, guesses, colors = game.hat_weights(player), game.guesses[player], game.colors[player]
-        if game.answers:
-            return Fraction(max(sum(own[c] for c in held if c < colors) for held in game.answers), sum(own))
-        return Fraction(sum(sorted(own)[-guesses:]), sum(own))
+        heaviest = sorted(answer_weights(game, player))[-game.guesses[player] :]
+        return Fraction(sum(heaviest), sum(game.hat_weights(player)))
 
     hats = game.weights.chances if isinstance(game.weights, PlayerChances) else game.colors
     kinds = list(zip(game.guesses, hats, strict=True))
