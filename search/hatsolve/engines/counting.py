@@ -235,8 +235,10 @@ def _chance_bound(game: Game, features: Feature) -> tuple[Fraction, Sphere | Acy
     """The lowest of the bounds, where a claim has these features. A chance of 1 says nothing."""
     bounds: list[tuple[Fraction, Sphere | Acyclic]] = []
     with suppress(Rejected, LimitError):
-        for in_clique in (False, True) if features in Sphere.allows else ():
-            bounds.append((sphere_bound(game, in_clique), Sphere(in_clique)))
+        if features in Sphere.allows:
+            bounds.append((sphere_bound(game), Sphere()))
+            if not game.complete_sight:  # Otherwise the clique is everyone, and the bound is the same.
+                bounds.append((sphere_bound(game, in_clique=True), Sphere(in_clique=True)))
     with suppress(Rejected, LimitError):
         if features in Acyclic.allows:
             players = _unlucky_acyclic_set(game)
