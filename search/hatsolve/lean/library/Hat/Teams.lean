@@ -29,6 +29,10 @@ theorem mean_sum {α : Type} {terms : List α} {f : α → Hats → Rat} :
 theorem mean_nonneg (nonneg : ∀ h, 0 ≤ f h) : 0 ≤ mean q l f h :=
   mean_eq_sum ▸ div_nonneg (sum_nonneg fun x _ => nonneg x) Rat.natCast_nonneg
 
+namespace Teams
+
+/-! ## One part -/
+
 /-- A bound on the sum of any `k` of the values. It holds for any threshold, and is exact for this one. -/
 def topSum (k : Nat) (values : List Rat) : Rat :=
   let threshold := greatest (k.repeat (fun l => l.erase (greatest l)) values)
@@ -45,10 +49,6 @@ theorem le_topSum {α : Type} {l : List α} {named : α → Prop} {value : α �
     _ ≤ _ := by
       rw [sum_add, sum_mul_left, ← cast_tally, sum_map, Rat.mul_comm, Rat.add_le_add_right]
       exact Rat.mul_le_mul_of_nonneg_right (Rat.natCast_le_natCast.2 few) nonneg
-
-namespace Teams
-
-/-! ## One part -/
 
 /-- The most that `v` can be right on, of the weight `f`, as the hats of the part vary. -/
 def supply (g : Game) (part : List Nat) (f : Hats → Rat) (z : Hats) (v : Nat) : Rat :=
@@ -76,6 +76,7 @@ theorem le_supply (p : Plan g) (player : v < g.n) (mem : v ∈ part) :
 /-- The two players of each pair wear different colors. -/
 def differ (pairs : List (Nat × Nat)) (h : Hats) : Bool := pairs.all fun e => h e.1 != h e.2
 
+/-- The indicator of `differ`, in a form that can be computed. -/
 def weight (pairs : List (Nat × Nat)) (h : Hats) : Rat := if differ pairs h then 1 else 0
 
 theorem weight_eq {pairs : List (Nat × Nat)} : weight pairs h = 𝟙 (differ pairs h) := by
@@ -137,9 +138,11 @@ theorem prod_le_mean {team : List (List Nat)} {event : List Nat → Hats → Pro
 /-- The player is in this part, or not in the team at all. -/
 def inScope (team : List (List Nat)) (part : List Nat) (u : Nat) : Bool := u ∈ part || u ∉ team.flatten
 
+/-- The pairs that involve no other part of the team. -/
 def pairsOf (pairs : List (Nat × Nat)) (team : List (List Nat)) (part : List Nat) : List (Nat × Nat) :=
   pairs.filter fun e => inScope team part e.1 && inScope team part e.2
 
+/-- The players who are not in the team. -/
 def outside (g : Game) (team : List (List Nat)) : List Nat := g.players.filter (· ∉ team.flatten)
 
 /-- The team lists different players, and neither sight nor a pair joins two of its parts. -/
