@@ -408,6 +408,7 @@ COMMANDS: dict[str, Command | Menu] = {
         Option("FILE", str, "A result, a strategy, a SAT solver's output, a folder, or module:function."),
         *ITS_GAME,
         Option("--plain", bool, "Check even long proofs with the plain Python checker."),
+        Option("--lean", bool, "Also prove it in Lean, and audit the axioms. This needs Lean 4.33."),
     ),
     "replay": _search(
         "results.replay",
@@ -446,11 +447,12 @@ COMMANDS: dict[str, Command | Menu] = {
     "export": _with_workers(
         "results.export",
         "Write a result as tables, code, a page or a proof. The formats are json, csv, npz, python, latex, "
-        "html, dimacs and lrat; outline, which leaves out the LRAT proofs; and proofs, a folder with them "
-        "all. LaTeX and HTML also take a loss or bounds. With --to dimacs, FILE may be an unsolved game.",
-        "f12.json --to csv -o f12.csv\nC4 --colors 3 --to dimacs -o c4.cnf",
+        "html, dimacs and lrat; outline, which leaves out the LRAT proofs; proofs, a folder with them "
+        "all; and lean, a Lake project with a theorem for the result, or for each one in a folder. "
+        "LaTeX and HTML also take a loss or bounds. With --to dimacs, FILE may be an unsolved game.",
+        "f12.json --to csv -o f12.csv\nf12.json --to lean -o f12\nC4 --colors 3 --to dimacs -o c4.cnf",
         *STRATEGY,
-        _output("Write to this file.", required=True),
+        _output("Write to this file or folder.", required=True),
         Option("--to", str, "The format. (default: by the suffix of -o)"),
         Option("--part", whole, "Which of several LRAT proofs, counting from 0."),
         has_bar=True,

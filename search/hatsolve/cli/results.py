@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hatsolve.check.verifier import Verdict, has_weaker_rule
 from hatsolve.cli.games import named_game, names_a_game, needing_a_result, optional_game, subject_named
@@ -32,6 +33,13 @@ from hatsolve.verifying import statement_of, verify_subject
 from hatsolve.writing.claims import claim_digest, describe_game
 from hatsolve.writing.document import Block, Items, as_text, cut_short, one_line
 
+if TYPE_CHECKING:
+    from hatsolve.lean.project import Exported
+
+LEAN_TIERS = {
+    "kernel": "Proved in Lean, by its kernel alone:",
+    "compiled": "Proved in Lean, by its kernel and compiled code:",
+}
 LARGEST_JSON_NUMBER = 10**4000  # Python's json module refuses to read longer numbers.
 # `show` looks for the rule behind a strategy only briefly, and prints only its start.
 SHOW_SECONDS = 3.0
@@ -45,9 +53,13 @@ TWO_COLORS = ("blue", "red")
 def verify(given: Namespace) -> Answer:
     if Path(given.file).is_dir() and given.game is not None:
         raise InputError("--game does not apply to a folder")
+    if given.lean:
+        from hatsolve.lean.building import find_lake
+
+        find_lake()
     game = optional_game(given)
     if Path(given.file).is_dir():
-        return _verify_folder(Path(given.file), given)
+        return _in_lean_too(_verify_folder(Path(given.file), given), Path(given.file), given)
     subject = subject_named(given.file)
     try:
         with needing_a_result(given.file):
@@ -55,7 +67,31 @@ def verify(given: Namespace) -> Answer:
     except UnseenHat as error:
         keys = {"valid": False, "certified": False, "cross_checks": [], "reason": str(error)}
         return Answer(keys, one_line(f"Rejected: {error}."), Exit.REJECTED)
-    return _verdict_answer(statement, verdict)
+    return _in_lean_too(_verdict_answer(statement, verdict), statement, given)
+
+
+def _in_lean_too(answer: Answer, subject: Result | Path, given: Namespace) -> Answer:
+    """With --lean, what the verifier has accepted is valid only if Lean accepts it too."""
+    if not given.lean or answer.code is not Exit.ANSWERED:
+        return answer
+    from hatsolve.lean.building import LeanFailed, check_in_lean
+    from hatsolve.lean.project import theorems_of
+
+    keys, text = (form() if callable(form) else form for form in (answer.keys, answer.text))
+    assert isinstance(keys, dict)
+    with watched_by(lambda stage, *_: given.show(stage)):
+        theorems, _, left_out = theorems_of(subject, given.deadline, verified=True)
+        for file, reason in left_out.items():
+            raise InputError(f"{file} cannot be checked in Lean: {reason}")
+        try:
+            tiers = set(check_in_lean(theorems, given.deadline).values())
+        except LeanFailed as failure:
+            reason = f"the verifier accepts this, but Lean does not: {failure}"
+            keys |= {"valid": False, "certified": False, "lean": None, "reason": reason}
+            return Answer(keys, one_line(f"Not proved: {reason}"), Exit.UNDECIDED)
+    tier = "compiled" if "compiled" in tiers else "kernel"
+    lines = [f"theorem {name} : {step.statement}" for name, step in theorems.items()]
+    return Answer(keys | {"lean": tier}, "\n".join([str(text), LEAN_TIERS[tier], *lines]))
 
 
 def _verdict_answer(statement: Result, verdict: Verdict) -> Answer:
@@ -176,6 +212,10 @@ def export(given: Namespace) -> Answer:
 
     request = Export(given.output, given.to, given.part, given.time_limit)
     with watched_by(given.show):
+        if request.to == "lean":
+            game = optional_game(given)
+            with needing_a_result(given.file):
+                return _lean_answer(request.write_lean(subject_named(given.file), game), given.output)
         if request.to == "dimacs" and given.game is None and names_a_game(given.file):
             request.write(named_game(given.file, given), None)
         else:
@@ -183,6 +223,20 @@ def export(given: Namespace) -> Answer:
             with needing_a_result(given.file):
                 request.write(statement_of(subject, None) if game is None else subject, game)
     return Answer({"format": request.to, "file": str(given.output)}, one_line(f"Saved to {given.output}."))
+
+
+def _lean_answer(exported: "Exported", folder: str) -> Answer:
+    theorems = [
+        {"name": name, "file": exported.files.get(name), "statement": step.statement}
+        for name, step in exported.theorems.items()
+    ]
+    left_out = [{"file": file, "reason": reason} for file, reason in exported.left_out.items()]
+    keys = {"format": "lean", "file": str(folder), "theorems": len(theorems), "statements": theorems}
+    lines = [f"theorem {name} : {step.statement}" for name, step in exported.theorems.items()]
+    if exported.files:
+        lines.append(f"Theorems: {len(theorems)}. Left out: {len(left_out)}.")
+    lines.append(one_line(f"Saved to {folder}. Run `lake build` there; Hat/Spec.lean has the definitions."))
+    return Answer(keys | {"left_out": left_out}, "\n".join(lines))
 
 
 def play(given: Namespace) -> Answer:

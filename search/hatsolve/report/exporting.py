@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -68,7 +68,10 @@ from hatsolve.writing.certificates import tell
 from hatsolve.writing.claims import view_sources
 from hatsolve.writing.document import Text, one_line, text_lines
 
-FORMATS = (*SUFFIXES, "outline", "proofs")
+if TYPE_CHECKING:
+    from hatsolve.lean.project import Exported
+
+FORMATS = (*SUFFIXES, "outline", "proofs", "lean")
 PROOF_FORMATS = ("dimacs", "lrat", "proofs")
 CSV_FIELDS = Limit("CSV_FIELDS", 2**30, "CSV fields")
 PRINTED_CELLS = Limit("PRINTED_CELLS", 2**17, "printed guesses")
@@ -92,6 +95,7 @@ def export(
     """Write a result as json, csv, npz, python, latex, html, dimacs or lrat; by default, as the suffix says.
 
     An unsolved game or `Model` is written as dimacs, with a comment that names each choice.
+    `to="lean"` writes a Lake project into the folder `path`, for a result or for a folder of results.
     `to="outline"` leaves out the LRAT proofs, and `to="proofs"` writes them all into the folder `path`.
     Where a loss rests on several LRAT proofs, `part` picks one, counting from 0. With a `game`, the subject
     may be any strategy for it, such as `function(player, view)`. The formats python, latex and html say
@@ -116,10 +120,17 @@ class Export:
         require_fitting_suffix(path, "json" if self.to == "outline" else self.to)
         if part is not None and self.to not in ("dimacs", "lrat"):
             raise InputError("--part applies only to dimacs and lrat")
-        if self.to != "proofs":
+        if self.to == "lean":
+            from hatsolve.lean.project import require_free
+
+            require_free(Path(path))
+        elif self.to != "proofs":
             require_writable(path)
 
     def write(self, result: Any, game: Game | None) -> None:
+        if self.to == "lean":
+            self.write_lean(result, game)
+            return
         if (
             isinstance(result, Game | OpenModel)
             and game is None
@@ -155,6 +166,19 @@ class Export:
             self._write_page(result)
         else:
             self._write_strategy(result)
+
+    def write_lean(self, subject: Any, game: Game | None) -> "Exported":
+        from hatsolve.lean.project import replacing, theorems_of, write_project
+
+        is_folder = isinstance(subject, str | os.PathLike) and os.path.isdir(subject)
+        if is_folder and game is not None:
+            raise InputError("a game does not apply to a folder")
+        exported = theorems_of(Path(subject) if is_folder else statement_of(subject, game), self.deadline)
+        with replacing(Path(self.path)) as draft:
+            write_project(exported.theorems, draft)
+        for file, reason in exported.left_out.items():
+            notice(f"left out {file}: {reason}")
+        return exported
 
     def _require_room(self, game: Game) -> None:
         """Refuse tables that the format cannot take, before they are made."""

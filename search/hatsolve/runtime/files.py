@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, BinaryIO, Literal
+from typing import IO, BinaryIO, Literal, NoReturn
 
 from hatsolve.model import limits
 from hatsolve.model.errors import InputError
@@ -111,6 +111,20 @@ def format_of(path: PathLike) -> str | None:
     return next((written for written, suffixes in SUFFIXES.items() if name.endswith(suffixes)), None)
 
 
+def files_under(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> NoReturn:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    walk = os.walk(folder, onerror=refuse)
+    return sorted(Path(os.path.normpath(Path(parent, name))) for parent, _, names in walk for name in names)
+
+
+def result_files(folder: Path) -> list[Path]:
+    if not (results := [path for path in files_under(folder) if format_of(path) == "json"]):
+        raise InputError(f"there is no result file (.json or .json.gz) under {folder}")
+    return results
+
+
 def require_fitting_suffix(path: PathLike, written: str) -> None:
     """Refuse a name that stands for another format than the one `written`."""
     named, suffix = format_of(path), Path(path).suffix
@@ -156,7 +170,7 @@ def _writing(path: PathLike) -> Iterator[Destination]:
 
 
 @contextmanager
-def _cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
+def cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
     """Call `clean_up` at the end, also if a signal that the program does not handle ends it."""
 
     def end(number: int, _: object) -> None:
@@ -197,7 +211,7 @@ def _draft_of(path: PathLike) -> Iterator[BinaryIO]:
     def opener(name: str, flags: int) -> int:
         return os.open(name, flags, 0o666 if mode is None else mode)
 
-    with _cleaning_up(lambda: draft.unlink(missing_ok=True)), open(draft, "xb", opener=opener) as file:
+    with cleaning_up(lambda: draft.unlink(missing_ok=True)), open(draft, "xb", opener=opener) as file:
         if mode is not None:
             draft.chmod(mode)
         yield file
@@ -249,7 +263,7 @@ def new_files(folder: Path) -> Iterator[Path]:
                 folder.rmdir()
 
     try:
-        with _cleaning_up(undo):
+        with cleaning_up(undo):
             folder.mkdir(exist_ok=True)
             draft.mkdir()
             yield draft

@@ -16,7 +16,7 @@ from dataclasses import MISSING, dataclass, fields, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hatsolve.check.statement import Status
 from hatsolve.formats.cells import whole
@@ -27,7 +27,7 @@ from hatsolve.model.game import Game
 from hatsolve.model.goals import Question
 from hatsolve.result import Result
 from hatsolve.runtime.deadline import Deadline
-from hatsolve.runtime.files import read_text
+from hatsolve.runtime.files import files_under, read_text, result_files
 from hatsolve.studies.answers import (
     CHECKED_COLUMNS,
     SWEEP_RESULT,
@@ -240,14 +240,7 @@ def audit_folder(
     deadline: Deadline | None = None,
     progress: Callable[[str], None] = lambda _: None,
 ) -> "Audit":
-    def refuse(error: OSError) -> NoReturn:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
-
-    walk = os.walk(folder, onerror=refuse)
-    paths = sorted(Path(os.path.normpath(Path(parent, name))) for parent, _, names in walk for name in names)
-    results = [path for path in paths if path.name.lower().endswith((".json", ".json.gz"))]
-    if not results:
-        raise InputError(f"there is no result file (.json or .json.gz) under {folder}")
+    results = result_files(folder)
     audit = Audit(results)
     for done, path in enumerate(results):
         if not audit.check_result(path, plain, deadline or Deadline()):
@@ -259,7 +252,7 @@ def audit_folder(
         FRONTIER_TABLE: audit.check_frontier,
         SWEEP_TABLE: audit.check_answers,
     }
-    for path in paths:
+    for path in files_under(folder):
         if check := checks.get(path.name.lower()):
             try:
                 check(path)

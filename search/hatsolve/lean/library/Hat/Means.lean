@@ -144,6 +144,12 @@ abbrev Game.HasColors (g : Game) : Prop := ∀ i < g.n, 0 < g.colors i
 
 def Game.deals (g : Game) : List Hats := colorings g.colors g.players fun _ => 0
 
+/-- One deal for each coloring of these players. -/
+def Game.coloringsOf (g : Game) (players : List Nat) : List Hats := colorings g.colors players fun _ => 0
+
+/-- The number of ways to color these players. -/
+def Game.size (g : Game) (players : List Nat) : Nat := (players.map g.colors).prod
+
 def Game.mean (g : Game) (f : Hats → Rat) : Rat := Hat.mean g.colors g.players f fun _ => 0
 
 namespace Game
@@ -157,6 +163,16 @@ theorem IsDeal.of_colorings (deal : g.IsDeal h) (mem : h' ∈ colorings g.colors
 
 theorem isDeal_of_mem (mem : h ∈ g.deals) : g.IsDeal h :=
   fun i lt => (mem_colorings.1 mem).1 i (mem_players.2 lt)
+
+theorem isDeal_of_coloringsOf (colors : g.HasColors) (mem : h ∈ g.coloringsOf l) : g.IsDeal h :=
+  IsDeal.of_colorings (h := fun _ => 0) colors mem
+
+theorem length_coloringsOf : (g.coloringsOf l).length = g.size l := by
+  suffices ∀ h, (colorings g.colors l h).length = g.size l from this _
+  induction l <;> simp_all [colorings, size, List.map_const']
+
+theorem size_pos (colors : g.HasColors) (players : ∀ v ∈ l, v < g.n) : (0 : Rat) < g.size l :=
+  Rat.natCast_pos.2 (List.prod_pos_iff_forall_pos_nat.2 (List.forall_mem_map.2 fun v mem => colors v (players v mem)))
 
 /-- The list holds each deal, up to the hats of players who do not exist. -/
 theorem exists_mem_deals (deal : g.IsDeal h) : ∃ h' ∈ g.deals, ∀ i < g.n, h' i = h i :=
@@ -221,13 +237,26 @@ theorem mean_of_depends (colors : g.HasColors) (players : ∀ v ∈ l, v < g.n)
   | cons v todo ih =>
     exact fun h h' same => congrArg (· / _) (sum_congr fun c _ => ih _ _ (by clear ih depends; grind [Hat.put]))
 
+theorem mean_eq_total {f : Hats → Nat} (colors : g.HasColors) (players : ∀ v ∈ l, v < g.n)
+    (depends : ∀ h h', (∀ v ∈ l, h v = h' v) → f h = f h') :
+    g.mean (fun h => f h) = (((g.coloringsOf l).map f).sum : Nat) / g.size l := by
+  rw [mean_of_depends colors players (fun h h' same => by rw [depends h h' same]) fun _ => 0, mean_eq_sum, cast_sum]
+  rfl
+
 /-- If what is never negative has no positive mean, it is zero on every deal. -/
 theorem eq_zero_of_mean (colors : g.HasColors) (nonneg : ∀ h, g.IsDeal h → 0 ≤ f h) (low : g.mean f ≤ 0)
     (mem : h ∈ g.deals) : f h = 0 := by
-  have size : 0 < (g.players.map g.colors).prod := List.prod_pos_iff_forall_pos_nat.2 (by simpa)
-  rw [mean, mean_eq_sum, div_le_iff (Rat.natCast_pos.2 size), Rat.zero_mul] at low
+  rw [mean, mean_eq_sum, ← size, div_le_iff (size_pos colors (by simp)), Rat.zero_mul] at low
   exact Rat.le_antisymm (Rat.le_trans (single_le_sum (fun x mem => nonneg x (isDeal_of_mem mem)) mem) low)
     (nonneg h (isDeal_of_mem mem))
+
+/-- Some deal reaches the mean. -/
+theorem exists_mean_le (colors : g.HasColors) : ∃ h, g.IsDeal h ∧ g.mean f ≤ f h := by
+  obtain ⟨first, mem, _⟩ := exists_mem_deals (h := fun _ => 0) colors
+  refine Classical.byContradiction fun none => ?_
+  have zero := eq_zero_of_mean (f := fun h => g.mean f + -1 * f h) colors (by grind)
+    (by rw [mean_add, mean_const colors, mean_mul_left]; grind) mem
+  exact none ⟨first, isDeal_of_mem mem, by clear none; grind⟩
 
 end Game
 end Hat

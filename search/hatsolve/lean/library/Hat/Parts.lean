@@ -11,9 +11,6 @@ variable {g small : Game} {part boundary : List Nat} {h z : Hats} {i j c : Nat}
 def Plan.Loses (p : Plan g) (boundary : List Nat) (h : Hats) : Prop :=
   ∃ x, g.IsDeal x ∧ boundary.map x = boundary.map h ∧ ∀ i < g.n, ¬p.right i x
 
-/-- The number of ways to color these players. -/
-def Game.size (g : Game) (players : List Nat) : Nat := (players.map g.colors).prod
-
 /-- No plan wins on more than `most` colorings of the boundary. -/
 def WinsAtMost (g : Game) (boundary : List Nat) (most : Nat) : Prop :=
   ∀ p : Plan g, g.mean (fun h => 𝟙 ¬p.Loses boundary h) ≤ most / g.size boundary

@@ -87,28 +87,51 @@ theorem mean_right_le (colors : g.HasColors) (player : v < g.n) : g.mean (fun h 
   simpa [Game.mean_const colors] using
     p.mean_right_mul_le colors player (f := fun _ => 1) (fun _ => by decide) fun _ _ => rfl
 
+/-- The union bound. -/
+theorem mean_some_right_le (colors : g.HasColors) {team : List Nat} (players : ∀ v ∈ team, v < g.n) :
+    g.mean (fun h => 𝟙 (∃ v ∈ team, p.right v h)) ≤ sum team g.chance := by
+  refine Rat.le_trans (Game.mean_mono fun h _ => ?_)
+    (Game.mean_sum ▸ sum_le_sum fun v mem => p.mean_right_le colors (players v mem))
+  by_cases some : ∃ v ∈ team, p.right v h
+  · rw [indicator_of some, ← cast_tally]
+    exact Rat.natCast_le_natCast.2 (tally_pos.2 some)
+  · exact indicator_of_not some ▸ sum_nonneg fun _ _ => indicator_nonneg _
+
 /-- Each player uses all their guesses on every view. -/
 def IsFull : Prop :=
   ∀ i < g.n, ∀ h, tally (List.range (g.colors i)) (fun c => p.right i (put h i c)) = min (g.guesses i) (g.colors i)
 
-/-- Guesses that are left over can be spent anywhere. -/
+/-- On each view, each player names only `useful` colors, and as many of those as they can. -/
+def Fills (useful : Nat → List Nat → Nat → Prop) : Prop :=
+  ∀ i < g.n, ∀ h,
+    tally (List.range (g.colors i)) (fun c => p.right i (put h i c)) =
+      min (g.guesses i) (tally (List.range (g.colors i)) (useful i ((g.seen i).map h))) ∧
+    ∀ c, p.right i (put h i c) → useful i ((g.seen i).map h) c
+
+/-- Useless guesses can be dropped, and those that are left over can be spent. -/
+theorem exists_fills (useful : Nat → List Nat → Nat → Prop) : ∃ full : Plan g, full.Fills useful ∧
+    ∀ i < g.n, ∀ h, p.right i h → useful i ((g.seen i).map h) (h i) → full.right i h := by
+  have fill (i : Nat) (named allowed : Nat → Prop) : ∃ more : Nat → Prop, tally (List.range (g.colors i)) named ≤ g.guesses i →
+      tally (List.range (g.colors i)) more = min (g.guesses i) (tally (List.range (g.colors i)) allowed) ∧
+        (∀ c, named c ∧ allowed c → more c) ∧ ∀ c, more c → allowed c := by
+    by_cases few : tally (List.range (g.colors i)) named ≤ g.guesses i
+    · refine (exists_between List.nodup_range (fun _ => And.right) ?_ (Nat.min_le_right ..)).imp fun _ has _ => has
+      exact Nat.le_min.2 ⟨Nat.le_trans (tally_mono fun _ _ => And.left) few, tally_mono fun _ _ => And.right⟩
+    · exact ⟨named, fun yes => absurd yes few⟩
+  obtain ⟨more, spec⟩ := Classical.skolem.1 fun i => Classical.skolem.1 fun named => Classical.skolem.1 (fill i named)
+  let cell (i : Nat) (h : Hats) := more i (fun c => p.right i (put h i c)) (useful i ((g.seen i).map h))
+  have filled {i} (player : i < g.n) (h : Hats) := spec i _ (useful i ((g.seen i).map h)) (p.few i player h)
+  have same {i h h'} (player : i < g.n) (view : g.SameView i h h') : cell i h = cell i h' := by
+    simp only [cell, p.names_congr player view, Game.sameView_iff.1 view]
+  refine ⟨⟨fun i h => cell i h (h i), fun i player h => ?_, fun i player h h' own view => by rw [own, same player view]⟩,
+    fun i player h => ?_, fun i player h right isUseful => (filled player h).2.1 _ ⟨by simpa, isUseful⟩⟩
+  all_goals simp only [same player Game.sameView_put, put_same]
+  · exact (filled player h).1 ▸ Nat.min_le_left ..
+  · exact ⟨(filled player h).1, (filled player h).2.2⟩
+
 theorem exists_full : ∃ full : Plan g, full.IsFull ∧ ∀ i < g.n, ∀ h, p.right i h → full.right i h := by
-  have fill (i : Nat) (named : Nat → Prop) : ∃ more : Nat → Prop, (∀ c, named c → more c) ∧
-      (tally (List.range (g.colors i)) named ≤ min (g.guesses i) (g.colors i) →
-        tally (List.range (g.colors i)) more = min (g.guesses i) (g.colors i)) := by
-    by_cases few : tally (List.range (g.colors i)) named ≤ min (g.guesses i) (g.colors i)
-    · have ⟨more, size, above, _⟩ := exists_between (q := fun _ => True) List.nodup_range (by simp) few
-        (by rw [tally_eq_length.2 (by simp), List.length_range]; omega)
-      exact ⟨more, above, fun _ => size⟩
-    · exact ⟨named, fun _ => id, fun yes => absurd yes few⟩
-  obtain ⟨more, spec⟩ := Classical.skolem.1 fun i => Classical.skolem.1 (fill i)
-  let right (i : Nat) (h : Hats) : Prop := more i (fun c => p.right i (put h i c)) (h i)
-  have full (i) (player : i < g.n) (h) :
-      tally (List.range (g.colors i)) (fun c => right i (put h i c)) = min (g.guesses i) (g.colors i) := by
-    simpa only [right, put_put, put_same] using (spec i _).2 (p.few_min player h)
-  refine ⟨⟨right, fun i player h => full i player h ▸ Nat.min_le_left .., fun i player h h' own same => ?_⟩,
-    full, fun i _ h was => (spec i _).1 _ (by simpa)⟩
-  simp only [right, own, p.names_congr player same]
+  obtain ⟨full, fills, more⟩ := p.exists_fills fun _ _ _ => True
+  exact ⟨full, fun i player h => by simpa [tally_eq_length.2] using (fills i player h).1, by simpa using more⟩
 
 end Plan
 
@@ -148,6 +171,14 @@ theorem won_iff : Won deals g ↔ ∃ s : Strategy g, ∀ h, g.Occurs deals h �
 
 theorem winnable_iff : Winnable g ↔ Won .all g := by
   simp [won_iff, Winnable]
+
+theorem WinnableBy.won {property : Strategy g → Prop} (winnable : WinnableBy g property) : Won .all g :=
+  winnable_iff.1 (winnable.imp fun _ => And.right)
+
+theorem Feasible.won {demand : Nat} {constraints : List Constraint} (feasible : Feasible g (demand + 1) constraints) :
+    Won .all g :=
+  winnable_iff.1 <| feasible.imp fun _ ⟨_, plays, _⟩ h deal => by
+    simpa [count] using Nat.lt_of_lt_of_le demand.succ_pos (plays h deal).1
 
 theorem properlyWinnable_iff : ProperlyWinnable g ↔ Won .proper g := by
   simp [won_iff, ProperlyWinnable, Game.Occurs]

@@ -114,11 +114,13 @@ structure Constraint where
 /-- The players whom `i` sees, in rising order. -/
 def Game.seen (g : Game) (i : Nat) : List Nat := (List.range g.n).filter fun j => j ≠ i && g.sees i j
 
-/-- With some strategy, at least `demand` players are right on every deal, and the constraints hold. -/
+/-- With some strategy, in which nobody passes, at least `demand` players are right on every deal, and the
+constraints hold. -/
 def Feasible (g : Game) (demand : Nat) (constraints : List Constraint) : Prop :=
   ∃ (s : Strategy g) (answer : Choice → Bool),
-    (∀ h, g.IsDeal h → demand ≤ count g.n fun i => h i ∈ s.say i h) ∧
-    (∀ h, g.IsDeal h → ∀ i < g.n, ∀ c < g.colors i, answer (.says i ((g.seen i).map h) c) ↔ c ∈ s.say i h) ∧
+    (∀ h, g.IsDeal h → demand ≤ count g.n (fun i => h i ∈ s.say i h) ∧ ∀ i < g.n,
+      (∃ c < g.colors i, c ∈ s.say i h) ∧
+      ∀ c < g.colors i, answer (.says i ((g.seen i).map h) c) ↔ c ∈ s.say i h) ∧
     ∀ c ∈ constraints, c.least ≤ (c.terms.map fun (weight, x, yes) => if answer x = yes then weight else 0).sum
 
 end Hat

@@ -74,6 +74,9 @@ theorem div_le_iff {a b c : Rat} (pos : 0 < b) : a / b ≤ c ↔ a ≤ c * b := 
 theorem le_div_iff {a b c : Rat} (pos : 0 < b) : c ≤ a / b ↔ c * b ≤ a := by
   rw [← Rat.not_lt, ← Rat.not_lt, Rat.div_lt_iff pos]
 
+theorem div_le_div_right {a b c : Rat} (le : a ≤ b) (pos : 0 < c) : a / c ≤ b / c := by
+  rwa [div_le_iff pos, Rat.div_mul_cancel (Rat.ne_of_gt pos)]
+
 /-! ## Indicators and tallies
 
 They take any statement, decidable or not, so they occur in proofs and never in checks. -/

@@ -96,7 +96,7 @@ def isTight (g : Game) : Bool :=
   Tight g.chance g.near g.players
 
 /-- In a tight game, a winning plan never has two neighbors right on one deal. -/
-theorem neighbors_not_both_right {g : Game} {h : Hats} {u v : Nat} (tight : isTight g) (p : Plan g) (_full : p.IsFull)
+theorem neighbors_not_both_right {g : Game} {h : Hats} {u v : Nat} (tight : isTight g) (p : Plan g)
     (wins : p.Wins .all) (deal : g.IsDeal h) (first : u < g.n) (second : v < g.n) (other : v ≠ u) (sees : g.sees u v) :
     ¬(p.right u h ∧ p.right v h) := by
   have tight : Tight g.chance g.near g.players := by simpa [isTight] using tight

@@ -1,0 +1,1 @@
+"""Turns a result into a Lean theorem. Nothing here is trusted: only the statement and Lean are."""

@@ -1,0 +1,117 @@
+"""`verify --lean`: builds a project with Lake, and audits the axioms of its theorems."""
+
+import hashlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from hatsolve.lean.project import library_text, write_project
+from hatsolve.lean.terms import Step
+from hatsolve.model.errors import InputError
+from hatsolve.runtime.deadline import Deadline
+from hatsolve.runtime.files import cleaning_up
+from hatsolve.support.progress import begin
+
+STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
+COMPILED_AXIOM = re.compile(r"Steps\.s[0-9]+\._native\.native_decide\.ax(_[0-9]+)+")
+AXIOMS = re.compile(
+    r"^info: Result\.lean:\S+ '(\S+)' (?:does not depend on any axioms|depends on axioms: \[([^]]*)\])", re.M
+)
+INSTALL = (
+    "--lean needs Lean 4.33, but `lake` is not on the PATH. Install it with elan "
+    "(https://lean-lang.org/install), or with `conda install -c conda-forge lean4=4.33`"
+)
+
+
+class LeanFailed(Exception):
+    """Lean does not accept the project."""
+
+
+def find_lake() -> str:
+    if not (lake := shutil.which("lake")):
+        raise InputError(INSTALL)
+    return lake
+
+
+def check_in_lean(theorems: Mapping[str, Step], deadline: Deadline) -> dict[str, str]:
+    """For each theorem, "kernel" or "compiled". The project is built in a temporary folder."""
+    scratch = tempfile.TemporaryDirectory(prefix="hatsolve-lean-", ignore_cleanup_errors=True)
+    with cleaning_up(scratch.cleanup):
+        write_project(theorems, folder := Path(scratch.name))
+        return build(folder, theorems, deadline)
+
+
+def build(folder: Path, names: Collection[str], deadline: Deadline) -> dict[str, str]:
+    _build_library(folder, deadline)
+    begin("checking in Lean")
+    return audit(_lake(folder, deadline, "build"), names)
+
+
+def audit(output: str, names: Collection[str]) -> dict[str, str]:
+    """Read what `#print axioms` has said of each theorem."""
+    axioms = {
+        name: set(used.replace(",", " ").split()) - STANDARD_AXIOMS for name, used in AXIOMS.findall(output)
+    }
+    for name in names:
+        if name not in axioms:
+            raise LeanFailed(f"Lean did not list the axioms of {name}")
+        if others := sorted(axiom for axiom in axioms[name] if not COMPILED_AXIOM.fullmatch(axiom)):
+            raise LeanFailed(f"{name} rests on the axiom {others[0]}")
+    return {name: "compiled" if axioms[name] else "kernel" for name in names}
+
+
+def _build_library(folder: Path, deadline: Deadline) -> None:
+    """A built library is kept in the user's cache. Lake builds again whatever does not match the sources."""
+    key = hashlib.sha256(library_text() + _lake(folder, deadline, "--version").encode()).hexdigest()[:16]
+    cache = Path(
+        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hatsolve", f"lean-{key}"
+    )
+    if cache.is_dir():
+        shutil.copytree(cache, folder / ".lake", dirs_exist_ok=True)
+        return
+    begin("building the Lean library, once")
+    _lake(folder, deadline, "build", "Hat:shared")
+    with suppress(OSError):  # Another run was first, or there is no room. The check needs no cache.
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache.parent) as draft:
+            Path(shutil.copytree(folder / ".lake", Path(draft, "built"))).rename(cache)
+
+
+def _lake(folder: Path, deadline: Deadline, *arguments: str) -> str:
+    """Lake runs in a group of its own, so that all its processes can be ended together."""
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            [find_lake(), *arguments],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        with cleaning_up(lambda: _end(process)):
+            while process.returncode is None:
+                deadline.check()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.1)
+        log.seek(0)
+        output = log.read().decode(errors="replace")
+    if process.returncode:
+        errors = [line for line in output.splitlines() if line.startswith("error")]
+        raise LeanFailed((errors or [output.strip()])[0][:300])
+    return output
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    if process.poll() is None:
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

@@ -1,0 +1,308 @@
+"""Certificates as Lean proofs: each node of a certificate's tree becomes a step that applies one lemma.
+
+The library keeps a player's number when others are taken off, where a certificate numbers those who are left
+anew. `lift` and `descent` pass between the two.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations, product
+
+import numpy as np
+
+from hatsolve.check.certificate import Certificate, Win
+from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas import chains, constructors
+from hatsolve.check.lemmas.cnf.encoding import ENCODING
+from hatsolve.check.lemmas.cnf.priced_lines import markings, price_table, state_of
+from hatsolve.check.lemmas.common import chances
+from hatsolve.check.lemmas.counting import Counting, Hall, TeamCount
+from hatsolve.check.lemmas.elimination import Lookup
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.lemmas.monotone import Clique, Descent, Lift
+from hatsolve.check.lemmas.prices import LinePrices, RowCount, Split
+from hatsolve.check.lemmas.quotient import Quotient
+from hatsolve.check.lemmas.shearer import Polynomial, scaled_chain
+from hatsolve.check.lemmas.slices import Profile, Slices, Slicing, first_round, later_round
+from hatsolve.constructions.tabulating import NoTable, spell_out
+from hatsolve.lean.derivation import derivation_of
+from hatsolve.lean.terms import (
+    CHECK,
+    NOT_IN_KERNEL,
+    Apply,
+    Data,
+    Either,
+    NotExportable,
+    Step,
+    Term,
+    deals_of,
+    listed,
+    seconds_for,
+    source,
+)
+from hatsolve.model.game import Game, Players
+from hatsolve.model.limits import Limit
+from hatsolve.model.strategy import NO_COLOR, Tables
+
+LEAN_DEALS = Limit("LEAN_DEALS", 2**22, "deals")
+
+Proof = tuple[Term, float]  # With the seconds that the kernel takes for it, beyond those for the sight.
+
+
+def no_theorem(kind: str) -> NotExportable:
+    return NotExportable(f"the Lean library has no theorem for the kind {kind}")
+
+
+class Prover:
+    """Proves each statement once, however many results need it."""
+
+    def __init__(self) -> None:
+        self._steps: dict[str, Step] = {}
+
+    def step(self, claim: Claim, evidence: Certificate | Tables, game: str | None = None) -> Step:
+        """The theorem that the evidence proves of the claim. `game` is another way to write its game."""
+        statement = _statement(claim, game or listed(claim.game), isinstance(evidence, Win | Tables))
+        if statement not in self._steps:
+            proof, seconds = (
+                self._win(claim, evidence) if statement.startswith("Won") else self._loss(claim, evidence)
+            )
+            self._steps[statement] = Step(statement, proof, seconds + seconds_for(claim.game.players))
+        return self._steps[statement]
+
+    def _premises(self, claim: Claim, certificate: Certificate) -> list[Step]:
+        return [self.step(*premise) for premise in certificate.premises(claim)]
+
+    def _win(self, claim: Claim, win: Certificate | Tables) -> Proof:
+        game = claim.game
+        match win:
+            case Clique(players):
+                return Apply("clique", list(players), CHECK), 0
+            case Lift(_, players):
+                return Apply("lift", list(players), *self._premises(claim, win), CHECK), 0
+            case Quotient(moduli, maps):
+                rights = [_number(win.right_on(game, player)) for player in range(game.players)]
+                proof = Apply("quotient", list(moduli), list(map(list, maps)), rights, CHECK)
+                return proof, game.players * sum(game.colors) * len(moduli) * (1 + win.size / 50_000) / 2000
+            case constructors.Built() if all(map(_is_product, win.steps)):
+                return self._built(claim, win), 0
+        tables, seconds = tables_term(game, tabulated(game, win))
+        return Apply("tables", tables, CHECK), seconds
+
+    def _built(self, claim: Claim, built: constructors.Built) -> Term:
+        pieces, shop = self._premises(claim, built), constructors.Workshop(built.games(claim.game))
+        won: dict[int, tuple[Players, Step]] = {}  # For each player: those in their game, and its theorem.
+        for step in built.steps:
+            if isinstance(step, constructors.Take):
+                step.apply(shop)
+                won |= dict.fromkeys(step.players, (step.players, pieces[step.piece]))
+                continue
+            assert isinstance(step, constructors.Join)
+            (v,), stand_in = step.players, step.stand_in
+            numbers = [count[player] for player in (v, stand_in) for count in (shop.colors, shop.guesses)]
+            step.apply(shop)
+            team = tuple(sorted(shop.teams[v]))
+            seat = {player: place for place, player in enumerate(team)} | {stand_in: team.index(v)}
+            sides = [([seat[player] for player in won[side][0]], won[side][1]) for side in (v, stand_in)]
+            lifted = (Apply("lift", *side, CHECK) for side in sides)
+            proof = Apply("product", seat[v], sides[0][0], *numbers, *lifted, CHECK)
+            colors, guesses = ([count[player] for player in team] for count in (shop.colors, shop.guesses))
+            sees = [sorted(seat[seen] for seen in shop.sees[player]) for player in team]
+            statement = f"Won .all {source(Apply('ofLists', colors, guesses, sees))}"
+            joined = self._steps.setdefault(statement, Step(statement, proof, 2 * seconds_for(len(team))))
+            won |= dict.fromkeys(team, (team, joined))
+        players, whole = won[next(iter(shop.teams))]
+        return Apply("lift", list(players), whole, CHECK)
+
+    def _loss(self, claim: Claim, loss: Certificate | Tables) -> Proof:
+        game, of_part = claim.game, "" if claim.boundary is None else "Part"
+        match loss:
+            case Counting():
+                return Apply("countingProper" if game.deals == "proper" else f"counting{of_part}", CHECK), 0
+            case Polynomial(order):
+                *_, (_, _, work) = scaled_chain(game.neighbors, chances(game), order)
+                return Apply(f"polynomial{of_part}", list(order), CHECK), work**2 / game.players / 2000
+            case Hall(None):
+                return Apply("hall", CHECK), _listed_deals(game) * game.players / 100
+            case TeamCount(teams):
+                proof = Apply("teamCount", [list(map(list, team)) for team in teams], CHECK)
+                return proof, _listed_deals(game) * game.players / 100
+            case Descent(_, players):
+                return Apply("descent", list(players), *self._premises(claim, loss), CHECK), 0
+            case Split(parts):
+                bounds = zip(parts, self._premises(claim, loss), strict=True)
+                return Apply(
+                    "split", [Apply("Part.mk", list(p.players), step) for p, step in bounds], CHECK
+                ), 0
+            case LinePrices(part, in_turn):
+                proof = Apply("linePrices", list(part), list(in_turn), *self._premises(claim, loss), CHECK)
+                return proof, NOT_IN_KERNEL
+            case RowCount(hinge):
+                return Apply("rowCount", hinge, CHECK), NOT_IN_KERNEL
+            case Slices(hub, leaves):
+                return Apply(
+                    "slices", hub, list(leaves), list(_slice_prices(game, loss)), CHECK
+                ), NOT_IN_KERNEL
+            case Lrat():
+                lemma = "lratLines" if claim.pricing else "lratTight" if loss.tight else f"lrat{of_part}"
+                return refutation(lemma, claim, loss), NOT_IN_KERNEL
+            case chains.Chain():
+                return self._chain(game, loss), 0
+            case chains.FixedPair(row, cases, unit):
+                everyone = range(game.players)
+                left = [player for player in everyone if player not in row[1:3]]
+                lost: Term = "trivial"
+                for step in reversed(self._premises(claim, loss)):
+                    lost = Apply("And.intro", _renumbered(step, everyone, left), lost)
+                table = game.colors[row[1]] * game.guesses[row[1]] * game.colors[row[0]] ** 2
+                return Apply(
+                    "fixedPair", *row, [case.colors for case in cases], unit, lost, CHECK
+                ), table / 2000
+            case chains.Transfer():
+                around = [0]
+                while ahead := game.neighbors[around[-1]].difference(around):
+                    around.append(min(ahead))
+                return Apply("transfer", around, CHECK), NOT_IN_KERNEL
+        assert not isinstance(loss, Tables)
+        raise no_theorem(f"`{loss.kind}`" + " with a list of deals" * isinstance(loss, Hall))
+
+    def _chain(self, game: Game, chain: chains.Chain) -> Term:
+        """Each link is a theorem about the players who are left before it."""
+        rest, links = chains.Remainder(game), []
+        for link in chain.steps:
+            if rest.proper and not isinstance(link, chains.Drop):
+                raise no_theorem("`chain` with a confinement on proper deals")
+            before = sorted(rest.left)
+            links.append((link, before, rest.game(before, rest.shape(before)), link.apply(rest)))
+        after = sorted(rest.left)
+        lost = self.step(Claim(rest.game(after, rest.shape(after))), chain.loss)
+        for link, before, whole, piece in reversed(links):
+            proof = self._link(link, before, whole, piece, _renumbered(lost, before, after), after)
+            statement = _statement(Claim(whole), listed(whole), is_won=False)
+            listed_deals = len(link.deals) if isinstance(link, chains.HallSet) else 0
+            seconds = 2 * seconds_for(whole.players) + listed_deals**2 * len(link.players) / 1000
+            lost, after = self._steps.setdefault(statement, Step(statement, proof, seconds)), before
+        return _renumbered(lost, after, after)
+
+    def _link(
+        self,
+        link: chains.AnyStep,
+        before: list[int],
+        game: Game,
+        piece: chains.Piece | None,
+        rest_loses: Term,
+        after: list[int],
+    ) -> Term:
+        gone = [before.index(player) for player in link.players]
+        if isinstance(link, chains.Drop):
+            return Apply("leaves", gone, rest_loses, CHECK)
+        if isinstance(link, chains.HallSet):
+            return Apply("hallSet", gone, list(map(list, link.deals)), rest_loses, CHECK)
+        piece_loses: Term = Apply("counting", CHECK)
+        if piece:
+            step = self.step(Claim(piece.shape.game(game)), piece.loss)
+            piece_loses = _renumbered(step, before, piece.players)
+        if isinstance(link, chains.Box):
+            assert piece
+            return Apply("box", gone, list(piece.shape.colors), piece_loses, rest_loses, CHECK)
+        if link.first:
+            return Apply("cut", gone, before.index(link.at), link.s, piece_loses, rest_loses, CHECK)
+        side = [before.index(player) for player in after if player != link.at]
+        return Apply("cut", side, before.index(link.at), link.s, rest_loses, piece_loses, CHECK)
+
+
+def _statement(claim: Claim, game: str, is_won: bool) -> str:
+    if claim.boundary is None:
+        return f"{'' if is_won else '¬'}Won {deals_of(claim.game)} {game}"
+    if not (pricing := claim.pricing):
+        return f"WinsAtMost {game} {list(claim.boundary)} {(claim.wins or 0) - 1}"
+    *others, last = claim.boundary
+    length, is_steady = claim.game.colors[last], pricing.steady is not None
+    price, prices = price_table(pricing.prices, length, is_steady), []
+    subsets = [np.flatnonzero(bits).tolist() for bits in product((0, 1), repeat=length)]
+    for classes in dict.fromkeys(classes for classes, _ in markings(length, is_steady)):
+        alike = [a == b for a, b in combinations(classes, 2)] if is_steady else []
+        prices.append((alike, [price[state_of(classes, lost)] for lost in subsets]))
+    steady = None if pricing.steady is None else Apply("some", pricing.steady)
+    return f"CostsMore {game} {source(Apply('Pricing.mk', others, last, steady, prices))} {pricing.budget}"
+
+
+def _renumbered(lost: Step, players: Sequence[int], kept: Sequence[int]) -> Term:
+    seats = {player: seat for seat, player in enumerate(kept)}
+    return Apply("descent", [seats.get(player, len(kept)) for player in players], lost, CHECK)
+
+
+def _is_product(step: constructors.Step) -> bool:
+    return isinstance(step, constructors.Take) or (
+        isinstance(step, constructors.Join) and len(step.players) == 1
+    )
+
+
+def _number(bits: np.ndarray[tuple[int, ...], np.dtype[np.generic]]) -> int:
+    return int.from_bytes(np.packbits(bits.astype(bool), bitorder="little").tobytes(), "little")
+
+
+def _listed_deals(game: Game) -> int:
+    LEAN_DEALS.require(game.deal_space, "playing every deal in Lean")
+    return game.deal_space
+
+
+def tabulated(game: Game, win: Certificate | Tables) -> Tables:
+    """Any win of a small game is a theorem by its tables."""
+    if isinstance(win, Tables):
+        return win
+    if isinstance(win, Lookup):
+        _listed_deals(game)
+        return Tables(game, win.tables)
+    assert isinstance(win, Win)
+    try:
+        if LEAN_DEALS.allows(game.deal_space):
+            return spell_out(game, win)
+    except NoTable:
+        pass
+    kind = (
+        "`built` with steps other than products" if isinstance(win, constructors.Built) else f"`{win.kind}`"
+    )
+    raise no_theorem(f"{kind}, and the game has no tables that are small enough to play")
+
+
+def tables_term(game: Game, tables: Tables) -> Proof:
+    """The tables, and what the kernel takes to play them on every deal."""
+    deals, rows = _listed_deals(game), []
+    for array, colors, guesses, seen in zip(tables.arrays, game.colors, game.guesses, game.sees, strict=True):
+        row = np.full((len(array), guesses), colors, dtype=np.int64)
+        row[:, : array.shape[1]] = np.where(array == NO_COLOR, colors, array.astype(np.int64))[:, :guesses]
+        by_hat = row.reshape(*(game.colors[player] for player in seen), guesses)
+        rows.append(
+            by_hat.transpose(*np.argsort(seen), len(seen)).ravel()
+        )  # Lean's views are in rising order.
+    bits = max(game.colors).bit_length()
+
+    def packed() -> Term:
+        return Apply("Tables.packed", bits, [_number(row[:, None] >> np.arange(bits) & 1) for row in rows])
+
+    text = Data("tables", lambda: (f"{' '.join(map(str, row.tolist()))}\n".encode() for row in rows))
+    hats = game.players + sum(map(len, game.sees))
+    return Either(packed, Apply("Tables.ofText", text)), deals * hats / 5000
+
+
+def refutation(lemma: str, claim: Claim, lrat: Lrat) -> Term:
+    if lrat.encoding != ENCODING or lrat.cubes or lrat.counted or lrat.ordered or lrat.proof is None:
+        raise no_theorem("`lrat` with cubes" if lrat.encoding == ENCODING else "`lrat` on tallies")
+    derivation = Data("derivation", partial(derivation_of, claim, lrat))
+    return Apply(lemma, derivation, Data("lrat", lrat.proof.chunks), CHECK)
+
+
+def _slice_prices(game: Game, slices: Slices) -> Iterator[Term]:
+    """For each round: a fixed player, an aspect and its price. A certificate leaves the aspects implicit."""
+    slicing = Slicing(game, slices.hub, slices.leaves)
+    profiles: list[Profile] = [(state,) for state in slicing.boxes]
+    for number, prices in enumerate(slices.rounds):
+        yield [
+            (player, [(list(others), own) for others, own in aspect], price)
+            for place, player in enumerate(slicing.fixed)
+            for aspect, price in zip(
+                sorted(set(slicing.aspects(place, profiles))), prices[place], strict=True
+            )
+            if price
+        ]
+        profiles = later_round(slicing, profiles, prices) if number else first_round(slicing, prices)

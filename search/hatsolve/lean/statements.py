@@ -1,0 +1,205 @@
+"""What a result says, in the terms of `Hat/Spec.lean`, and the proof of that.
+
+A statement says all that the result does. A claim with a feature that no statement here speaks of is refused.
+"""
+
+from hatsolve.check.certificate import Refutation
+from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.lrat import Lrat
+from hatsolve.check.lemmas.monotone import Clique, Unrestricted
+from hatsolve.check.statement import Statement, Status
+from hatsolve.lean.derivation import OWN, choices_of
+from hatsolve.lean.lemmas import LEAN_DEALS, Prover, no_theorem, refutation, tables_term, tabulated
+from hatsolve.lean.terms import (
+    CHECK,
+    LEAN_PLAYERS,
+    NOT_IN_KERNEL,
+    Apply,
+    NotExportable,
+    Step,
+    Term,
+    listed,
+    require_room,
+    source,
+)
+from hatsolve.model.deals import first_choices
+from hatsolve.model.features import MONOTONE, SIGHT_AND_GUESSES, Feature, refusal
+from hatsolve.model.game import Game
+from hatsolve.model.goals import AtLeast, Majority, Question
+from hatsolve.model.hypercubes import first_repeat, winner_array
+from hatsolve.model.restrictions import constraints_among
+from hatsolve.model.strategy import Tables, tabulate
+
+CONSTRAINED = SIGHT_AND_GUESSES | Feature.OTHER_DEMAND | Feature.CONSTRAINTS
+KINDS_OF_ARRAY = {
+    Feature.LATIN_RESTRICTION: "Strategy.IsLatin",
+    Feature.LOPSIDED_RESTRICTION: "(fun s => ¬s.IsLatin)",
+}
+
+
+def theorem_of(result: Statement, prover: Prover) -> Step:
+    """The result must have been verified."""
+    ladder, lost = result.ladder, result.refuted
+    won = ladder.claim(0) if result.status is Status.WIN else None
+    if result.reached is not None:
+        won = ladder.reaching(result.reached)
+    if won and lost and result.question is Question.MOST_COLORS and result.value and _is_graph(won.game):
+        name = "ProperHatGuessingNumber" if won.game.deals == "proper" else "HatGuessingNumber"
+        halves = _classic_win(won, result, prover), prover.step(lost, _loss_of(result), _game(lost.game))
+        statement = f"{name} {won.game.players} {source(_edges(won.game))} {result.value}"
+        return Step(statement, Apply(name[0].lower() + name[1:], *halves))
+    parts = [_win(won, result, prover)] if won else []
+    parts += [_loss(lost, _loss_of(result), prover)] if lost else []
+    if len(parts) == 1:
+        return Step(parts[0].statement, parts[0])
+    return Step(" ∧ ".join(part.statement for part in parts), Apply("And.intro", *parts))
+
+
+def _loss_of(result: Statement) -> Refutation:
+    assert isinstance(result.loss, Refutation)
+    return result.loss
+
+
+def _is_graph(game: Game) -> bool:
+    return game.mutual_sight and len(set(game.colors)) == 1 and set(game.guesses) == {1}
+
+
+def _edges(game: Game) -> Term:
+    require_room(game)
+    return [(i, j) for i, seen in enumerate(game.sees) for j in sorted(seen) if i < j]
+
+
+def _game(game: Game) -> str:
+    return (
+        source(Apply("onGraph", game.players, _edges(game), game.colors[0]))
+        if _is_graph(game)
+        else listed(game)
+    )
+
+
+def _winkler_loss(claim: Claim) -> int | None:
+    game = claim.game
+    is_winkler = claim.features == Feature.MAJORITY_GOAL and game.complete_sight and set(game.colors) == {2}
+    return game.goal.loss if is_winkler and isinstance(game.goal, Majority) else None
+
+
+def _is_constrained(claim: Claim) -> bool:
+    is_stated = claim.features in CONSTRAINED and isinstance(claim.game.goal, AtLeast)
+    return is_stated and Feature.CONSTRAINTS in claim.features
+
+
+def _proposition(claim: Claim) -> str:
+    game = claim.game
+    if claim.features in MONOTONE:
+        return f"{'ProperlyWinnable' if game.deals == 'proper' else 'Winnable'} {_game(game)}"
+    if (loss := _winkler_loss(claim)) is not None:
+        return f"WinklerLossAtMost {game.players} {loss}"
+    if claim.features in KINDS_OF_ARRAY:
+        return f"WinnableBy (suits {game.players}) {KINDS_OF_ARRAY[claim.features]}"
+    if _is_constrained(claim):
+        assert isinstance(game.goal, AtLeast)
+        return f"Feasible {_game(game)} {game.goal.correct} {_constraints(claim)}"
+    allowed = CONSTRAINED & ~Feature.OTHER_DEMAND if Feature.CONSTRAINTS in claim.features else MONOTONE
+    raise NotExportable(f"a Lean statement {refusal(claim.features, allowed)}")
+
+
+def _constraints(claim: Claim) -> str:
+    choices = [
+        Apply(".own", *fields) if kind == OWN else Apply(".says", fields[0], list(fields[1]), fields[2])
+        for kind, *fields in choices_of(claim)
+    ]
+    rows = (
+        f"⟨{source([(weight, choices[abs(x) - 1], x > 0) for weight, x in row.terms()])}, {max(row.least, 0)}⟩"
+        for row in constraints_among(claim.restrictions).rows
+    )
+    return "[" + ",\n    ".join(rows) + "]"
+
+
+def _by_formula(claim: Claim, *, is_won: bool) -> Step:
+    players, statement = claim.game.players, _proposition(claim)
+    formula = f"(winkler_loss_iff {players} {_winkler_loss(claim)})"
+    proof = Apply(f"{formula}.2", CHECK) if is_won else Apply("mt", f"{formula}.1", CHECK)
+    return Step(statement if is_won else f"¬{statement}", proof, players / 4000)
+
+
+def _iff(game: Game) -> str:
+    return "properlyWinnable_iff" if game.deals == "proper" else "winnable_iff"
+
+
+def _tables_in(result: Statement, game: Game) -> Tables:
+    if result.strategy is None:
+        assert result.win
+        return tabulated(game, result.win)
+    LEAN_DEALS.require(game.deal_space, "playing every deal in Lean")
+    return tabulate(game, result.strategy)
+
+
+def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Step:
+    game = claim.game
+    if result.win:
+        try:
+            return prover.step(claim, result.win, _game(game))
+        except NotExportable:
+            if result.strategy is None:
+                raise
+    is_rule = not isinstance(result.strategy, Tables) and not LEAN_DEALS.allows(game.deal_space)
+    if result.strategy is None or is_rule:
+        # One color needs no evidence. A rule is for complete sight, where all who can win at all are a clique.
+        return prover.step(claim, Clique(tuple(range(game.players if result.strategy else 1))), _game(game))
+    return prover.step(claim, _tables_in(result, game), _game(game))
+
+
+def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
+    game, has_tables = claim.game, isinstance(result.strategy, Tables)
+    if (
+        game.is_suit_game
+        and not has_tables
+        and not claim.restrictions
+        and not LEAN_PLAYERS.allows(game.players)
+    ):
+        return Step(f"Winnable (suits {game.players})", Apply("suits_winnable", game.players, CHECK))
+    statement = _proposition(claim)
+    if claim.features in MONOTONE:
+        return Step(statement, Apply(f"{_iff(game)}.2", _classic_win(claim, result, prover)))
+    if _winkler_loss(claim) is not None and not (has_tables and LEAN_DEALS.allows(game.deal_space)):
+        return _by_formula(claim, is_won=True)
+    if claim.features == Feature.LATIN_RESTRICTION and not has_tables:
+        return Step(statement, Apply("sum_rule", game.players, CHECK))
+    tables = _tables_in(result, game)
+    term, seconds = tables_term(game, tables)
+    if claim.features == Feature.LATIN_RESTRICTION:
+        return Step(statement, Apply("latinTables", term, CHECK), seconds * (2 + game.players))
+    if claim.features == Feature.LOPSIDED_RESTRICTION:
+        return Step(statement, Apply("lopsidedTables", term, *_repeat(tables), CHECK), seconds)
+    if _is_constrained(claim):
+        own = [variable - int(first_choices(game)[-1]) - 1 for variable in tables.witness]
+        terms = sum(len(row.literals) for row in constraints_among(claim.restrictions).rows)
+        proof = Apply("feasibleTables", term, [number for number in own if number >= 0], CHECK)
+        return Step(statement, proof, 3 * seconds + terms * (game.players**2 + len(own)) / 2000)
+    return Step(statement, Apply("winklerTables", term, CHECK), seconds)
+
+
+def _repeat(tables: Tables) -> tuple[list[int], list[int]]:
+    """Two deals that differ in one hat and have the same winner."""
+    winners = winner_array(tables)
+    repeat = first_repeat(winners)
+    assert repeat
+    line = (
+        [*repeat.cell[: repeat.axis], hat, *repeat.cell[repeat.axis + 1 :]] for hat in range(len(winners))
+    )
+    return next(deal for deal in line if winners[tuple(deal)] == repeat.symbol), list(repeat.cell)
+
+
+def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:
+    game, statement = claim.game, f"¬{_proposition(claim)}"
+    if claim.features in MONOTONE:
+        return Step(statement, Apply("mt", f"{_iff(game)}.1", prover.step(claim, loss, _game(game))))
+    if _winkler_loss(claim) is not None:
+        return _by_formula(claim, is_won=False)
+    if _is_constrained(claim) and isinstance(loss, Lrat):
+        return Step(statement, refutation("lratConstraints", claim, loss), NOT_IN_KERNEL)
+    if _is_constrained(claim) and game.features in SIGHT_AND_GUESSES:
+        # Any other kind rules out every strategy.
+        free = prover.step(Claim(game), loss.loss if isinstance(loss, Unrestricted) else loss, _game(game))
+        return Step(statement, Apply("mt", "Feasible.won", free))
+    raise no_theorem(f"`{loss.kind}` under this restriction")
