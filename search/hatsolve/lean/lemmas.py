@@ -31,10 +31,10 @@ from hatsolve.lean.terms import (
     NOT_IN_KERNEL,
     Apply,
     Data,
-    Either,
     NotExportable,
     Step,
     Term,
+    bitmask,
     deals_of,
     listed,
     seconds_for,
@@ -42,7 +42,7 @@ from hatsolve.lean.terms import (
 )
 from hatsolve.model.game import Game, Players
 from hatsolve.model.limits import Limit
-from hatsolve.model.strategy import NO_COLOR, Tables
+from hatsolve.model.strategy import Tables
 
 LEAN_DEALS = Limit("LEAN_DEALS", 2**22, "deals")
 
@@ -80,13 +80,12 @@ class Prover:
             case Lift(_, players):
                 return Apply("lift", list(players), *self._premises(claim, win), CHECK), 0
             case Quotient(moduli, maps):
-                rights = [_number(win.right_on(game, player)) for player in range(game.players)]
+                rights = [bitmask(win.right_on(game, player)) for player in range(game.players)]
                 proof = Apply("quotient", list(moduli), list(map(list, maps)), rights, CHECK)
                 return proof, game.players * sum(game.colors) * len(moduli) * (1 + win.size / 50_000) / 2000
             case constructors.Built() if all(map(_is_product, win.steps)):
                 return self._built(claim, win), 0
-        tables, seconds = tables_term(game, tabulated(game, win))
-        return Apply("tables", tables, CHECK), seconds
+        return Apply("tables", right_sets(game, tabulated(game, win)), CHECK), seconds_on_deals(game)
 
     def _built(self, claim: Claim, built: constructors.Built) -> Term:
         pieces, shop = self._premises(claim, built), constructors.Workshop(built.games(claim.game))
@@ -237,10 +236,6 @@ def _is_product(step: constructors.Step) -> bool:
     )
 
 
-def _number(bits: np.ndarray[tuple[int, ...], np.dtype[np.generic]]) -> int:
-    return int.from_bytes(np.packbits(bits.astype(bool), bitorder="little").tobytes(), "little")
-
-
 def _listed_deals(game: Game) -> int:
     LEAN_DEALS.require(game.deal_space, "playing every deal in Lean")
     return game.deal_space
@@ -265,24 +260,23 @@ def tabulated(game: Game, win: Certificate | Tables) -> Tables:
     raise no_theorem(f"{kind}, and the game has no tables that are small enough to play")
 
 
-def tables_term(game: Game, tables: Tables) -> Proof:
-    """The tables, and what the kernel takes to play them on every deal."""
-    deals, rows = _listed_deals(game), []
-    for array, colors, guesses, seen in zip(tables.arrays, game.colors, game.guesses, game.sees, strict=True):
-        row = np.full((len(array), guesses), colors, dtype=np.int64)
-        row[:, : array.shape[1]] = np.where(array == NO_COLOR, colors, array.astype(np.int64))[:, :guesses]
-        by_hat = row.reshape(*(game.colors[player] for player in seen), guesses)
-        rows.append(
-            by_hat.transpose(*np.argsort(seen), len(seen)).ravel()
-        )  # Lean's views are in rising order.
-    bits = max(game.colors).bit_length()
+def right_sets(game: Game, tables: Tables) -> list[Term]:
+    """For each player, the deals on which they are right. The first hat is the lowest digit of a deal."""
+    _listed_deals(game)
+    sets = []
+    for player, (array, seen) in enumerate(zip(tables.arrays, game.sees, strict=True)):
+        named = (array[:, :, None] == np.arange(game.colors[player])).any(axis=1)
+        axes = [*seen, player]
+        by_hat = named.reshape([game.colors[axis] for axis in axes]).transpose(np.argsort(axes))
+        shape = [colors if other in axes else 1 for other, colors in enumerate(game.colors)]
+        sets.append(bitmask(np.broadcast_to(by_hat.reshape(shape), game.colors).ravel(order="F")))
+    return sets
 
-    def packed() -> Term:
-        return Apply("Tables.packed", bits, [_number(row[:, None] >> np.arange(bits) & 1) for row in rows])
 
-    text = Data("tables", lambda: (f"{' '.join(map(str, row.tolist()))}\n".encode() for row in rows))
-    hats = game.players + sum(map(len, game.sees))
-    return Either(packed, Apply("Tables.ofText", text)), deals * hats / 5000
+def seconds_on_deals(game: Game, rounds: int = 1) -> float:
+    """The kernel keeps each set that it computes, so memory is counted too: 2 GB as a minute."""
+    operations = game.players * sum(game.colors) * (4 + max(game.guesses)) * rounds
+    return operations * (0.001 + game.deal_space / 2.5e8)
 
 
 def refutation(lemma: str, claim: Claim, lrat: Lrat) -> Term:

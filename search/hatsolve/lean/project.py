@@ -158,7 +158,8 @@ def write_project(theorems: Mapping[str, Step], folder: Path) -> None:
             return f'(include_str "../{path}")'
 
         proof = source(step.proof, kernel=step in in_kernel or step.seconds <= QUICK_SECONDS, name=named)
-        return f"theorem {name} : {step.statement} :=\n  {proof[1:-1] if isinstance(step.proof, Apply) else proof}\n"
+        proof = proof[1:-1] if isinstance(step.proof, Apply) else proof  # It needs no brackets here.
+        return f"theorem {name} : {step.statement} :=\n  {proof}\n"
 
     def write(path: str, users: list[Step], own: int, body: list[str]) -> None:
         needed = {module_of[premise] for step in users for premise in premises_of(step.proof)} - {own}

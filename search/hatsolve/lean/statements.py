@@ -3,13 +3,23 @@
 A statement says all that the result does. A claim with a feature that no statement here speaks of is refused.
 """
 
+import numpy as np
+
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim
 from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.check.lemmas.monotone import Clique, Unrestricted
 from hatsolve.check.statement import Statement, Status
 from hatsolve.lean.derivation import OWN, choices_of
-from hatsolve.lean.lemmas import LEAN_DEALS, Prover, no_theorem, refutation, tables_term, tabulated
+from hatsolve.lean.lemmas import (
+    LEAN_DEALS,
+    Prover,
+    no_theorem,
+    refutation,
+    right_sets,
+    seconds_on_deals,
+    tabulated,
+)
 from hatsolve.lean.terms import (
     CHECK,
     LEAN_PLAYERS,
@@ -18,6 +28,7 @@ from hatsolve.lean.terms import (
     NotExportable,
     Step,
     Term,
+    bitmask,
     listed,
     require_room,
     source,
@@ -108,10 +119,10 @@ def _constraints(claim: Claim) -> str:
         Apply(".own", *fields) if kind == OWN else Apply(".says", fields[0], list(fields[1]), fields[2])
         for kind, *fields in choices_of(claim)
     ]
-    rows = (
-        f"⟨{source([(weight, choices[abs(x) - 1], x > 0) for weight, x in row.terms()])}, {max(row.least, 0)}⟩"
-        for row in constraints_among(claim.restrictions).rows
-    )
+    rows = []
+    for row in constraints_among(claim.restrictions).rows:
+        terms = [(weight, choices[abs(literal) - 1], literal > 0) for weight, literal in row.terms()]
+        rows.append(f"⟨{source(terms)}, {max(row.least, 0)}⟩")
     return "[" + ",\n    ".join(rows) + "]"
 
 
@@ -144,7 +155,7 @@ def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Step:
                 raise
     is_rule = not isinstance(result.strategy, Tables) and not LEAN_DEALS.allows(game.deal_space)
     if result.strategy is None or is_rule:
-        # One color needs no evidence. A rule is for complete sight, where all who can win at all are a clique.
+        # One color needs no evidence. A rule is for complete sight, where the clique wins if any can.
         return prover.step(claim, Clique(tuple(range(game.players if result.strategy else 1))), _game(game))
     return prover.step(claim, _tables_in(result, game), _game(game))
 
@@ -166,28 +177,27 @@ def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
     if claim.features == Feature.LATIN_RESTRICTION and not has_tables:
         return Step(statement, Apply("sum_rule", game.players, CHECK))
     tables = _tables_in(result, game)
-    term, seconds = tables_term(game, tables)
+    rights, seconds = right_sets(game, tables), seconds_on_deals(game, 2)
     if claim.features == Feature.LATIN_RESTRICTION:
-        return Step(statement, Apply("latinTables", term, CHECK), seconds * (2 + game.players))
+        return Step(statement, Apply("latinTables", rights, CHECK), seconds)
     if claim.features == Feature.LOPSIDED_RESTRICTION:
-        return Step(statement, Apply("lopsidedTables", term, *_repeat(tables), CHECK), seconds)
+        return Step(statement, Apply("lopsidedTables", rights, *_repeat(tables), CHECK), seconds)
     if _is_constrained(claim):
-        own = [variable - int(first_choices(game)[-1]) - 1 for variable in tables.witness]
-        terms = sum(len(row.literals) for row in constraints_among(claim.restrictions).rows)
-        proof = Apply("feasibleTables", term, [number for number in own if number >= 0], CHECK)
-        return Step(statement, proof, 3 * seconds + terms * (game.players**2 + len(own)) / 2000)
-    return Step(statement, Apply("winklerTables", term, CHECK), seconds)
+        constraints, first_own = constraints_among(claim.restrictions), int(first_choices(game)[-1]) + 1
+        own = bitmask(np.isin(first_own + np.arange(constraints.variables), tables.witness))
+        seconds += sum(len(row.literals) for row in constraints.rows) * game.players**2 / 1000
+        return Step(statement, Apply("feasibleTables", rights, own, CHECK), seconds)
+    return Step(statement, Apply("winklerTables", rights, CHECK), seconds)
 
 
-def _repeat(tables: Tables) -> tuple[list[int], list[int]]:
-    """Two deals that differ in one hat and have the same winner."""
+def _repeat(tables: Tables) -> tuple[list[int], list[int], int]:
+    """Two deals that differ in one hat, and the player who is right on both."""
     winners = winner_array(tables)
     repeat = first_repeat(winners)
     assert repeat
-    line = (
-        [*repeat.cell[: repeat.axis], hat, *repeat.cell[repeat.axis + 1 :]] for hat in range(len(winners))
-    )
-    return next(deal for deal in line if winners[tuple(deal)] == repeat.symbol), list(repeat.cell)
+    axis, deal, winner = repeat
+    line = ([*deal[:axis], hat, *deal[axis + 1 :]] for hat in range(len(winners)))
+    return next(other for other in line if winners[tuple(other)] == winner), list(deal), winner
 
 
 def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:

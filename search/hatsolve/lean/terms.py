@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from hatsolve.model.deals import Bools
 from hatsolve.model.errors import InputError
 from hatsolve.model.game import Game
 from hatsolve.model.limits import Limit
@@ -14,6 +17,7 @@ LEAN_PLAYERS = Limit("LEAN_PLAYERS", 300, "players")
 # In a term, this stands for the proof of a condition by computing it.
 CHECK = "‹check›"
 NOT_IN_KERNEL = math.inf
+LONGEST_NUMERAL = 2**15  # In bits.
 
 
 class NotExportable(InputError):
@@ -26,14 +30,6 @@ class Data:
 
     suffix: str
     pieces: Callable[[], Iterable[bytes]]
-
-
-@dataclass(frozen=True)
-class Either:
-    """The same value in a form that suits the kernel, and in one that suits compiled code."""
-
-    in_kernel: Callable[[], "Term"]
-    compiled: "Term"
 
 
 @dataclass(frozen=True, init=False)
@@ -54,7 +50,7 @@ class Step:
     seconds: float = 0.0
 
 
-Term = Apply | Step | Data | Either | str | int | None | Sequence["Term"]
+Term = Apply | Step | Data | str | int | None | Sequence["Term"]
 
 
 def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str] = repr) -> str:
@@ -66,8 +62,6 @@ def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str
                 return f"({' '.join([function, *map(text, arguments)])})"
             case Step() | Data():
                 return name(term)
-            case Either():
-                return text(term.in_kernel() if kernel else term.compiled)
             case str():
                 return term.replace(CHECK, "(by decide +kernel)" if kernel else "(by native_decide)")
             case None:
@@ -81,6 +75,14 @@ def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str
         return f"[{', '.join(map(text, term))}]"
 
     return text(term)
+
+
+def bitmask(bits: Bools) -> Term:
+    """Lean reads a numeral in quadratic time, so a long one is written in halves."""
+    if len(bits) <= LONGEST_NUMERAL:
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+    half = len(bits) // 2
+    return Apply("Nat.lor", bitmask(bits[:half]), Apply("Nat.shiftLeft", bitmask(bits[half:]), half))
 
 
 def premises_of(term: Term) -> Iterable[Step]:

@@ -1,3 +1,4 @@
+import Hat.Bitmasks
 import Hat.Chains
 import Hat.Cliques
 import Hat.Counting

@@ -10,83 +10,6 @@ variable {g : Game} {deals : Deals}
 
 namespace Chains
 
-/-! ## General facts -/
-
-section
-variable {α β : Type} {l : List α}
-
-/-- The union bound, with a bound of its own for each case. -/
-theorem tally_le_sum {cases : List β} {q : α → Prop} (p : β → α → Prop) {most : β → Nat}
-    (covered : ∀ x ∈ l, q x → ∃ k ∈ cases, p k x) (each : ∀ k ∈ cases, tally l (p k) ≤ most k) :
-    tally l q ≤ (cases.map most).sum := by
-  refine Nat.le_trans (tally_mono covered) ?_
-  clear covered
-  induction cases with
-  | nil => simp [tally_eq_zero]
-  | cons k cases ih =>
-    rw [List.forall_mem_cons] at each
-    simp only [List.mem_cons, exists_eq_or_imp, List.map_cons, List.sum_cons]
-    exact Nat.le_trans tally_or_le (Nat.add_le_add each.1 (ih each.2))
-
-/-- Markov's inequality. -/
-theorem tally_mul_le_sum {p : α → Prop} {f : α → Nat} {least : Nat} (large : ∀ x, p x → least ≤ f x) :
-    tally l p * least ≤ (l.map f).sum := by
-  induction l with
-  | nil => simp
-  | cons x l ih =>
-    have := large x
-    by_cases holds : p x <;> simp [tally_cons_of, tally_cons_of_not, holds, Nat.succ_mul] at this ⊢ <;> omega
-
-theorem exists_of_tally_lt {p q : α → Prop} (fewer : tally l q < tally l p) : ∃ x ∈ l, p x ∧ ¬q x :=
-  Classical.byContradiction fun none => Nat.not_le_of_lt fewer (tally_mono (by simpa using none))
-
-theorem length_views {q : Nat → Nat} {l : List Nat} : (views q l).length = (l.map q).prod := by
-  induction l <;> simp_all [views, tuples, List.map_const']
-
-/-- As the hats of `i` and `v` vary, `i` is right on no more deals than their guesses for each color of `v`. -/
-theorem sum_right_le (p : Plan g) {i v : Nat} (player : i < g.n) (other : i ≠ v) (h : Hats) :
-    ((List.range (g.colors i)).map fun c =>
-      tally (List.range (g.colors v)) fun d => p.right i (put (put h i c) v d)).sum ≤
-      min (g.guesses i) (g.colors i) * g.colors v := by
-  rw [← Rat.natCast_le_natCast, cast_sum]
-  simp only [cast_tally, put_comm other]
-  rw [sum_comm]
-  simpa [← cast_tally, sum_const, Rat.mul_comm] using
-    sum_le_sum (l := List.range (g.colors v)) fun d _ => Rat.natCast_le_natCast.2 (p.few_min player (put h v d))
-
-theorem without_nil : g.without [] = g := by simp [Game.without]
-
-theorem without_without {first second : List Nat} : (g.without first).without second = g.without (first ++ second) := by
-  simp only [Game.without, Game.mk.injEq, funext_iff]
-  grind
-
-/-- A plan for the game without some players needs to be given for the others only. -/
-def planWithout (gone : List Nat) (guesses : Nat → Nat) (right : Nat → Hats → Prop)
-    (few : ∀ i < g.n, i ∉ gone → ∀ h, tally (List.range (g.colors i)) (fun c => right i (put h i c)) ≤ guesses i)
-    (fair : ∀ i < g.n, i ∉ gone → ∀ h h', h i = h' i → (∀ j ∈ g.seen i, j ∉ gone → h j = h' j) →
-      right i h → right i h') : Plan { g.without gone with guesses } where
-  right i h := i ∉ gone ∧ right i h
-  few i player h := by
-    by_cases out : i ∈ gone
-    · simp [tally_eq_zero.2, out]
-    · simpa [Game.without, out] using few i player out h
-  fair i player h h' own same := and_congr_right fun stays => by
-    have view (j) (seen : j ∈ g.seen i) (there : j ∉ gone) : h j = h' j := by
-      have ⟨lt, ne, sees⟩ := Game.mem_seen.1 seen
-      exact same j lt ne (by simp [Game.without, stays, there, sees])
-    exact ⟨fair i player stays h h' own view,
-      fair i player stays h' h own.symm fun j seen there => (view j seen there).symm⟩
-
-/-- Whether a player is right depends on their own hat and those that they see. -/
-theorem right_of_same {p : Plan g} {i : Nat} {h h' : Hats} (right : p.right i h) (player : i < g.n) (own : h i = h' i)
-    (same : ∀ j ∈ g.seen i, h j = h' j) : p.right i h' :=
-  (p.fair i player h h' own (Game.sameView_iff.2 (List.map_congr_left same))).1 right
-
-theorem exists_wrong (lost : ¬Won deals g) (p : Plan g) : ∃ h, g.Occurs deals h ∧ ∀ i < g.n, ¬p.right i h := by
-  simpa [Plan.Wins] using fun wins : p.Wins deals => lost ⟨p, wins⟩
-
-end
-
 /-! ## Leaves -/
 
 /-- The players whom the hat of `a` concerns: those who see it, and on proper deals also those whom `a` sees. -/
@@ -124,7 +47,7 @@ theorem few_mostly_right (p : Plan g) {a i k : Nat} (player : i < g.n) (other : 
   have count := calc (g.guesses i + 1) * (g.colors a - k)
     _ ≤ _ := Nat.mul_le_mul_right _ more
     _ ≤ _ := tally_mul_le_sum often
-    _ ≤ _ := sum_right_le p player other h
+    _ ≤ _ := p.sum_right_le player other h
     _ ≤ g.guesses i * g.colors a := Nat.mul_le_mul_right _ (Nat.min_le_left ..)
   rw [Nat.mul_sub, Nat.succ_mul _ (g.colors a), Nat.mul_comm _ k] at count
   omega

@@ -7,17 +7,6 @@ namespace Hat
 
 variable {g : Game} {deals : Deals} {h h' : Hats} {players : List Nat} {n i c d : Nat}
 
-/-! ## General facts -/
-
-/-- A game in which someone has no color has no deals. -/
-theorem won_of_not_hasColors (none : ¬g.HasColors) : Won deals g :=
-  ⟨⟨fun _ _ => False, by simp [tally_eq_zero.2], by simp⟩,
-    fun _ occurs => absurd (fun i player => Nat.zero_lt_of_lt (occurs.1 i player)) none⟩
-
-theorem sum_map_erase (f : Nat → Nat) (mem : i ∈ players) :
-    (players.map f).sum = f i + ((players.erase i).map f).sum :=
-  ((List.perm_cons_erase mem).map f).sum_nat
-
 theorem eq_of_add_mod_eq {shift : Nat} (hc : c < n) (hd : d < n) (same : (c + shift) % n = (d + shift) % n) :
     c = d := by
   have up := Nat.sub_mod_eq_zero_of_mod_eq same
@@ -139,17 +128,10 @@ theorem sumRule_right (deal : (suits n).IsDeal h) (player : i < n) :
   exact ⟨fun right => right ▸ aims,
     fun sum => eq_of_add_mod_eq (deal i player) (Nat.mod_lt _ pos) (sum.trans aims.symm)⟩
 
-theorem Cliques.exists_unique_of_count {p : Nat → Bool} (one : count n p = 1) :
-    ∃ v < n, p v ∧ ∀ j < n, p j → j = v := by
-  rw [count, List.countP_eq_length_filter, List.length_eq_one_iff] at one
-  obtain ⟨v, only⟩ := one
-  have mem (j : Nat) : j < n ∧ p j ↔ j = v := by simpa using congrArg (j ∈ ·) only
-  exact ⟨v, ((mem v).2 rfl).1, ((mem v).2 rfl).2, fun j lt holds => (mem j).1 ⟨lt, holds⟩⟩
-
 /-- Changing one hat changes the sum, and so who is right. -/
 theorem sumRule_isLatin : (sumRule n).IsLatin := by
   intro h h' deal deal' one i player ⟨right, right'⟩
-  obtain ⟨v, wearer, differs, only⟩ := Cliques.exists_unique_of_count (n := n) one
+  obtain ⟨v, wearer, differs, only⟩ := exists_unique_of_count (n := n) one
   have others : hatSumWithout n v h = hatSumWithout n v h' :=
     hatSumWithout_congr fun j lt ne => by simpa using mt (only j lt) ne
   have sums := ((sumRule_right deal player).1 right).trans ((sumRule_right deal' player).1 right').symm

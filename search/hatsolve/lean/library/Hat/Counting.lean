@@ -7,32 +7,6 @@ namespace Hat
 
 variable {g : Game} {q : Nat → Nat} {l boundary : List Nat} {h x : Hats} {v most : Nat} {f f' : Hats → Rat}
 
-/-! ## General facts -/
-
-theorem eq_of_ignores {α : Sort _} {f : Hats → α} (blind : ∀ v ∈ l, Ignores f v) (mem : x ∈ colorings q l h) :
-    f x = f h := by
-  induction l generalizing h with
-  | nil => rw [List.mem_singleton.1 mem]
-  | cons v l ih =>
-    rw [List.forall_mem_cons] at blind
-    obtain ⟨c, _, mem⟩ := List.mem_flatMap.1 mem
-    rw [ih blind.2 mem, blind.1]
-
-/-- A factor that ignores the hats that vary comes out of the mean. -/
-theorem mean_mul_of_ignores (blind : ∀ v ∈ l, Ignores f v) :
-    mean q l (fun x => f x * f' x) h = f h * mean q l f' h := by
-  rw [← mean_mul_left]
-  exact mean_congr fun x mem => by rw [eq_of_ignores blind mem]
-
-/-- The union bound. -/
-theorem le_sum_indicator {α : Type} {l : List α} {holds : α → Prop} {event : Prop}
-    (covered : event → ∃ i ∈ l, holds i) : 𝟙 event ≤ ∑ i ∈ l, 𝟙 (event ∧ holds i) := by
-  rw [← cast_tally]
-  by_cases occurs : event
-  · rw [indicator_of occurs]
-    exact Rat.natCast_le_natCast.2 (tally_pos.2 (by simpa [occurs] using covered occurs))
-  · exact indicator_of_not occurs ▸ Rat.natCast_nonneg
-
 /-- One of the two players sees the other, or they are the same. -/
 def Game.near (g : Game) (u v : Nat) : Bool := u == v || g.sees u v || g.sees v u
 
@@ -44,8 +18,7 @@ theorem WinsAtMost.of_lt (colors : g.HasColors) (players : ∀ v ∈ boundary, v
     (less : ∀ p : Plan g, g.mean (fun h => 𝟙 ¬p.Loses boundary h) < (most + 1 : Nat) / g.size boundary) :
     WinsAtMost g boundary most := by
   intro p
-  have size : (0 : Rat) < g.size boundary :=
-    Rat.natCast_pos.2 (List.prod_pos_iff_forall_pos_nat.2 (List.forall_mem_map.2 fun v mem => colors v (players v mem)))
+  have size := Game.size_pos colors players
   have less := less p
   rw [Game.mean_of_depends colors players (fun h h' same => by simp only [Plan.Loses, List.map_congr_left same])
     fun _ => 0, mean_eq_sum, ← cast_tally, ← Game.size] at less ⊢

@@ -15,12 +15,6 @@ def Game.says (g : Game) (i : Nat) (h : Hats) (c : Nat) : Variable := .says i ((
 /-- For each player, the variable that makes them right on `h`. -/
 def Game.rightOn (g : Game) (h : Hats) : List Variable := g.players.map fun i => g.says i h (h i)
 
-/-- The hats in which these players wear these colors. -/
-def hatsOf (players colors : List Nat) : Hats := place players (fun _ => 0) (colors.getD · 0)
-
-theorem map_hatsOf {players : List Nat} : players.map (hatsOf players (players.map h)) = players.map h :=
-  List.map_congr_left fun v mem => by simp [hatsOf, place, mem, List.idxOf_lt_length_of_mem mem]
-
 /-- The variables `says` have the values that the plan gives them. -/
 def Describes (a : Variable → Bool) (p : Plan g) : Prop :=
   ∀ h, g.IsDeal h → ∀ i < g.n, ∀ c < g.colors i, (a (g.says i h c) ↔ p.right i (put h i c))
@@ -45,15 +39,18 @@ theorem Describes.count_right {p : Plan g} (describes : Describes a p) (deal : g
 
 /-- Every cell: the variables of one player on one view, with the player's guesses. -/
 def Game.cells (g : Game) : List (List Variable × Nat) :=
-  g.players.flatMap fun i => (g.coloringsOf (g.seen i)).map fun h => ((List.range (g.colors i)).map (g.says i h), g.guesses i)
+  g.players.flatMap fun i => (g.coloringsOf (g.seen i)).map fun h =>
+    ((List.range (g.colors i)).map (g.says i h), g.guesses i)
 
 theorem Game.forall_cells {P : List Variable × Nat → Prop} (colors : g.HasColors)
-    (each : ∀ i < g.n, ∀ h, g.IsDeal h → P ((List.range (g.colors i)).map (g.says i h), g.guesses i)) : ∀ cell ∈ g.cells, P cell :=
+    (each : ∀ i < g.n, ∀ h, g.IsDeal h → P ((List.range (g.colors i)).map (g.says i h), g.guesses i)) :
+      ∀ cell ∈ g.cells, P cell :=
   List.forall_mem_flatMap.2 fun i player => List.forall_mem_map.2 fun h mem =>
     each i (mem_players.1 player) h (isDeal_of_coloringsOf colors mem)
 
 theorem Describes.count_cell {p : Plan g} (describes : Describes a p) (deal : g.IsDeal h) {i : Nat} (player : i < g.n) :
-    ((List.range (g.colors i)).map (g.says i h)).countP a = tally (List.range (g.colors i)) fun c => p.right i (put h i c) := by
+    ((List.range (g.colors i)).map (g.says i h)).countP a = tally (List.range (g.colors i)) fun c =>
+      p.right i (put h i c) := by
   rw [List.countP_map]
   exact (tally_eq_countP fun c color => (describes h deal i player c (List.mem_range.1 color)).symm).symm
 
@@ -72,7 +69,8 @@ theorem cellFacts_hold {p : Plan g} {useful : Variable → Bool} (colors : g.Has
     exact (full i player h).2 c ((describes h deal i player c (List.mem_range.1 color)).1 made)
   have spent : (((List.range (g.colors i)).map (g.says i h)).filter useful).countP a =
       min (g.guesses i) (((List.range (g.colors i)).map (g.says i h)).filter useful).length := by
-    rw [List.countP_filter, List.countP_congr (q := a) (by grind), describes.count_cell deal player, (full i player h).1,
+    rw [List.countP_filter, List.countP_congr (q := a) (by grind), describes.count_cell deal player,
+      (full i player h).1,
       ← List.countP_eq_length_filter, List.countP_map]
     exact congrArg _ (tally_eq_countP fun _ _ => Iff.rfl)
   simp only [List.forall_mem_append, List.forall_mem_cons, List.forall_mem_map, Fact.holds_atMost, Fact.holds_atLeast,
@@ -95,7 +93,8 @@ def gameFacts (g : Game) (deals : Deals) : List (Fact Variable) :=
   cellFacts g useful.contains ++ right.map (.atLeast 1)
 
 /-- A refutation of the formula that says that the game is won. -/
-theorem lrat {deals : Deals} (derivation proof : String) (ok : g.HasColors ∧ refutes (gameFacts g deals) derivation proof) :
+theorem lrat {deals : Deals} (derivation proof : String)
+    (ok : g.HasColors ∧ refutes (gameFacts g deals) derivation proof) :
     ¬Won deals g := by
   intro ⟨given, wins⟩
   obtain ⟨p, full, keeps⟩ := given.exists_fills fun i view c =>
@@ -113,7 +112,8 @@ theorem lrat {deals : Deals} (derivation proof : String) (ok : g.HasColors ∧ r
 def tightFacts (g : Game) : List (Fact Variable) :=
   cellFacts g (fun _ => true) ++ g.deals.map (fun h => .atLeast 1 (g.rightOn h)) ++
     g.players.flatMap fun u => (g.seen u).flatMap fun v =>
-      (g.coloringsOf (u :: v :: g.seen u ++ g.seen v).eraseDups).map fun h => .atMost 1 [g.says u h (h u), g.says v h (h v)]
+      (g.coloringsOf (u :: v :: g.seen u ++ g.seen v).eraseDups).map fun h =>
+        .atMost 1 [g.says u h (h u), g.says v h (h v)]
 
 /-- The same where Shearer's bound is tight, so that no two neighbors are right together. -/
 theorem lratTight (derivation proof : String) (ok : g.HasColors ∧ isTight g ∧ refutes (tightFacts g) derivation proof) :
@@ -122,11 +122,13 @@ theorem lratTight (derivation proof : String) (ok : g.HasColors ∧ isTight g �
   obtain ⟨colors, tight, refuted⟩ := ok
   obtain ⟨p, full, wins⟩ := won.exists_full
   obtain ⟨a, describes, _⟩ := p.exists_describes fun _ => False
-  refine not_satisfies refuted a (satisfies_append.2 ⟨satisfies_append.2 ⟨cellFacts_of_full colors describes full, ?_⟩, ?_⟩)
+  refine not_satisfies refuted a (satisfies_append.2 ⟨satisfies_append.2 ⟨cellFacts_of_full colors describes full, ?_⟩,
+    ?_⟩)
   · refine List.forall_mem_map.2 fun h mem => ?_
     rw [Fact.holds_atLeast, describes.count_right (Game.isDeal_of_mem mem)]
     exact tally_pos.2 (by simpa using wins h (Game.occurs_all.2 (Game.isDeal_of_mem mem)))
-  · refine List.forall_mem_flatMap.2 fun u first => List.forall_mem_flatMap.2 fun v seen => List.forall_mem_map.2 fun h mem => ?_
+  · refine List.forall_mem_flatMap.2 fun u first => List.forall_mem_flatMap.2 fun v seen =>
+      List.forall_mem_map.2 fun h mem => ?_
     have deal := Game.isDeal_of_coloringsOf colors mem
     have first := Game.mem_players.1 first
     have ⟨second, other, sees⟩ := Game.mem_seen.1 seen
@@ -151,14 +153,16 @@ def constraintFacts (g : Game) (demand : Nat) (constraints : List Constraint) : 
 
 /-- A refutation of the formula that says that the constraints can be met. -/
 theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivation proof : String)
-    (ok : g.HasColors ∧ refutes (constraintFacts g demand constraints) derivation proof) : ¬Feasible g demand constraints := by
+    (ok : g.HasColors ∧ refutes (constraintFacts g demand constraints) derivation proof) :
+      ¬Feasible g demand constraints := by
   intro ⟨s, answer, plays, meets⟩
   let a : Variable → Bool
     | .says player view color => answer (.says player view color)
     | .own number => answer (.own number)
     | _ => false
   have describes : Describes a s.plan := fun h deal i player c color => by
-    simpa [a, Game.says, Strategy.plan, s.fair i player _ h Game.sameView_put] using ((plays h deal).2 i player).2 c color
+    simpa [a, Game.says, Strategy.plan, s.fair i player _ h Game.sameView_put] using
+      ((plays h deal).2 i player).2 c color
   refine not_satisfies ok.2 a (satisfies_append.2 ⟨satisfies_append.2 ⟨?_, ?_⟩, ?_⟩)
   · refine List.forall_mem_flatMap.2 (Game.forall_cells ok.1 fun i player h deal => ?_)
     obtain ⟨c, color, named⟩ := ((plays h deal).2 i player).1
@@ -167,7 +171,8 @@ theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivati
     simpa [Strategy.plan, s.fair i player _ h Game.sameView_put]
   · refine List.forall_mem_map.2 fun h mem => ?_
     rw [Fact.holds_atLeast, describes.count_right (Game.isDeal_of_mem mem)]
-    exact Nat.le_trans (plays h (Game.isDeal_of_mem mem)).1 (Nat.le_of_eq (tally_eq_countP (by simp [Strategy.plan])).symm)
+    exact Nat.le_trans (plays h (Game.isDeal_of_mem mem)).1
+      (Nat.le_of_eq (tally_eq_countP (by simp [Strategy.plan])).symm)
   · refine List.forall_mem_map.2 fun c mem => .inr ?_
     have met := meets c mem
     have shifted : weight a c.fact.terms + ((c.terms.map fun (w, _, yes) => if yes then 0 else w).sum : Nat) =
@@ -178,7 +183,8 @@ theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivati
       | cons term rest ih =>
         have same : a (.ofChoice term.2.1) = answer term.2.1 := by cases term.2.1 <;> rfl
         simp only [List.map_cons, List.sum_cons, weight_cons, same]
-        cases answer term.2.1 <;> cases term.2.2 <;> simp only [↓reduceIte, Bool.false_eq_true, Bool.true_eq_false] <;> omega
+        cases answer term.2.1 <;> cases term.2.2 <;> simp only [↓reduceIte, Bool.false_eq_true,
+          Bool.true_eq_false] <;> omega
     simp only [Constraint.fact] at shifted met ⊢
     omega
 
@@ -194,9 +200,11 @@ theorem boundaryFacts_hold {p : Plan g} {boundary : List Nat} (colors : g.HasCol
     Satisfies a (boundaryFacts g boundary) := by
   refine satisfies_append.2 ⟨cellFacts_of_full colors describes full, List.forall_mem_map.2 fun h mem => ?_⟩
   have deal := Game.isDeal_of_mem mem
-  refine Fact.holds_clause.2 (Classical.byContradiction fun none => marked h ?_ ⟨h, deal, rfl, fun i player right => ?_⟩)
+  refine Fact.holds_clause.2 (Classical.byContradiction fun none =>
+    marked h ?_ ⟨h, deal, rfl, fun i player right => ?_⟩)
   · simpa using fun unmarked => none ⟨_, List.mem_cons_self, unmarked⟩
-  · exact none ⟨(g.says i h (h i), true), by simpa [Game.rightOn] using ⟨i, player, rfl⟩, (describes.right deal player).2 right⟩
+  · exact none ⟨(g.says i h (h i), true), by simpa [Game.rightOn] using ⟨i, player, rfl⟩,
+      (describes.right deal player).2 right⟩
 
 theorem Plan.loses_congr (p : Plan g) {boundary : List Nat} {h' : Hats} (same : boundary.map h = boundary.map h') :
     p.Loses boundary h ↔ p.Loses boundary h' := by
@@ -246,11 +254,8 @@ theorem Plan.right_iff_guess {p : Plan g} {v c : Nat} (full : p.IsFull) (player 
     cases found : List.find? _ _ with
     | none => simp [tally_eq_zero.2 (by simpa using found : ∀ c ∈ List.range _, ¬p.right v (put h v c))] at count
     | some d => simpa using List.find?_some found
-  refine ⟨fun right => Classical.byContradiction fun differs => ?_, fun same => same ▸ named⟩
-  have two := tally_comp_le (l := [c, p.guess v h]) (m := List.range (g.colors v)) (p := fun c => p.right v (put h v c)) id
-    (by simpa) (by simpa using ⟨color, p.guess_lt (by omega)⟩) (fun _ _ _ _ => id)
-  rw [count, tally_eq_length.2 (by simpa using ⟨right, named⟩)] at two
-  simp at two
+  exact ⟨fun right => eq_of_tally_le_one (Nat.le_of_eq count) (List.mem_range.2 color)
+    (List.mem_range.2 (p.guess_lt (by omega))) right named, fun same => same ▸ named⟩
 
 namespace Pricing
 variable (pricing : Pricing)
@@ -306,16 +311,20 @@ instance : Decidable (pricing.Fits g) :=
 variable {pricing} {p : Plan g} (fits : pricing.Fits g)
 include fits
 
-theorem Fits.point (h : Hats) (x : Nat) : pricing.boundary.map (put h pricing.last x) = pricing.others.map h ++ [x] := by
+theorem Fits.point (h : Hats) (x : Nat) : pricing.boundary.map (put h pricing.last x) = pricing.others.map h ++
+    [x] := by
   have apart := (List.nodup_append.1 fits.lists.1).2.2
   simpa [boundary] using fun v mem => put_other (apart v mem _ (by simp))
 
-theorem Fits.guess_congr {h' : Hats} (same : pricing.others.map h = pricing.others.map h') {s : Nat} (steady : s ∈ pricing.steady)
+theorem Fits.guess_congr {h' : Hats} (same : pricing.others.map h = pricing.others.map h') {s : Nat}
+    (steady : s ∈ pricing.steady)
     (x : Nat) : p.guess s (put h pricing.last x) = p.guess s (put h' pricing.last x) :=
   p.guess_congr (fits.steady s steady).1 fun v lt ne sees =>
-    List.map_inj_left.1 (by rw [fits.point, fits.point, same]) v ((fits.steady s steady).2.2 v (Game.mem_seen.2 ⟨lt, ne, sees⟩))
+    List.map_inj_left.1 (by rw [fits.point, fits.point, same]) v
+      ((fits.steady s steady).2.2 v (Game.mem_seen.2 ⟨lt, ne, sees⟩))
 
-theorem Fits.cost_congr {h' : Hats} (same : pricing.others.map h = pricing.others.map h') : pricing.cost p h = pricing.cost p h' := by
+theorem Fits.cost_congr {h' : Hats} (same : pricing.others.map h = pricing.others.map h') :
+    pricing.cost p h = pricing.cost p h' := by
   have classes : p.classes pricing.last h pricing.steady = p.classes pricing.last h' pricing.steady := by
     cases steady : pricing.steady with
     | none => rfl
@@ -336,7 +345,8 @@ theorem Fits.exists_describes (p : Plan g) : ∃ a, pricing.Describes a p := by
     | .won point => ¬p.Loses pricing.boundary (hatsOf pricing.boundary point)
     | .costs line level => level ≤ pricing.cost p (hatsOf pricing.others line)
     | .alike line x y => ∀ s ∈ pricing.steady,
-      p.guess s (put (hatsOf pricing.others line) pricing.last x) = p.guess s (put (hatsOf pricing.others line) pricing.last y)
+      p.guess s (put (hatsOf pricing.others line) pricing.last x) =
+        p.guess s (put (hatsOf pricing.others line) pricing.last y)
     | _ => False
   refine ⟨a, says, fun h => ?_, fun h level => ?_, fun s steady h x y => ?_⟩ <;> rw [rest _ (by simp)]
   · exact not_congr (p.loses_congr map_hatsOf)
@@ -365,7 +375,8 @@ theorem Fits.charge_holds (describes : pricing.Describes a p) {classes : List Bo
     (listed : classes ∈ g.classings pricing.last pricing.steady) (points : lost ∈ allMarks (g.colors pricing.last)) :
     (pricing.charge g h classes lost).Holds a := by
   refine Fact.holds_clause.2 (Classical.byContradiction fun none => ?_)
-  simp only [not_exists, not_and, List.cons_append, List.forall_mem_cons, List.forall_mem_append, List.forall_mem_map] at none
+  simp only [not_exists, not_and, List.cons_append, List.forall_mem_cons, List.forall_mem_append,
+    List.forall_mem_map] at none
   obtain ⟨cheap, alike, notWon⟩ := none
   have actual : p.classes pricing.last h pricing.steady = classes := by
     cases steady : pricing.steady with
@@ -388,9 +399,11 @@ theorem Fits.charge_holds (describes : pricing.Describes a p) {classes : List Bo
   exact notWon x (List.mem_filter.2 ⟨List.mem_range.2 point, marked⟩) (fits.point h x ▸ (describes.won _).2 wins)
 
 theorem Fits.facts_hold {budget : Nat} (describes : pricing.Describes a p) (full : p.IsFull)
-    (cheap : ((g.coloringsOf pricing.others).map (pricing.cost p)).sum ≤ budget) : Satisfies a (pricing.facts g budget) := by
+    (cheap : ((g.coloringsOf pricing.others).map (pricing.cost p)).sum ≤ budget) :
+      Satisfies a (pricing.facts g budget) := by
   refine satisfies_append.2 ⟨satisfies_append.2
-    ⟨boundaryFacts_hold fits.colors describes.says full fun h => (describes.won h).1, List.forall_mem_flatMap.2 fun h mem => ?_⟩, ?_⟩
+    ⟨boundaryFacts_hold fits.colors describes.says full fun h =>
+      (describes.won h).1, List.forall_mem_flatMap.2 fun h mem => ?_⟩, ?_⟩
   · simp only [List.forall_mem_append, List.forall_mem_flatMap, List.forall_mem_map]
     refine ⟨⟨fun s steady => ?_, fun classes listed lost points => ?_⟩, fun high _ low below => ?_⟩
     · exact fits.alikeFacts_hold describes full (Game.isDeal_of_coloringsOf fits.colors mem) (by simpa using steady)
@@ -406,7 +419,8 @@ theorem Fits.facts_hold {budget : Nat} (describes : pricing.Describes a p) (full
       | cons level rest ih =>
         by_cases reached : level.1 ≤ pricing.cost p h <;> simp [describes.costs, ih, reached, Int.neg_add]
     have total (lines : List Hats) : -((lines.map (pricing.cost p)).sum : Nat) ≤
-        weight a (lines.flatMap fun h => pricing.levels.map fun (level, rise) => (-rise, .costs (pricing.others.map h) level)) := by
+        weight a (lines.flatMap fun h => pricing.levels.map fun (level, rise) =>
+          (-rise, .costs (pricing.others.map h) level)) := by
       induction lines with
       | nil => simp
       | cons h rest ih =>

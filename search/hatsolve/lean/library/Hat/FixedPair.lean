@@ -1,11 +1,10 @@
-import Hat.Chains
+import Hat.Subgames
 /-! # A loss by fixing the hats of two players in a row
 
 In the row `t, u, v, w`, player `u` sees at most `t` and `v`, and `v` at most `u` and `w`. If some hats of `u` and `v`
 make both wrong for enough colors of `t` and `w`, the rest can be beaten with those colors. To prevent that for every
 pair of hats, `v` needs more guesses than they have. -/
 namespace Hat
-open Chains
 
 variable {g : Game} {t u v w : Nat}
 
@@ -93,26 +92,6 @@ theorem need_le {colorsT colorsW a b : Nat} {cases : List (Nat × Nat)}
     have := avoids.1
     exact Nat.max_le.2 ⟨by split <;> omega, ih avoids.2⟩
 
-/-- Entry `s` is the least total cost of so many numbers, each at most `top`, that add up to at most `s`. -/
-def cheapest (cost : Nat → Nat) (top budget : Nat) : Nat → List Nat
-  | 0 => []
-  | k + 1 =>
-    let before := cheapest cost top budget k
-    (List.range (budget + 1)).map fun s =>
-      ((List.range (min s top + 1)).map fun a => cost a + before.getD (s - a) 0).min?.getD 0
-
-theorem cheapest_le {cost a : Nat → Nat} {top budget s : Nat} {l : List Nat} (each : ∀ x, a x ≤ top)
-    (total : (l.map a).sum ≤ s) (within : s ≤ budget) :
-    (cheapest cost top budget l.length).getD s 0 ≤ (l.map fun x => cost (a x)).sum := by
-  induction l generalizing s with
-  | nil => simp [cheapest]
-  | cons x l ih =>
-    simp only [List.map_cons, List.sum_cons] at total ⊢
-    refine Nat.le_trans ?_ (Nat.add_le_add_left (ih (s := s - a x) (by omega) (by omega)) _)
-    rw [List.length_cons, cheapest, List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_range (by omega)]
-    have := each x
-    exact List.min?_getD_le_of_mem (List.mem_map.2 ⟨a x, List.mem_range.2 (by omega), rfl⟩)
-
 theorem sum_div_le {b : Nat → Nat} {unit : Nat} {l : List Nat} :
     (l.map fun y => b y / unit).sum ≤ (l.map b).sum / unit := by
   induction l with
@@ -141,7 +120,7 @@ theorem fixedPair (t u v w : Nat) (cases : List (Nat × Nat)) (unit : Nat)
   have needs (y) (color : y ∈ List.range (g.colors v)) :
       (needed g t u w cases unit : Rat) ≤ ∑ x < g.colors u, (units x y : Rat) := by
     have least := cheapest_le (cost := (need (g.colors t) (g.colors w) · cases / unit)) (top := g.colors t)
-      (fun _ => Nat.le_trans tally_le_length (by simp)) (sum_right_le p hu ut (put (fun _ => 0) v y)) (Nat.le_refl _)
+      (fun _ => Nat.le_trans tally_le_length (by simp)) (p.sum_right_le hu ut (put (fun _ => 0) v y)) (Nat.le_refl _)
     rw [← Rat.natCast_le_natCast, cast_sum, List.length_range] at least
     refine Rat.le_trans least (sum_le_sum fun x mem => Rat.natCast_le_natCast.2 (Nat.div_le_div_right ?_))
     rw [← put_comm uv]
@@ -150,7 +129,7 @@ theorem fixedPair (t u v w : Nat) (cases : List (Nat × Nat)) (unit : Nat)
   have has (x) : ∑ y < g.colors v, (units x y : Rat) ≤ (g.guesses v * g.colors w / unit : Nat) := by
     rw [← cast_sum, Rat.natCast_le_natCast]
     refine Nat.le_trans sum_div_le (Nat.div_le_div_right ?_)
-    exact Nat.le_trans (sum_right_le p hv vw _) (Nat.mul_le_mul_right _ (Nat.min_le_left ..))
+    exact Nat.le_trans (p.sum_right_le hv vw _) (Nat.mul_le_mul_right _ (Nat.min_le_left ..))
   -- Add up over all pairs of hats, in both orders.
   have total := Rat.le_trans (sum_comm ▸ sum_le_sum needs) (sum_le_sum (l := List.range (g.colors u)) fun x _ => has x)
   simp only [sum_const, List.length_range, ← Rat.natCast_mul, Rat.natCast_le_natCast] at total

@@ -2,7 +2,8 @@ import Std.Data.HashSet
 /-! # Linear inequalities on Booleans
 
 A game is stated as inequalities, but a SAT solver refutes clauses, with counters and other variables of its own. This
-file checks a derivation of the clauses from the inequalities, so Lean needs to know nothing of how they were encoded. -/
+file checks a derivation of the clauses from the inequalities, so Lean needs to know nothing of how they were encoded.
+-/
 namespace Hat
 
 variable {α β : Type}
@@ -30,7 +31,8 @@ variable {a : α → Bool} {terms more : List (Int × α)}
 
 @[simp] theorem weight_nil : weight a [] = 0 := rfl
 
-@[simp] theorem weight_cons {w : Int} {x : α} : weight a ((w, x) :: terms) = (if a x then w else 0) + weight a terms := rfl
+@[simp] theorem weight_cons {w : Int} {x : α} : weight a ((w, x) :: terms) = (if a x then w else 0) + weight a terms :=
+  rfl
 
 @[simp] theorem weight_append : weight a (terms ++ more) = weight a terms + weight a more := by simp [weight]
 
@@ -69,10 +71,12 @@ theorem holds_clause [DecidableEq α] {literals : List (Literal α)} :
 theorem weight_alike {w : Int} {variables : List α} : weight a (variables.map (w, ·)) = w * variables.countP a := by
   induction variables <;> simp [List.countP_cons, *]; grind
 
-theorem holds_atLeast {least : Nat} {variables : List α} : (atLeast least variables).Holds a ↔ least ≤ variables.countP a := by
+theorem holds_atLeast {least : Nat} {variables : List α} :
+    (atLeast least variables).Holds a ↔ least ≤ variables.countP a := by
   simp [atLeast, Holds, weight_alike]
 
-theorem holds_atMost {most : Nat} {variables : List α} : (atMost most variables).Holds a ↔ variables.countP a ≤ most := by
+theorem holds_atMost {most : Nat} {variables : List α} :
+    (atMost most variables).Holds a ↔ variables.countP a ≤ most := by
   simp [atMost, Holds, weight_alike]
 
 theorem holds_rename {name : α → β} {b : β → Bool} : (fact.rename name).Holds b ↔ fact.Holds (b ∘ name) := by
@@ -139,7 +143,8 @@ def Definition.inOrder (first : Nat) : List Definition → Bool
   | [] => true
   | d :: rest => first ≤ d.name && d.terms.all (·.2 < d.name) && inOrder (d.name + 1) rest
 
-theorem Definition.extend {first : Nat} {definitions : List Definition} (ordered : inOrder first definitions) (a : Nat → Bool) :
+theorem Definition.extend {first : Nat} {definitions : List Definition} (ordered : inOrder first definitions)
+    (a : Nat → Bool) :
     ∃ b, Satisfies b (definitions.flatMap facts) ∧ ∀ x, x < first ∨ x ∉ definitions.map name → b x = a x := by
   induction definitions generalizing first a with
   | nil => exact ⟨a, by simp [Satisfies]⟩
@@ -158,7 +163,8 @@ def Definition.areNew (definitions : List Definition) (facts : List (Fact Nat)) 
   let names := Std.HashSet.ofList (definitions.map name)
   inOrder 0 definitions && facts.all fun fact => fact.variables.all (!names.contains ·)
 
-theorem Definition.satisfiable {definitions : List Definition} {known : List (Fact Nat)} (new : areNew definitions known)
+theorem Definition.satisfiable {definitions : List Definition} {known : List (Fact Nat)}
+    (new : areNew definitions known)
     (satisfies : Satisfies a known) : ∃ b, Satisfies b (known ++ definitions.flatMap facts) := by
   simp only [areNew, Bool.and_eq_true, List.all_eq_true] at new
   obtain ⟨b, defined, same⟩ := extend new.1 a
@@ -174,7 +180,8 @@ abbrev Combination := List (Nat × Nat)
 def heaviest (denied : List (Literal Nat)) (terms : List (Int × Nat)) : Int :=
   (terms.map fun (w, x) => if (x, true) ∈ denied then 0 else if (x, false) ∈ denied then w else max w 0).sum
 
-theorem weight_le_heaviest {denied : List (Literal Nat)} (areFalse : ∀ l ∈ denied, a l.1 ≠ l.2) (terms : List (Int × Nat)) :
+theorem weight_le_heaviest {denied : List (Literal Nat)} (areFalse : ∀ l ∈ denied, a l.1 ≠ l.2)
+    (terms : List (Int × Nat)) :
     weight a terms ≤ heaviest denied terms := by
   induction terms with
   | nil => exact Int.le_refl 0
@@ -192,7 +199,8 @@ def conflicts (known : Array (Fact Nat)) (denied : List (Literal Nat)) (terms : 
     known[place]?.any fun fact => fact.literals.all (· ∈ denied) &&
       conflicts known denied (scale times fact.terms ++ terms) (times * fact.least + least) rest
 
-theorem conflicts_sound {known : Array (Fact Nat)} {denied : List (Literal Nat)} {terms : List (Int × Nat)} {least : Int}
+theorem conflicts_sound {known : Array (Fact Nat)} {denied : List (Literal Nat)} {terms : List (Int × Nat)}
+    {least : Int}
     {combination : Combination} (hold : ∀ fact ∈ known, fact.Holds a) (areFalse : ∀ l ∈ denied, a l.1 ≠ l.2)
     (ok : conflicts known denied terms least combination) : weight a terms < least := by
   induction combination generalizing terms least with
@@ -234,7 +242,8 @@ theorem Step.sound {known : Array (Fact Nat)} {step : Step} (hold : ∀ fact ∈
     next => contradiction
   obtain ⟨case, listed, rfl⟩ := List.mem_map.1 mem
   refine Classical.or_iff_not_imp_left.2 fun none => ?_
-  have := conflicts_sound hold (List.forall_mem_append.2 ⟨areFalse, fun l mem holds => none ⟨l, mem, holds⟩⟩) (ok.2 case listed)
+  have := conflicts_sound hold (List.forall_mem_append.2 ⟨areFalse, fun l mem holds => none ⟨l, mem, holds⟩⟩)
+    (ok.2 case listed)
   rw [weight_scale] at this
   omega
 
@@ -243,8 +252,10 @@ def derives (given : Std.HashSet (Fact Nat)) (known : Array (Fact Nat)) : List S
   | [] => true
   | step :: rest => (step.follows known || given.contains step.fact.tidy) && derives given (known.push step.fact) rest
 
-theorem derives_sound {given : List (Fact Nat)} {known : Array (Fact Nat)} {steps : List Step} (satisfies : Satisfies a given)
-    (hold : ∀ fact ∈ known, fact.Holds a) (ok : derives (index given) known steps) : ∀ step ∈ steps, step.fact.Holds a := by
+theorem derives_sound {given : List (Fact Nat)} {known : Array (Fact Nat)} {steps : List Step}
+    (satisfies : Satisfies a given)
+    (hold : ∀ fact ∈ known, fact.Holds a) (ok : derives (index given) known steps) :
+      ∀ step ∈ steps, step.fact.Holds a := by
   induction steps generalizing known with
   | nil => simp
   | cons step rest ih =>

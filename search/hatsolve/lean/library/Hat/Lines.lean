@@ -105,9 +105,11 @@ abbrev Rises (g : Game) : Prop :=
   ∀ classes ∈ g.classings pricing.last pricing.steady, ∀ a ∈ allMarks (g.colors pricing.last),
     ∀ b ∈ allMarks (g.colors pricing.last), pricing.price classes a ≤ pricing.price classes (a.union b)
 
-theorem price_mono (rises : pricing.Rises g) {classes : List Bool} (mem : classes ∈ g.classings pricing.last pricing.steady)
+theorem price_mono (rises : pricing.Rises g) {classes : List Bool}
+    (mem : classes ∈ g.classings pricing.last pricing.steady)
     (more : ∀ a < g.colors pricing.last, P a → Q a) :
-    pricing.price classes (marks (g.colors pricing.last) P) ≤ pricing.price classes (marks (g.colors pricing.last) Q) := by
+    pricing.price classes (marks (g.colors pricing.last) P) ≤
+      pricing.price classes (marks (g.colors pricing.last) Q) := by
   have := rises classes mem (marks _ P) marks_mem (marks _ Q) marks_mem
   rwa [marks_union, marks_congr (P := fun a => P a ∨ Q a) (Q := Q) (by grind)] at this
 
@@ -155,7 +157,8 @@ at which they name it. -/
 def spreads (g : Game) (u v : Nat) : List (List Marks) :=
   let answers := (allMarks (g.colors v)).filter (·.count true = min (g.guesses v) (g.colors v))
   let points := List.range (g.colors u)
-  let tables := if g.sees v u then tuples (points.map fun _ => answers) else answers.map fun one => points.map fun _ => one
+  let tables := if g.sees v u then tuples (points.map fun _ => answers) else answers.map fun one => points.map fun _ =>
+    one
   (tables.map fun table => ((List.range (g.colors v)).map fun c => table.map (·.getD c false)).mergeSort).eraseDups
 
 theorem exists_spread {p : Plan g} (full : p.IsFull) (player : v < g.n) (other : v ≠ u) (h : Hats) :
@@ -164,7 +167,8 @@ theorem exists_spread {p : Plan g} (full : p.IsFull) (player : v < g.n) (other :
   let answer (h : Hats) := marks (g.colors v) fun c => p.right v (put h v c)
   have valid (h) : answer h ∈ (allMarks (g.colors v)).filter (·.count true = min (g.guesses v) (g.colors v)) := by
     simp [answer, marks_mem, count_marks, full v player h]
-  refine ⟨_, List.mem_eraseDups.2 (List.mem_map_of_mem (a := (List.range (g.colors u)).map fun a => answer (put h u a)) ?_),
+  refine ⟨_, List.mem_eraseDups.2 (List.mem_map_of_mem
+    (a := (List.range (g.colors u)).map fun a => answer (put h u a)) ?_),
     (List.mergeSort_perm ..).trans (.of_eq (List.map_congr_left fun c color => ?_))⟩
   · split
     · exact map_mem_tuples.2 fun _ _ => valid _
@@ -334,9 +338,11 @@ theorem linePrices (part inTurn : List Nat) {pricing : Pricing} {budget : Nat} (
     refine Game.le_mean colors fun z _ => ?_
     rw [← is.mean_place]
     refine Rat.le_trans (dear (is.alone p z) fun i player h => ?_) (Game.mean_mono fun h _ => ?_)
-    · simpa only [IsPart.alone, is.place_put player, is.alike i player] using full _ (is.seat_lt player) (place part z h)
+    · simpa only [IsPart.alone, is.place_put player, is.alike i player] using full _ (is.seat_lt player)
+        (place part z h)
     · simp only [price, lost, classes_place, u, ← is.place_put last, is.loses_place, Pricing.cost, length, Rat.le_refl]
-  have cover : g.mean (fun z => price z (lost z)) ≤ g.mean fun z => price z (covered p u (rest ++ inTurn.reverse) z) := by
+  have cover : g.mean (fun z => price z (lost z)) ≤ g.mean fun z =>
+    price z (covered p u (rest ++ inTurn.reverse) z) := by
     refine Game.mean_mono fun z deal => Rat.natCast_le_natCast.2 ?_
     simp only [lost, covered, u, ← length]
     refine pricing.price_mono rises (classes_mem z) fun a point loses => ?_

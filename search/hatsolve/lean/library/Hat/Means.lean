@@ -38,14 +38,6 @@ theorem mem_colorings : h' ∈ colorings q l h ↔ (∀ j ∈ l, h' j < q j) ∧
     simp only [colorings, List.mem_flatMap, List.mem_range, ih]
     exact ⟨by grind [put], fun _ => ⟨h' v, by grind [put]⟩⟩
 
-/-- Tests each coloring in turn, with no list of them in memory. -/
-def allColorings (q : Nat → Nat) (test : Hats → Bool) : List Nat → Hats → Bool
-  | [], h => test h
-  | v :: l, h => (List.range (q v)).all fun c => allColorings q test l (put h v c)
-
-theorem allColorings_eq {test : Hats → Bool} : allColorings q test l h = (colorings q l h).all test := by
-  induction l generalizing h <;> simp [allColorings, colorings, *]
-
 /-- The lists of colors that these players can wear. -/
 def views (q : Nat → Nat) (l : List Nat) : List (List Nat) := tuples (l.map fun j => List.range (q j))
 
@@ -54,6 +46,9 @@ theorem map_mem_views : l.map h ∈ views q l ↔ ∀ j ∈ l, h j < q j := by
 
 theorem views_nodup : (views q l).Nodup :=
   tuples_nodup (List.forall_mem_map.2 fun _ _ => List.nodup_range)
+
+theorem length_views : (views q l).length = (l.map q).prod := by
+  induction l <;> simp_all [views, tuples, List.map_const']
 
 theorem views_eq_map (nodup : l.Nodup) (h : Hats) : views q l = (colorings q l h).map l.map := by
   induction l generalizing h with
@@ -133,6 +128,40 @@ theorem mean_redeal_one (mem : v ∈ l) (pos : 0 < q v) : mean q l (mean q [v] f
   rw [← mean_const (q := q) (l := [v]) (h := x) (a := mean q [v] f x) (by simpa)]
   exact mean_congr fun y near => mean_start (mem_colorings.1 near).2
 
+theorem eq_of_ignores {α : Sort _} {f : Hats → α} {x : Hats} (blind : ∀ v ∈ l, Ignores f v)
+    (mem : x ∈ colorings q l h) :
+    f x = f h := by
+  induction l generalizing h with
+  | nil => rw [List.mem_singleton.1 mem]
+  | cons v l ih =>
+    rw [List.forall_mem_cons] at blind
+    obtain ⟨c, _, mem⟩ := List.mem_flatMap.1 mem
+    rw [ih blind.2 mem, blind.1]
+
+/-- A factor that ignores the hats that vary comes out of the mean. -/
+theorem mean_mul_of_ignores (blind : ∀ v ∈ l, Ignores f v) :
+    mean q l (fun x => f x * f' x) h = f h * mean q l f' h := by
+  rw [← mean_mul_left]
+  exact mean_congr fun x mem => by rw [eq_of_ignores blind mem]
+
+theorem Ignores.mean (blind : Ignores f v) : Ignores (mean q l f) v := by
+  induction l with
+  | nil => exact blind
+  | cons u l ih =>
+    intro h c
+    by_cases same : v = u
+    · simp only [Hat.mean, same, put_put]
+    · simp only [Hat.mean, put_comm same, ih _ c]
+
+theorem mean_sum {α : Type} {terms : List α} {f : α → Hats → Rat} :
+    mean q l (fun h => ∑ x ∈ terms, f x h) h = ∑ x ∈ terms, mean q l (f x) h := by
+  induction terms with
+  | nil => simp [mean_eq_sum, sum_const, Rat.div_def]
+  | cons x terms ih => simp only [sum_cons, mean_add, ih]
+
+theorem mean_nonneg (nonneg : ∀ h, 0 ≤ f h) : 0 ≤ mean q l f h :=
+  mean_eq_sum ▸ div_nonneg (sum_nonneg fun x _ => nonneg x) Rat.natCast_nonneg
+
 /-! ## Means over all deals -/
 
 def Game.players (g : Game) : List Nat := List.range g.n
@@ -186,10 +215,7 @@ theorem mean_const {a : Rat} (colors : g.HasColors) : g.mean (fun _ => a) = a :=
   Hat.mean_const (by simpa)
 
 theorem mean_sum {α : Type} {l : List α} {f : α → Hats → Rat} :
-    g.mean (fun h => ∑ x ∈ l, f x h) = ∑ x ∈ l, g.mean (f x) := by
-  induction l with
-  | nil => simp [mean, mean_eq_sum, sum_const, Rat.div_def]
-  | cons x l ih => simp only [sum_cons, mean_add, ih]
+    g.mean (fun h => ∑ x ∈ l, f x h) = ∑ x ∈ l, g.mean (f x) := Hat.mean_sum
 
 theorem mean_mono (le : ∀ h, g.IsDeal h → f h ≤ f' h) : g.mean f ≤ g.mean f' :=
   Hat.mean_mono fun h mem => le h (isDeal_of_mem mem)
@@ -249,6 +275,22 @@ theorem eq_zero_of_mean (colors : g.HasColors) (nonneg : ∀ h, g.IsDeal h → 0
   rw [mean, mean_eq_sum, ← size, div_le_iff (size_pos colors (by simp)), Rat.zero_mul] at low
   exact Rat.le_antisymm (Rat.le_trans (single_le_sum (fun x mem => nonneg x (isDeal_of_mem mem)) mem) low)
     (nonneg h (isDeal_of_mem mem))
+
+/-- The same for deals that are not in the list, if the hats of players who do not exist make no difference. -/
+theorem eq_zero_on_deals (colors : g.HasColors) (nonneg : ∀ h, g.IsDeal h → 0 ≤ f h)
+    (low : g.mean f ≤ 0) (depends : ∀ h', (∀ i < g.n, h' i = h i) → f h' = f h) (deal : g.IsDeal h) : f h = 0 := by
+  obtain ⟨h', listed, same⟩ := exists_mem_deals deal
+  exact depends h' same ▸ eq_zero_of_mean colors nonneg low listed
+
+theorem deals_nodup : g.deals.Nodup := by
+  have views := views_nodup (q := g.colors) (l := g.players)
+  rw [views_eq_map (l := g.players) List.nodup_range fun _ => 0] at views
+  exact List.Pairwise.of_map _ (fun _ _ differ same => differ (same ▸ rfl)) views
+
+theorem sum_le_of_mean_le (colors : g.HasColors) (le : g.mean f ≤ g.mean f') :
+    sum g.deals f ≤ sum g.deals f' := by
+  have pos := size_pos (l := g.players) colors (by simp)
+  rwa [mean, mean, mean_eq_sum, mean_eq_sum, ← size, div_le_iff pos, Rat.div_mul_cancel (Rat.ne_of_gt pos)] at le
 
 /-- Some deal reaches the mean. -/
 theorem exists_mean_le (colors : g.HasColors) : ∃ h, g.IsDeal h ∧ g.mean f ≤ f h := by

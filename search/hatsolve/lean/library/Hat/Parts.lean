@@ -24,6 +24,12 @@ def seat (part : List Nat) (i : Nat) : Nat := part.getD i 0
 /-- The part wears the hats `h`, in its own numbering, and the outsiders those of `z`. -/
 def place (part : List Nat) (z h : Hats) : Hats := fun j => if j ∈ part then h (part.idxOf j) else z j
 
+/-- The hats in which these players wear these colors. -/
+def hatsOf (players colors : List Nat) : Hats := place players (fun _ => 0) (colors.getD · 0)
+
+theorem map_hatsOf {players : List Nat} : players.map (hatsOf players (players.map h)) = players.map h :=
+  List.map_congr_left fun v mem => by simp [hatsOf, place, mem, List.idxOf_lt_length_of_mem mem]
+
 /-- `small` is the game of these players alone, and outsiders see no more of it than the boundary. -/
 structure IsPart (g : Game) (part : List Nat) (small : Game) (boundary : List Nat) : Prop where
   lists : g.Lists part
@@ -132,7 +138,8 @@ theorem exists_wrong {p : Plan g} (deal : g.IsDeal z) (loses : is.Loses p z) :
     by_cases mem : j ∈ part
     · obtain ⟨i, lt, rfl⟩ := is.exists_seat mem
       rw [is.place_seat lt]
-      exact List.map_inj_left.1 same i (Classical.byContradiction fun inner => is.hidden i lt inner v player outside sees)
+      exact List.map_inj_left.1 same i (Classical.byContradiction fun inner =>
+        is.hidden i lt inner v player outside sees)
     · exact place_outside mem
 
 end IsPart

@@ -92,10 +92,7 @@ theorem mean_some_right_le (colors : g.HasColors) {team : List Nat} (players : �
     g.mean (fun h => 𝟙 (∃ v ∈ team, p.right v h)) ≤ sum team g.chance := by
   refine Rat.le_trans (Game.mean_mono fun h _ => ?_)
     (Game.mean_sum ▸ sum_le_sum fun v mem => p.mean_right_le colors (players v mem))
-  by_cases some : ∃ v ∈ team, p.right v h
-  · rw [indicator_of some, ← cast_tally]
-    exact Rat.natCast_le_natCast.2 (tally_pos.2 some)
-  · exact indicator_of_not some ▸ sum_nonneg fun _ _ => indicator_nonneg _
+  exact Rat.le_trans (le_sum_indicator id) (sum_le_sum fun _ _ => indicator_mono And.right)
 
 /-- Each player uses all their guesses on every view. -/
 def IsFull : Prop :=
@@ -111,7 +108,8 @@ def Fills (useful : Nat → List Nat → Nat → Prop) : Prop :=
 /-- Useless guesses can be dropped, and those that are left over can be spent. -/
 theorem exists_fills (useful : Nat → List Nat → Nat → Prop) : ∃ full : Plan g, full.Fills useful ∧
     ∀ i < g.n, ∀ h, p.right i h → useful i ((g.seen i).map h) (h i) → full.right i h := by
-  have fill (i : Nat) (named allowed : Nat → Prop) : ∃ more : Nat → Prop, tally (List.range (g.colors i)) named ≤ g.guesses i →
+  have fill (i : Nat) (named allowed : Nat → Prop) : ∃ more :
+    Nat → Prop, tally (List.range (g.colors i)) named ≤ g.guesses i →
       tally (List.range (g.colors i)) more = min (g.guesses i) (tally (List.range (g.colors i)) allowed) ∧
         (∀ c, named c ∧ allowed c → more c) ∧ ∀ c, more c → allowed c := by
     by_cases few : tally (List.range (g.colors i)) named ≤ g.guesses i
@@ -123,7 +121,8 @@ theorem exists_fills (useful : Nat → List Nat → Nat → Prop) : ∃ full : P
   have filled {i} (player : i < g.n) (h : Hats) := spec i _ (useful i ((g.seen i).map h)) (p.few i player h)
   have same {i h h'} (player : i < g.n) (view : g.SameView i h h') : cell i h = cell i h' := by
     simp only [cell, p.names_congr player view, Game.sameView_iff.1 view]
-  refine ⟨⟨fun i h => cell i h (h i), fun i player h => ?_, fun i player h h' own view => by rw [own, same player view]⟩,
+  refine ⟨⟨fun i h => cell i h (h i), fun i player h => ?_, fun i player h h' own view => by
+    rw [own, same player view]⟩,
     fun i player h => ?_, fun i player h right isUseful => (filled player h).2.1 _ ⟨by simpa, isUseful⟩⟩
   all_goals simp only [same player Game.sameView_put, put_same]
   · exact (filled player h).1 ▸ Nat.min_le_left ..
@@ -134,6 +133,30 @@ theorem exists_full : ∃ full : Plan g, full.IsFull ∧ ∀ i < g.n, ∀ h, p.r
   exact ⟨full, fun i player h => by simpa [tally_eq_length.2] using (fills i player h).1, by simpa using more⟩
 
 end Plan
+
+/-- As the hats of `i` and `v` vary, `i` is right on no more deals than their guesses for each color of `v`. -/
+theorem Plan.sum_right_le (p : Plan g) (player : i < g.n) (other : i ≠ v) (h : Hats) :
+    ((List.range (g.colors i)).map fun c =>
+      tally (List.range (g.colors v)) fun d => p.right i (put (put h i c) v d)).sum ≤
+      min (g.guesses i) (g.colors i) * g.colors v := by
+  rw [← Rat.natCast_le_natCast, cast_sum]
+  simp only [cast_tally, put_comm other]
+  rw [sum_comm]
+  simpa [← cast_tally, sum_const, Rat.mul_comm] using
+    sum_le_sum (l := List.range (g.colors v)) fun d _ => Rat.natCast_le_natCast.2 (p.few_min player (put h v d))
+
+/-- Whether a player is right depends on their own hat and those that they see. -/
+theorem right_of_same {p : Plan g} (right : p.right i h) (player : i < g.n) (own : h i = h' i)
+    (same : ∀ j ∈ g.seen i, h j = h' j) : p.right i h' :=
+  (p.fair i player h h' own (Game.sameView_iff.2 (List.map_congr_left same))).1 right
+
+theorem exists_wrong (lost : ¬Won deals g) (p : Plan g) : ∃ h, g.Occurs deals h ∧ ∀ i < g.n, ¬p.right i h := by
+  simpa [Plan.Wins] using fun wins : p.Wins deals => lost ⟨p, wins⟩
+
+/-- A game in which someone has no color has no deals. -/
+theorem won_of_not_hasColors (none : ¬g.HasColors) : Won deals g :=
+  ⟨⟨fun _ _ => False, by simp [tally_eq_zero.2], by simp⟩,
+    fun _ occurs => absurd (fun i player => Nat.zero_lt_of_lt (occurs.1 i player)) none⟩
 
 theorem Won.exists_full (won : Won deals g) : ∃ p : Plan g, p.IsFull ∧ p.Wins deals := by
   obtain ⟨p, wins⟩ := won

@@ -1,3 +1,4 @@
+import Hat.Bitmasks
 import Hat.Plans
 /-! # A win that is checked on a small abelian group
 
@@ -6,6 +7,7 @@ a set of points that the hats out of their sight cannot leave. If these sets cov
 
 A set of points is a bitmask, and the check moves a whole set at once. Its cost does not depend on the deals. -/
 namespace Hat.Quotients
+open Bitmasks
 
 variable {moduli : List Nat} {x mask : Nat}
 
@@ -18,12 +20,6 @@ number in that mixed base. Here the lowest digit comes first. -/
 def add : List Nat → Nat → Nat → Nat
   | [], _, _ => 0
   | m :: moduli, x, y => (x + y) % m + m * add moduli (x / m) (y / m)
-
-theorem digits_lt {low high base top : Nat} (digit : low < base) (rest : high < top) :
-    low + base * high < base * top :=
-  calc low + base * high
-    _ < base * (high + 1) := by rw [Nat.mul_succ]; omega
-    _ ≤ base * top := Nat.mul_le_mul_left _ rest
 
 theorem add_lt (pos : ∀ m ∈ moduli, 0 < m) (x y : Nat) : add moduli x y < moduli.prod := by
   induction moduli generalizing x y with
@@ -44,26 +40,6 @@ theorem add_right_comm (pos : ∀ m ∈ moduli, 0 < m) (x y z : Nat) :
     rw [ih pos.2, Nat.add_right_comm x]
 
 /-! ## Sets of points -/
-
-/-- The first `width` bits in each of `2 ^ doublings` blocks of bits. -/
-def stripes (block width : Nat) : (doublings : Nat) → Nat
-  | 0 => 2 ^ width - 1
-  | k + 1 =>
-    let half := stripes block width k
-    half ||| half <<< (block * 2 ^ k)
-
-theorem testBit_stripes {block width : Nat} (fits : width ≤ block) (k x : Nat) :
-    (stripes block width k).testBit x ↔ x < block * 2 ^ k ∧ x % block < width := by
-  induction k generalizing x with
-  | zero =>
-    have small := @Nat.mod_eq_of_lt x block
-    simp only [stripes, Nat.testBit_two_pow_sub_one, decide_eq_true_eq]
-    omega
-  | succ k ih =>
-    have periodic := @Nat.sub_mul_mod x (2 ^ k) block
-    simp only [stripes, Nat.testBit_or, Nat.testBit_shiftLeft, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq,
-      ih, Nat.pow_succ, ← Nat.mul_assoc]
-    omega
 
 /-- Turns each of the first `blocks` blocks of bits down by `turn` places, cyclically. -/
 def rotate (block blocks turn mask : Nat) : Nat :=
@@ -117,42 +93,6 @@ theorem testBit_leadingInto (pos : ∀ m ∈ moduli, 0 < m) (point : x < moduli.
     (leadingInto moduli mask y).testBit x = mask.testBit (add moduli x y) := by
   simpa [leadingInto, point] using testBit_subtract pos Nat.one_pos point y
 
-/-- Takes each point that is not in `spared` out of the first set that has it. -/
-def peel (spared : Nat) : List Nat → List Nat
-  | [] => []
-  | mask :: sets => (mask &&& spared) :: peel (spared ||| mask) sets
-
-theorem countP_peel (spared : Nat) (sets : List Nat) :
-    sets.countP (·.testBit x) ≤ (peel spared sets).countP (·.testBit x) + if spared.testBit x then 0 else 1 := by
-  induction sets generalizing spared with
-  | nil => simp
-  | cons mask sets ih =>
-    have rest := ih (spared ||| mask)
-    simp only [peel, List.countP_cons, Nat.testBit_and, Nat.testBit_or] at rest ⊢
-    revert rest
-    cases mask.testBit x <;> cases spared.testBit x <;> simp
-
-/-- No point lies in more than so many of the sets. -/
-def overlapAtMost : Nat → List Nat → Bool
-  | 0, sets => sets.all (· = 0)
-  | most + 1, sets => overlapAtMost most (peel 0 sets)
-
-theorem countP_le_of_overlap {most : Nat} {sets : List Nat} (thin : overlapAtMost most sets) (x : Nat) :
-    sets.countP (·.testBit x) ≤ most := by
-  induction most generalizing sets with
-  | zero =>
-    have empty : ∀ mask ∈ sets, mask = 0 := by simpa [overlapAtMost] using thin
-    exact Nat.le_of_eq (List.countP_eq_zero.2 fun mask mem => by simp [empty mask mem])
-  | succ most ih => exact Nat.le_trans (countP_peel 0 sets) (by simpa using ih thin)
-
-/-- The union of the sets of the first `n` players. -/
-def union (sets : Nat → Nat) : Nat → Nat
-  | 0 => 0
-  | n + 1 => union sets n ||| sets n
-
-theorem testBit_union {sets : Nat → Nat} {n : Nat} : (union sets n).testBit x ↔ ∃ i < n, (sets i).testBit x := by
-  induction n <;> simp [union, Nat.exists_lt_succ_right, *]
-
 /-! ## The strategy -/
 
 variable {g : Game} {deals : Deals} {point : Nat → Nat → Nat} {rights : Nat → Nat} {h h' : Hats} {l : List Nat}
@@ -203,7 +143,7 @@ def Covers (g : Game) (moduli : List Nat) (point : Nat → Nat → Nat) (rights 
     leadingInto moduli (rights i) (point j c) = rights i) ∧
   (∀ i ∈ g.players, overlapAtMost (min (g.guesses i) (g.colors i))
     ((List.range (g.colors i)).map fun c => leadingInto moduli (rights i) (point i c))) ∧
-  union rights g.n = 2 ^ moduli.prod - 1
+  union (g.players.map rights) = 2 ^ moduli.prod - 1
 
 instance : Decidable (Covers g moduli point rights) := by unfold Covers; infer_instance
 
@@ -219,8 +159,10 @@ theorem Covers.won (covers : Covers g moduli point rights) : Won deals g := by
     simp [right, total_cons, total_seen Game.sameView_put, testBit_leadingInto pos (total_lt pos)]
   case fair => simp only [right, total_cons, total_seen same, own]
   case wins =>
-    have covered : (union rights g.n).testBit (total moduli point g.players h) := by simp [all, total_lt pos]
-    obtain ⟨i, player, inside⟩ := testBit_union.1 covered
+    have covered : (union (g.players.map rights)).testBit (total moduli point g.players h) := by
+      simp [all, total_lt pos]
+    obtain ⟨i, player, inside⟩ := testBit_union_map.1 covered
+    rw [Game.mem_players] at player
     have reorder : total moduli point g.players h = total moduli point (unseen g i ++ i :: g.seen i) h :=
       (players_perm player).foldr_eq' (fun _ _ _ _ _ => add_right_comm pos ..) 0
     rw [reorder, testBit_total_append pos fun j mem => ?_] at inside

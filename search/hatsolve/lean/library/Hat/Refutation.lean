@@ -5,7 +5,8 @@ import Std.Tactic.BVDecide.LRAT
 /-! # From facts to a contradiction
 
 The variables are numbered, symmetry is broken, new variables are defined, clauses are derived, and the LRAT checker of
-Lean's standard library refutes those. The code that reads the data needs no proof, since each stage checks its input. -/
+Lean's standard library refutes those. The code that reads the data needs no proof, since each stage checks its input.
+-/
 namespace Hat
 open Std.Tactic.BVDecide
 
@@ -95,7 +96,8 @@ def cnf (steps : List Step) : Std.Sat.CNF Nat :=
 
 theorem cnf_eval {a : Nat → Bool} {steps : List Step} (hold : ∀ step ∈ steps, step.fact.Holds a) :
     (cnf steps).eval fun x => a (x + 1) := by
-  simp only [Std.Sat.CNF.eval, cnf, List.all_toArray, List.all_map, List.all_eq_true, List.mem_filter, decide_eq_true_eq]
+  simp only [Std.Sat.CNF.eval, cnf, List.all_toArray, List.all_map, List.all_eq_true, List.mem_filter,
+    decide_eq_true_eq]
   intro step ⟨mem, _, plain, pos, numbered⟩
   obtain ⟨l, mem, holds⟩ := (hold step mem).resolve_right (by simpa [plain])
   exact List.any_eq_true.2 ⟨_, List.mem_map_of_mem mem, by simpa [Nat.sub_add_cancel (numbered l mem)]⟩
@@ -122,7 +124,8 @@ theorem not_satisfies {facts : List (Fact Variable)} {derivation proof : String}
   simp only [refutes, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at ok
   generalize Derivation.read derivation = data at ok
   obtain ⟨⟨⟨⟨named, symmetric⟩, new⟩, derived⟩, refuted⟩ := ok
-  obtain ⟨_, leader⟩ := Symmetry.satisfiable (a := fun k => a ((Std.HashMap.ofList (data.numbers.map Prod.swap)).getD k default))
+  obtain ⟨_, leader⟩ := Symmetry.satisfiable (a :=
+    fun k => a ((Std.HashMap.ofList (data.numbers.map Prod.swap)).getD k default))
     data.order symmetric (List.forall_mem_map.2 fun fact mem => Fact.holds_rename.2
       ((Fact.holds_congr fun x occurs => congrArg a (named fact mem x occurs)).2 (satisfies fact mem)))
   obtain ⟨_, extended⟩ := Definition.satisfiable new leader

@@ -9,22 +9,6 @@ namespace Hat
 
 variable {g : Game} {f f' : Hats → Rat} {h h' : Hats} {n i c : Nat}
 
-/-! ## General facts -/
-
-theorem Game.deals_nodup : g.deals.Nodup := by
-  have views := views_nodup (q := g.colors) (l := g.players)
-  rw [views_eq_map (l := g.players) List.nodup_range fun _ => 0] at views
-  exact List.Pairwise.of_map _ (fun _ _ differ same => differ (same ▸ rfl)) views
-
-theorem Game.sum_le_of_mean_le (colors : g.HasColors) (le : g.mean f ≤ g.mean f') :
-    sum g.deals f ≤ sum g.deals f' := by
-  have size : 0 < (g.players.map g.colors).prod := List.prod_pos_iff_forall_pos_nat.2 (by simpa)
-  have pos := Rat.natCast_pos.2 size
-  rwa [mean, mean, mean_eq_sum, mean_eq_sum, div_le_iff pos, Rat.div_mul_cancel (Rat.ne_of_gt pos)] at le
-
-theorem cast_count {p : Nat → Bool} : (count n p : Rat) = ∑ i < n, 𝟙 (p i) := by
-  rw [← cast_tally, tally_eq_countP fun _ _ => Iff.rfl, count]
-
 namespace Rounding
 
 /-! ## Hakimi's theorem

@@ -14,7 +14,8 @@ abbrev CanWin (g : Game) (hinge last left columns : Nat) : Prop :=
   columns * (left - g.guesses hinge) ≤ left * g.guesses last
 
 /-- In a won column, the last player is right on each open row that the hinge does not name. -/
-theorem canWin (p : Plan g) (first : hinge < g.n) (second : last < g.n) (apart : hinge ≠ last) (h : Hats) {isOpen isWon : Nat → Prop}
+theorem canWin (p : Plan g) (first : hinge < g.n) (second : last < g.n) (apart : hinge ≠ last) (h : Hats)
+    {isOpen isWon : Nat → Prop}
     (won : ∀ a < g.colors hinge, ∀ b < g.colors last, isOpen a → isWon b →
       p.right hinge (put (put h hinge a) last b) ∨ p.right last (put (put h hinge a) last b)) :
     CanWin g hinge last (tally (List.range (g.colors hinge)) isOpen) (tally (List.range (g.colors last)) isWon) := by
@@ -26,7 +27,8 @@ theorem canWin (p : Plan g) (first : hinge < g.n) (second : last < g.n) (apart :
       (q := fun a => p.right hinge (put (put h last b) hinge a) ∨ hit a b) fun a mem isOpen =>
         (won a (List.mem_range.1 mem) b color isOpen wonColumn).imp (put_comm apart ▸ id) (⟨isOpen, ·⟩)) tally_or_le
     omega
-  rw [CanWin, ← Rat.natCast_le_natCast, Rat.natCast_mul, Rat.natCast_mul, Rat.mul_comm, Rat.mul_comm _ (g.guesses last : Rat),
+  rw [CanWin, ← Rat.natCast_le_natCast, Rat.natCast_mul, Rat.natCast_mul, Rat.mul_comm,
+    Rat.mul_comm _ (g.guesses last : Rat),
     cast_tally, cast_tally, ← sum_mul_left, ← sum_mul_left]
   calc _ ≤ ∑ b < g.colors last, ∑ a < g.colors hinge, 𝟙 (hit a b) := sum_le_sum fun b color => by
         rw [← cast_tally]
@@ -36,35 +38,15 @@ theorem canWin (p : Plan g) (first : hinge < g.n) (second : last < g.n) (apart :
     _ = ∑ a < g.colors hinge, ∑ b < g.colors last, 𝟙 (hit a b) := sum_comm
     _ ≤ _ := sum_le_sum fun a _ => by
         by_cases openRow : isOpen a
-        · simpa [hit, openRow, indicator_of, ← cast_tally, Rat.natCast_le_natCast] using p.few last second (put h hinge a)
+        · simpa [hit, openRow, indicator_of, ← cast_tally, Rat.natCast_le_natCast] using p.few last second
+            (put h hinge a)
         · simp [hit, openRow, indicator_of_not, sum_const]
 
-/-- The least of the members, or 0. -/
-def least (l : List Nat) : Nat := l.min?.getD 0
-
-/-- Entry `k` is the least that so many grids cost with at most `k` rows won, if a grid costs `costs[rows won]`. -/
-def cheapest (costs : List Nat) (most : Nat) : Nat → List Nat
-  | 0 => []
-  | grids + 1 =>
-    let rest := cheapest costs most grids
-    (List.range (most + 1)).map fun won =>
-      least ((List.range (min (won + 1) costs.length)).map fun own => costs.getD own 0 + rest.getD (won - own) 0)
-
-theorem cheapest_le {α : Type} {costs : List Nat} {most won : Nat} (grids : List α) (rows : α → Nat)
-    (listed : ∀ x, rows x < costs.length) (total : (grids.map rows).sum ≤ won) (within : won ≤ most) :
-    (cheapest costs most grids.length).getD won 0 ≤ (grids.map fun x => costs.getD (rows x) 0).sum := by
-  induction grids generalizing won with
-  | nil => simp [cheapest]
-  | cons x grids ih =>
-    rw [List.map_cons, List.sum_cons] at total ⊢
-    refine Nat.le_trans ?_ (Nat.add_le_add_left (ih (won := won - rows x) (by omega) (by omega)) _)
-    rw [List.length_cons, cheapest, List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_range (by omega)]
-    exact List.min?_getD_le_of_mem (List.mem_map_of_mem (a := rows x) (List.mem_range.2 (by have := listed x; omega)))
-
-/-- For each number of rows that the others win, the least that the grid's line can cost. -/
-def costs (g : Game) (pricing : Pricing) (hinge : Nat) : List Nat :=
-  (List.range (g.colors hinge + 1)).map fun won => least (((allMarks (g.colors pricing.last)).filter fun lost =>
-    CanWin g hinge pricing.last (g.colors hinge - won) (g.colors pricing.last - lost.count true)).map (pricing.price []))
+/-- The least that a grid's line can cost, if the others win so many of its rows. -/
+def cost (g : Game) (pricing : Pricing) (hinge won : Nat) : Nat :=
+  let possible := (allMarks (g.colors pricing.last)).filter fun lost =>
+    CanWin g hinge pricing.last (g.colors hinge - won) (g.colors pricing.last - lost.count true)
+  (possible.map (pricing.price [])).min?.getD 0
 
 def others (g : Game) (hinge last : Nat) : List Nat := g.players.filter fun v => v ≠ hinge ∧ v ≠ last
 
@@ -72,8 +54,10 @@ def others (g : Game) (hinge last : Nat) : List Nat := g.players.filter fun v =>
 abbrev Fits (g : Game) (pricing : Pricing) (hinge budget : Nat) : Prop :=
   let others := others g hinge pricing.last
   let most := (g.size others * (g.colors hinge * sum others g.chance)).floor.toNat
+  let costs := (List.range (g.colors hinge + 1)).map (cost g pricing hinge)
+  let least := (cheapest (costs.getD · 0) (g.colors hinge) most (g.size others)).getD most 0
   g.HasColors ∧ g.Lists (hinge :: pricing.boundary) ∧ pricing.steady = none ∧ (∀ v ∈ others, ¬g.sees v pricing.last) ∧
-    budget / g.size pricing.others < ((cheapest (costs g pricing hinge) most (g.size others)).getD most 0 : Rat) / g.size others
+    budget / g.size pricing.others < (least : Rat) / g.size others
 
 /-- The rows of the grid through `h` on which another player is right. -/
 noncomputable def won (p : Plan g) (hinge last : Nat) (h : Hats) : Nat :=
@@ -94,20 +78,23 @@ theorem mean_won_le (p : Plan g) (colors : g.HasColors) (player : hinge < g.n) :
       (p.mean_some_right_le colors fun _ mem => (mem_others.1 mem).1) Rat.natCast_nonneg
 
 /-- A lost column is a lost point, so a line costs at least as much as each of its grids. -/
-theorem costs_le (p : Plan g) {pricing : Pricing} {budget : Nat} (fits : Fits g pricing hinge budget) {h : Hats} (deal : g.IsDeal h) :
-    (costs g pricing hinge).getD (won p hinge pricing.last h) 0 ≤ pricing.cost p h := by
+theorem cost_le (p : Plan g) {pricing : Pricing} {budget : Nat} (fits : Fits g pricing hinge budget) {h : Hats}
+    (deal : g.IsDeal h) :
+    cost g pricing hinge (won p hinge pricing.last h) ≤ pricing.cost p h := by
   obtain ⟨_, ⟨nodup, players⟩, steady, unseen, _⟩ := fits
   have inner := (List.nodup_cons.1 nodup).1
   have apart : hinge ≠ pricing.last := fun same => inner (by simp [Pricing.boundary, same])
-  rw [costs, List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_range (Nat.lt_succ_of_le (won_le p h)), Pricing.cost, steady]
+  rw [cost, Pricing.cost, steady]
   refine List.min?_getD_le_of_mem (List.mem_map_of_mem (List.mem_filter.2 ⟨marks_mem, decide_eq_true ?_⟩))
   have complement (n : Nat) (P : Nat → Prop) : n - tally (List.range n) P = tally (List.range n) (¬P ·) := by
     have := tally_add_not (l := List.range n) (p := P)
     rw [List.length_range] at this
     omega
   rw [count_marks, won, complement, complement]
-  refine canWin p (players _ (by simp)) (players _ (by simp [Pricing.boundary])) apart h fun a row b column isOpen isWon => ?_
-  refine Classical.byContradiction fun wrong => isWon ⟨_, (deal.put row).put column, List.map_congr_left fun v mem => ?_, ?_⟩
+  refine canWin p (players _ (by simp)) (players _ (by simp [Pricing.boundary])) apart h
+    fun a row b column isOpen isWon => ?_
+  refine Classical.byContradiction fun wrong =>
+    isWon ⟨_, (deal.put row).put column, List.map_congr_left fun v mem => ?_, ?_⟩
   · rw [put_comm apart, put_other fun same : v = hinge => inner (same ▸ mem)]
   · intro v player right
     have mem : v ∈ others g hinge pricing.last :=
@@ -125,23 +112,26 @@ theorem rowCount {g : Game} {pricing : Pricing} {budget : Nat} (hinge : Nat) (ok
   let grid := others g hinge pricing.last
   have inGame (v) (mem : v ∈ grid) := (mem_others.1 mem).1
   have size := Game.size_pos colors inGame
-  have depends (h h' : Hats) (same : ∀ v ∈ grid, h v = h' v) : won p hinge pricing.last h = won p hinge pricing.last h' :=
+  have depends (h h' : Hats) (same : ∀ v ∈ grid, h v = h' v) :
+    won p hinge pricing.last h = won p hinge pricing.last h' :=
     tally_congr fun a _ => exists_congr fun v => and_congr_right fun mem =>
       p.fair v (inGame v mem) _ _ (by simp [put, same v mem]) fun j lt _ sees => by
         by_cases own : j = hinge
         · simp [own]
         · simpa [put, own] using same j (mem_others.2 ⟨lt, own, fun last => unseen v mem (last ▸ sees)⟩)
   have few := mean_won_le (last := pricing.last) p colors (players hinge (by simp))
-  rw [Game.mean_eq_total colors inGame depends, div_le_iff size, Rat.mul_comm, ← Rat.intCast_natCast, ← Rat.le_floor_iff] at few
-  have shared := cheapest_le (costs := costs g pricing hinge) (g.coloringsOf grid) (won p hinge pricing.last)
-    (fun h => by simpa [costs] using Nat.lt_succ_of_le (won_le p h)) (Int.toNat_le_toNat few) (Nat.le_refl _)
+  rw [Game.mean_eq_total colors inGame depends, div_le_iff size, Rat.mul_comm, ← Rat.intCast_natCast,
+    ← Rat.le_floor_iff] at few
+  have shared := cheapest_le (cost := (((List.range (g.colors hinge + 1)).map (cost g pricing hinge)).getD · 0))
+    (won_le p) (Int.toNat_le_toNat few) (Nat.le_refl _)
+  conv at shared => rhs; simp [Nat.lt_succ_of_le (won_le p _)]
   rw [Game.length_coloringsOf] at shared
   refine pricing.costs_more colors (fun v mem => players v (by simp [Pricing.boundary, mem]))
     (fun h h' same => ?_) (Std.lt_of_lt_of_le dear ?_)
   · have point (x) : pricing.boundary.map (put h pricing.last x) = pricing.boundary.map (put h' pricing.last x) := by
       simpa [Pricing.boundary, put] using fun v mem => by rw [same v mem]
     simp only [Pricing.cost, steady, Plan.classes, Plan.Loses, point]
-  · refine Rat.le_trans ?_ (Game.mean_mono fun h deal => Rat.natCast_le_natCast.2 (costs_le p ok deal))
+  · refine Rat.le_trans ?_ (Game.mean_mono fun h deal => Rat.natCast_le_natCast.2 (cost_le p ok deal))
     rw [Game.mean_eq_total colors inGame fun h h' same => by rw [depends h h' same]]
     exact div_le_div_right (Rat.natCast_le_natCast.2 shared) size
 

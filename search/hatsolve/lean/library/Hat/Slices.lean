@@ -12,45 +12,10 @@ A round puts prices on profiles so that their mean is at most zero, although no 
 zero. Then only those that cost nothing can occur. If none is left after the last round, the game is lost. -/
 namespace Hat.Slices
 
-/-! ## General facts -/
+/-! ## Enumerating -/
 
 section
-variable {α : Type} {g : Game}
-
-/-- If what is never negative has no positive mean, it is zero on every deal, listed or not. -/
-theorem eq_zero_on_deals {f : Hats → Rat} {h : Hats} (colors : g.HasColors) (nonneg : ∀ h, g.IsDeal h → 0 ≤ f h)
-    (low : g.mean f ≤ 0) (depends : ∀ h', (∀ i < g.n, h' i = h i) → f h' = f h) (deal : g.IsDeal h) : f h = 0 := by
-  obtain ⟨h', listed, same⟩ := Game.exists_mem_deals deal
-  exact depends h' same ▸ Game.eq_zero_of_mean colors nonneg low listed
-
-/-- The union bound, for sets of different sizes. -/
-theorem tally_exists_le_sum {l : List α} {cases : List Nat} {p : Nat → α → Prop} :
-    tally l (fun x => ∃ k ∈ cases, p k x) ≤ (cases.map fun k => tally l (p k)).sum := by
-  induction cases with
-  | nil => simp [tally_eq_zero]
-  | cons k cases ih =>
-    simp only [List.mem_cons, exists_eq_or_imp, List.map_cons, List.sum_cons]
-    exact Nat.le_trans tally_or_le (Nat.add_le_add_left ih _)
-
-/-- If no term falls and the sum does not rise, each term stays the same. -/
-theorem eq_of_sum_le {l : List α} {f f' : α → Rat} (le : ∀ x ∈ l, f x ≤ f' x) (total : sum l f' ≤ sum l f) :
-    ∀ x ∈ l, f' x = f x := by
-  induction l with
-  | nil => simp
-  | cons y l ih =>
-    rw [List.forall_mem_cons] at le ⊢
-    have ⟨first, rest⟩ : f' y = f y ∧ sum l f' ≤ sum l f := by
-      have := le.1
-      have := sum_le_sum le.2
-      clear ih le
-      grind [sum_cons]
-    exact ⟨first, ih le.2 rest⟩
-
-theorem min?_le {l : List Rat} {x : Rat} (mem : x ∈ l) : l.min?.getD 0 ≤ x := by
-  have : Std.LawfulOrderInf Rat := ⟨by grind⟩
-  cases found : l.min? with
-  | none => simp_all
-  | some least => exact (List.le_min?_iff found).1 Rat.le_refl x mem
+variable {α : Type}
 
 /-- The ways to choose `n` of the candidates, with repeats and without regard to order. -/
 def multisets : (candidates : List α) → (n : Nat) → List (List α)
@@ -385,7 +350,8 @@ theorem side_le (valid : s.IsValid) (isLeaf : a ∈ s.leaves) :
       simp only [countIn_state fixed, count, width, of_decide_eq_true sees, isLeaf, if_true, right]
   have taken : tally (List.range (g.colors a)) (fun x => right a x ∨ ∃ v ∈ watchers, right v x) ≤
       g.guesses a + (watchers.map (s.countIn (s.state p h c))).sum :=
-    Nat.le_trans tally_or_le (Nat.add_le_add (p.few a (valid.leaves.2 a isLeaf) _) (counts ▸ tally_exists_le_sum))
+    Nat.le_trans tally_or_le (Nat.add_le_add (p.few a (valid.leaves.2 a isLeaf) _) 
+      (counts ▸ tally_le_sum right (fun _ _ => id) fun _ _ => Nat.le_refl _))
   have rest : _ + tally _ (s.Spans p h c a) = _ := tally_add_not (l := List.range (g.colors a))
   rw [List.length_range] at rest
   simp only [side, watchers, right] at taken ⊢
@@ -483,7 +449,7 @@ theorem first_round (valid : s.IsValid) (full : p.IsFull) (wins : p.Wins .all)
     simpa [Game.mean_sum, sum_const] using sum_le_sum (l := List.range (g.colors s.hub)) fun c _ => each c
   intro h deal
   have free : ∑ c < g.colors s.hub, paid h c = 0 :=
-    eq_zero_on_deals valid.colors (fun h deal => Rat.le_trans (floor deal) (above h)) low
+    Game.eq_zero_on_deals valid.colors (fun h deal => Rat.le_trans (floor deal) (above h)) low
       (fun _ same => by simp only [paid, state_congr same]) deal
   have cheapest : ∀ c ∈ List.range (g.colors s.hub), paid h c = least h c :=
     eq_of_sum_le (fun _ _ => least_le state_mem_states) (free ▸ floor deal)
@@ -501,7 +467,8 @@ theorem not_rulesOut (valid : s.IsValid) (full : p.IsFull) (within : s.Within p 
   | cons round later ih =>
     simp only [rulesOut, withPrices, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq]
     refine fun ⟨⟨lines, nonneg⟩, rest⟩ => ih (fun h deal => List.mem_filter.2 ⟨within h deal, decide_eq_true ?_⟩) rest
-    exact eq_zero_on_deals valid.colors (fun h deal => nonneg _ (within h deal)) (mean_cost_le valid full within lines)
+    exact Game.eq_zero_on_deals valid.colors (fun h deal => nonneg _ (within h deal))
+      (mean_cost_le valid full within lines)
       (fun _ same => by rw [state_congr same]) deal
 
 end Slicing

@@ -32,7 +32,8 @@ theorem lift (seats : List Nat) (won : Won deals harder) (embeds : Embeds harder
     have ⟨own, other, still⟩ := (embeds i player).2 j sees
     exact ⟨own, other, fun same => sees.2.1 (by rw [← (seated sees.1 other).1, same, (seated player own).1]), still⟩
   let hats (h : Hats) : Hats := fun i => if seat i < easier.n then h (seat i) else 0
-  let right (v : Nat) (h : Hats) := seats.idxOf v < harder.n ∧ seat (seats.idxOf v) = v ∧ p.right (seats.idxOf v) (hats h)
+  let right (v : Nat) (h : Hats) := seats.idxOf v < harder.n ∧ seat (seats.idxOf v) = v ∧
+    p.right (seats.idxOf v) (hats h)
   have view {i h h'} (player : i < harder.n) (same : easier.SameView (seat i) h h') :
       harder.SameView i (hats h) (hats h') := fun j lt ne sees => by
     have ⟨_, other, differs, still⟩ := sight player ⟨lt, ne, sees⟩
@@ -78,6 +79,29 @@ def Game.without (g : Game) (gone : List Nat) : Game where
   colors i := if i ∈ gone then 1 else g.colors i
   guesses i := if i ∈ gone then 0 else g.guesses i
   sees i j := i ∉ gone && j ∉ gone && g.sees i j
+
+theorem without_nil : g.without [] = g := by simp [Game.without]
+
+theorem without_without {first second : List Nat} : (g.without first).without second = g.without (first ++ second) := by
+  simp only [Game.without, Game.mk.injEq, funext_iff]
+  grind
+
+/-- A plan for the game without some players needs to be given for the others only. -/
+def planWithout (gone : List Nat) (guesses : Nat → Nat) (right : Nat → Hats → Prop)
+    (few : ∀ i < g.n, i ∉ gone → ∀ h, tally (List.range (g.colors i)) (fun c => right i (put h i c)) ≤ guesses i)
+    (fair : ∀ i < g.n, i ∉ gone → ∀ h h', h i = h' i → (∀ j ∈ g.seen i, j ∉ gone → h j = h' j) →
+      right i h → right i h') : Plan { g.without gone with guesses } where
+  right i h := i ∉ gone ∧ right i h
+  few i player h := by
+    by_cases out : i ∈ gone
+    · simp [tally_eq_zero.2, out]
+    · simpa [Game.without, out] using few i player out h
+  fair i player h h' own same := and_congr_right fun stays => by
+    have view (j) (seen : j ∈ g.seen i) (there : j ∉ gone) : h j = h' j := by
+      have ⟨lt, ne, sees⟩ := Game.mem_seen.1 seen
+      exact same j lt ne (by simp [Game.without, stays, there, sees])
+    exact ⟨fair i player stays h h' own view,
+      fair i player stays h' h own.symm fun j seen there => (view j seen there).symm⟩
 
 /-- Only the listed players stay. -/
 def Game.only (g : Game) (kept : List Nat) : Game := g.without (g.players.filter (· ∉ kept))

@@ -54,6 +54,20 @@ theorem single_le_sum {x : α} (nonneg : ∀ x ∈ l, 0 ≤ f x) (mem : x ∈ l)
     rw [sum_cons]
     grind
 
+/-- If no term falls and the sum does not rise, each term stays the same. -/
+theorem eq_of_sum_le (le : ∀ x ∈ l, f x ≤ g x) (total : sum l g ≤ sum l f) :
+    ∀ x ∈ l, g x = f x := by
+  induction l with
+  | nil => simp
+  | cons y l ih =>
+    rw [List.forall_mem_cons] at le ⊢
+    have ⟨first, rest⟩ : g y = f y ∧ sum l g ≤ sum l f := by
+      have := le.1
+      have := sum_le_sum le.2
+      clear ih le
+      grind [sum_cons]
+    exact ⟨first, ih le.2 rest⟩
+
 theorem sum_comm {m : List β} {f : α → β → Rat} : ∑ x ∈ l, ∑ y ∈ m, f x y = ∑ y ∈ m, ∑ x ∈ l, f x y := by
   induction l <;> simp [sum_const, sum_add, *]
 
@@ -62,6 +76,10 @@ theorem sum_perm (perm : l.Perm m) : sum l f = sum m f := by
 
 theorem cast_sum {f : α → Nat} : (((l.map f).sum : Nat) : Rat) = ∑ x ∈ l, (f x : Rat) := by
   induction l <;> simp [*]
+
+theorem sum_map_erase {l : List Nat} {i : Nat} (f : Nat → Nat) (mem : i ∈ l) :
+    (l.map f).sum = f i + ((l.erase i).map f).sum :=
+  ((List.perm_cons_erase mem).map f).sum_nat
 
 theorem div_nonneg {a b : Rat} (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a / b := by
   rcases Rat.le_iff_lt_or_eq.1 hb with pos | rfl
@@ -123,6 +141,9 @@ theorem cast_tally : (tally l p : Rat) = ∑ x ∈ l, 𝟙 (p x) := by
   | nil => rfl
   | cons x l ih => by_cases holds : p x <;> simp [tally_cons_of, tally_cons_of_not, holds, ih] <;> grind
 
+theorem cast_count {n : Nat} {p : Nat → Bool} : (count n p : Rat) = ∑ i < n, 𝟙 (p i) := by
+  rw [← cast_tally, tally_eq_countP fun _ _ => Iff.rfl, count]
+
 theorem tally_mono (implies : ∀ x ∈ l, p x → q x) : tally l p ≤ tally l q :=
   List.countP_mono_left (by simpa using implies)
 
@@ -150,16 +171,41 @@ theorem tally_or_le : tally l (fun x => p x ∨ q x) ≤ tally l p + tally l q :
   exact sum_le_sum (by grind)
 
 /-- The union bound. -/
-theorem tally_exists_le {cases : List β} {p : β → α → Prop} {most : Nat}
-    (each : ∀ k ∈ cases, tally l (p k) ≤ most) : tally l (fun x => ∃ k ∈ cases, p k x) ≤ cases.length * most := by
+theorem tally_le_sum {cases : List β} (p : β → α → Prop) {most : β → Nat}
+    (covered : ∀ x ∈ l, q x → ∃ k ∈ cases, p k x) (each : ∀ k ∈ cases, tally l (p k) ≤ most k) :
+    tally l q ≤ (cases.map most).sum := by
+  refine Nat.le_trans (tally_mono covered) ?_
+  clear covered
   induction cases with
   | nil => simp [tally_eq_zero]
   | cons k cases ih =>
     rw [List.forall_mem_cons] at each
-    have union := tally_or_le (l := l) (p := p k) (q := fun x => ∃ k ∈ cases, p k x)
-    have rest := ih each.2
-    simp only [List.mem_cons, exists_eq_or_imp, List.length_cons, Nat.succ_mul]
-    omega
+    simp only [List.mem_cons, exists_eq_or_imp, List.map_cons, List.sum_cons]
+    exact Nat.le_trans tally_or_le (Nat.add_le_add each.1 (ih each.2))
+
+/-- Markov's inequality. -/
+theorem tally_mul_le_sum {f : α → Nat} {least : Nat} (large : ∀ x, p x → least ≤ f x) :
+    tally l p * least ≤ (l.map f).sum := by
+  induction l with
+  | nil => simp
+  | cons x l ih =>
+    have := large x
+    by_cases holds : p x <;> simp [tally_cons_of, tally_cons_of_not, holds, Nat.succ_mul] at this ⊢ <;> omega
+
+theorem exists_of_tally_lt (fewer : tally l q < tally l p) : ∃ x ∈ l, p x ∧ ¬q x :=
+  Classical.byContradiction fun none => Nat.not_le_of_lt fewer (tally_mono (by simpa using none))
+
+theorem tally_exists_le {cases : List β} {p : β → α → Prop} {most : Nat} (each : ∀ k ∈ cases, tally l (p k) ≤ most) :
+    tally l (fun x => ∃ k ∈ cases, p k x) ≤ cases.length * most := by
+  simpa [List.map_const'] using tally_le_sum p (most := fun _ => most) (fun _ _ => id) each
+
+theorem le_sum_indicator {holds : α → Prop} {event : Prop}
+    (covered : event → ∃ i ∈ l, holds i) : 𝟙 event ≤ ∑ i ∈ l, 𝟙 (event ∧ holds i) := by
+  rw [← cast_tally]
+  by_cases occurs : event
+  · rw [indicator_of occurs]
+    exact Rat.natCast_le_natCast.2 (tally_pos.2 (by simpa [occurs] using covered occurs))
+  · exact indicator_of_not occurs ▸ Rat.natCast_nonneg
 
 theorem tally_le_one (nodup : l.Nodup) (unique : ∀ x ∈ l, ∀ y ∈ l, p x → p y → x = y) : tally l p ≤ 1 := by
   induction l with
@@ -182,6 +228,19 @@ theorem tally_comp_le {m : List β} {p : β → Prop} (e : α → β) (nodup : l
     _ ≤ tally l fun x => ∃ k ∈ m.filter (p ·), e x = k := tally_mono (by grind)
     _ ≤ (m.filter (p ·)).length * 1 := tally_exists_le fun _ _ => tally_le_one nodup (by grind)
     _ = tally m p := by simp [tally, List.countP_eq_length_filter]
+
+theorem eq_of_tally_le_one {x y : α} (few : tally l p ≤ 1) (first : x ∈ l) (second : y ∈ l) (has : p x) (also : p y) :
+    x = y := Classical.byContradiction fun differs => by
+  have two := tally_comp_le (l := [x, y]) (m := l) (p := p) id (by simpa) (by simp [*]) fun _ _ _ _ => id
+  rw [tally_eq_length.2 (by simp [*])] at two
+  exact absurd (Nat.le_trans two few) (by simp)
+
+theorem exists_unique_of_count {n : Nat} {p : Nat → Bool} (one : count n p = 1) :
+    ∃ v < n, p v ∧ ∀ j < n, p j → j = v := by
+  rw [count, List.countP_eq_length_filter, List.length_eq_one_iff] at one
+  obtain ⟨v, only⟩ := one
+  have mem (j : Nat) : j < n ∧ p j ↔ j = v := by simpa using congrArg (j ∈ ·) only
+  exact ⟨v, ((mem v).2 rfl).1, ((mem v).2 rfl).2, fun j lt holds => (mem j).1 ⟨lt, holds⟩⟩
 
 /-- Between two nested sets lies a set of every size in between. -/
 theorem exists_between {size : Nat} (nodup : l.Nodup) (nested : ∀ x, p x → q x) (low : tally l p ≤ size)
@@ -222,6 +281,26 @@ theorem tuples_nodup {options : List (List α)} (nodup : ∀ l ∈ options, l.No
     refine List.pairwise_flatMap.2 ⟨fun _ _ => List.pairwise_map.2 ((ih nodup.2).imp (by simp)), ?_⟩
     exact nodup.1.imp (by grind)
 
+/-! ## Extremes -/
+
+theorem exists_greatest (f : α → Rat) (nonempty : l ≠ []) :
+    ∃ best ∈ l, ∀ x ∈ l, f x ≤ f best := by
+  induction l with
+  | nil => exact absurd rfl nonempty
+  | cons x l ih =>
+    by_cases last : l = []
+    · simp [last]
+    obtain ⟨best, mem, above⟩ := ih last
+    rcases Rat.le_total (a := f x) (b := f best) with less | more
+    · exact ⟨best, .tail _ mem, List.forall_mem_cons.2 ⟨less, above⟩⟩
+    · exact ⟨x, .head _, List.forall_mem_cons.2 ⟨Rat.le_refl, fun y mem => Rat.le_trans (above y mem) more⟩⟩
+
+theorem min?_le {l : List Rat} {x : Rat} (mem : x ∈ l) : l.min?.getD 0 ≤ x := by
+  have : Std.LawfulOrderInf Rat := ⟨by grind⟩
+  cases found : l.min? with
+  | none => simp_all
+  | some least => exact (List.le_min?_iff found).1 Rat.le_refl x mem
+
 /-- The greatest of 0 and the members. -/
 def greatest (l : List Rat) : Rat := l.foldl max 0
 
@@ -231,5 +310,25 @@ theorem le_greatest {l : List Rat} {x : Rat} (mem : x = 0 ∨ x ∈ l) : x ≤ g
   induction l with
   | nil => simp
   | cons y l ih => exact fun start known => ih (max start y) (by clear ih; grind)
+
+/-- Entry `s` is the least total cost of so many numbers, each at most `top`, that add up to at most `s`. -/
+def cheapest (cost : Nat → Nat) (top budget : Nat) : Nat → List Nat
+  | 0 => []
+  | k + 1 =>
+    let before := cheapest cost top budget k
+    (List.range (budget + 1)).map fun s =>
+      ((List.range (min s top + 1)).map fun a => cost a + before.getD (s - a) 0).min?.getD 0
+
+theorem cheapest_le {cost : Nat → Nat} {a : α → Nat} {top budget s : Nat} (each : ∀ x, a x ≤ top)
+    (total : (l.map a).sum ≤ s) (within : s ≤ budget) :
+    (cheapest cost top budget l.length).getD s 0 ≤ (l.map fun x => cost (a x)).sum := by
+  induction l generalizing s with
+  | nil => simp [cheapest]
+  | cons x l ih =>
+    simp only [List.map_cons, List.sum_cons] at total ⊢
+    refine Nat.le_trans ?_ (Nat.add_le_add_left (ih (s := s - a x) (by omega) (by omega)) _)
+    rw [List.length_cons, cheapest, List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_range (by omega)]
+    have := each x
+    exact List.min?_getD_le_of_mem (List.mem_map.2 ⟨a x, List.mem_range.2 (by omega), rfl⟩)
 
 end Hat

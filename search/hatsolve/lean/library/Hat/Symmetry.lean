@@ -77,7 +77,8 @@ def Symmetry.keep (symmetries : List Symmetry) (facts : List (Fact Nat)) : Bool 
   let known := index facts
   symmetries.all fun symmetry => facts.all fun fact => known.contains (fact.rename symmetry.image).tidy
 
-theorem Symmetry.satisfiable {a : Nat → Bool} {symmetries : List Symmetry} {facts : List (Fact Nat)} (order : List (Literal Nat))
+theorem Symmetry.satisfiable {a : Nat → Bool} {symmetries : List Symmetry} {facts : List (Fact Nat)}
+    (order : List (Literal Nat))
     (kept : keep symmetries facts) (satisfies : Satisfies a facts) :
     ∃ b, Satisfies b (facts ++ symmetries.map (broken order)) := by
   simp only [keep, List.all_eq_true] at kept

@@ -9,26 +9,6 @@ namespace Hat
 
 variable {g : Game} {deals : Deals} {q : Nat → Nat} {l part : List Nat} {h z : Hats} {u v : Nat} {f : Hats → Rat}
 
-/-! ## General facts -/
-
-theorem Ignores.mean (blind : Ignores f v) : Ignores (mean q l f) v := by
-  induction l with
-  | nil => exact blind
-  | cons u l ih =>
-    intro h c
-    by_cases same : v = u
-    · simp only [Hat.mean, same, put_put]
-    · simp only [Hat.mean, put_comm same, ih _ c]
-
-theorem mean_sum {α : Type} {terms : List α} {f : α → Hats → Rat} :
-    mean q l (fun h => ∑ x ∈ terms, f x h) h = ∑ x ∈ terms, mean q l (f x) h := by
-  induction terms with
-  | nil => simp [mean_eq_sum, sum_const, Rat.div_def]
-  | cons x terms ih => simp only [sum_cons, mean_add, ih]
-
-theorem mean_nonneg (nonneg : ∀ h, 0 ≤ f h) : 0 ≤ mean q l f h :=
-  mean_eq_sum ▸ div_nonneg (sum_nonneg fun x _ => nonneg x) Rat.natCast_nonneg
-
 namespace Teams
 
 /-! ## One part -/

@@ -6,20 +6,6 @@ plan then has nothing to spare, and never has two neighbors right on one deal. -
 namespace Hat
 open Shearer
 
-/-! ## General facts -/
-
-theorem exists_greatest {α : Type} (f : α → Rat) {l : List α} (nonempty : l ≠ []) :
-    ∃ best ∈ l, ∀ x ∈ l, f x ≤ f best := by
-  induction l with
-  | nil => exact absurd rfl nonempty
-  | cons x l ih =>
-    by_cases last : l = []
-    · simp [last]
-    obtain ⟨best, mem, above⟩ := ih last
-    rcases Rat.le_total (a := f x) (b := f best) with less | more
-    · exact ⟨best, .tail _ mem, List.forall_mem_cons.2 ⟨less, above⟩⟩
-    · exact ⟨x, .head _, List.forall_mem_cons.2 ⟨Rat.le_refl, fun y mem => Rat.le_trans (above y mem) more⟩⟩
-
 /-! ## Tight graphs -/
 
 namespace Shearer
