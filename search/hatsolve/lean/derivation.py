@@ -4,6 +4,7 @@ The formula is built by the verifier's own encoder, so the stored LRAT proof fit
 reads what is written here, and `Hat/Inequalities.lean` checks it.
 """
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +12,9 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from hatsolve.check.claim import Claim
-from hatsolve.check.lemmas.cnf.encoding import encode
+from hatsolve.check.lemmas.cnf.encoding import encode, stated_variables
 from hatsolve.check.lemmas.cnf.formula import Clause, Formula
+from hatsolve.check.lemmas.farkas import Farkas, inequalities
 from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.model.deals import first_choices
 from hatsolve.model.game import Game, Players
@@ -65,7 +67,7 @@ class Derivation(Formula):
         )
         super().__init__(variables)
 
-    def _note(self, fact: Fact, *cases: Case, is_clause: bool = False) -> int:
+    def note(self, fact: Fact, *cases: Case, is_clause: bool = False) -> int:
         self.steps.append((fact, list(cases), is_clause))
         return len(self.steps) - 1
 
@@ -73,7 +75,7 @@ class Derivation(Formula):
     def _encoding(self, fact: Fact, meanings: Iterable[Fact] = ()) -> Iterator[None]:
         """Constraints are encoded by way of others, and the outermost is one that Lean knows."""
         before = self._premises, self._scale, self._next_meanings, self._too_heavy
-        self._premises = self._premises or [(1, self._note(fact))]
+        self._premises = self._premises or [(1, self.note(fact))]
         self._first_new, self._next_meanings, self._too_heavy = self.variables + 1, iter(meanings), 0
         yield
         self._premises, self._scale, self._next_meanings, self._too_heavy = before
@@ -83,8 +85,8 @@ class Derivation(Formula):
         if meaning := next(self._next_meanings, None):
             _, terms, least = meaning
             self.definitions.append((variable, terms, least))
-            self._meaning[-variable] = self._note(Fact([-variable], terms, least))
-            self._meaning[variable] = self._note(Fact([variable], [(-w, x) for w, x in terms], 1 - least))
+            self._meaning[-variable] = self.note(Fact([-variable], terms, least))
+            self._meaning[variable] = self.note(Fact([variable], [(-w, x) for w, x in terms], 1 - least))
         elif not self._premises:
             self.named.append(variable)
         return variable
@@ -98,8 +100,8 @@ class Derivation(Formula):
             premises = [] if any(literal > 0 for literal in new) else self._premises
             cases = [([], [*premises, *((self._scale, self._meaning[literal]) for literal in new)])]
         elif clause[-1] == -self._true:
-            cases = [([], [(1, self._note(Fact(list(clause[:-1]), [], 1)))])]
-        self._note(Fact(list(clause), [], 1), *cases, is_clause=True)
+            cases = [([], [(1, self.note(Fact(list(clause[:-1]), [], 1)))])]
+        self.note(Fact(list(clause), [], 1), *cases, is_clause=True)
 
     def at_most(self, count: int, literals: Sequence[int], unless: Clause = ()) -> None:
         if count < len(literals):
@@ -135,7 +137,7 @@ class Derivation(Formula):
         known: Combination = []
         for count, carry in enumerate(carries, start=1):
             fact = at_least(0, [*ones, *((-2, earlier) for earlier in carries[:count])])
-            known = [(1, self._note(fact, ([carry], known), ([-carry], [(1, self._meaning[-carry])])))]
+            known = [(1, self.note(fact, ([carry], known), ([-carry], [(1, self._meaning[-carry])])))]
         return [(times, step) for _, step in known]
 
     def not_below(self, pairs: Iterable[tuple[int, int]]) -> None:
@@ -149,22 +151,50 @@ class Derivation(Formula):
             super().not_below(pairs)
 
 
-def derivation_of(claim: Claim, lrat: Lrat) -> Iterator[bytes]:
-    game = claim.game
+def clauses_derived(claim: Claim, lrat: Lrat) -> Iterator[bytes]:
     options = {name: getattr(lrat, name) for name in ("symmetries", "order", "depth", "tight", "wins_first")}
-    formula = encode(claim, **options, form=Derivation)
+    formula, first = encode(claim, **options, form=Derivation), first_choices(claim.game).tolist()
     assert isinstance(formula, Derivation)
+    order = [-won for won in formula.named[: claim.boundary_colorings] if lrat.wins_first]
+    order += [choice + 1 for player in lrat.order for choice in range(first[player], first[player + 1])]
+    return _written(claim, formula, order, lrat.symmetries)
+
+
+def cases_derived(claim: Claim, farkas: Farkas) -> Iterator[bytes]:
+    """One clause for each case, which denies it."""
+    formula, rows = Derivation(stated_variables(claim)), inequalities(claim).rows
+    used = sorted({number for case in farkas.cases for number, _ in case.factors})
+    step_of = {n: formula.note(at_least(max(rows[n].least, 0), rows[n].terms())) for n in used}
+    for case in farkas.cases:
+        denial = Fact([-literal for literal in dict.fromkeys(case.literals)], [], 1)
+        formula.note(denial, ([], [(factor, step_of[n]) for n, factor in case.factors]), is_clause=True)
+    return _written(claim, formula, [], ())
+
+
+def cases_refuted(farkas: Farkas) -> Iterator[bytes]:
+    """An LRAT proof that those clauses cannot all hold. The cases are the leaves of a tree, in order."""
+    new, denied = itertools.count(len(farkas.cases) + 1), list[tuple[Clause, int]]()
+    for number, case in enumerate(farkas.cases, start=1):
+        cube = case.literals
+        while denied and cube and denied[-1][0] == (*cube[:-1], -cube[-1]):
+            cube, hints, number = cube[:-1], (denied.pop()[1], number), next(new)
+            yield f"{_text((number, *(-literal for literal in cube), 0, *hints, 0))}\n".encode()
+        denied.append((cube, number))
+    if len(farkas.cases) == 1:
+        yield b"2 0 1 0\n"
+
+
+def _written(
+    claim: Claim, formula: Derivation, order: list[int], symmetries: Sequence[Symmetry]
+) -> Iterator[bytes]:
     numbers = {variable: number for number, variable in enumerate(choices_of(claim), start=1)}
     numbers |= zip(_named(claim), formula.named, strict=True)
-    first = first_choices(game).tolist()
-    order = [-number for variable, number in numbers.items() if variable[0] == WON and lrat.wins_first]
-    order += [choice + 1 for player in lrat.order for choice in range(first[player], first[player + 1])]
-    images = [_images(claim, symmetry, numbers) for symmetry in lrat.symmetries]
     names = [
-        (*(list(part) if isinstance(part, tuple) else part for part in x), n) for x, n in numbers.items()
+        (*(list(part) if isinstance(part, tuple) else part for part in variable), number)
+        for variable, number in numbers.items()
     ]
-    symmetries = list(zip(images, formula.depths, strict=True))
-    for section in (names, order, symmetries, formula.definitions, formula.steps):
+    broken = list(zip((_images(claim, one, numbers) for one in symmetries), formula.depths, strict=True))
+    for section in (names, order, broken, formula.definitions, formula.steps):
         yield b"%d\n" % len(section)
         yield from (f"{_text(entry)}\n".encode() for entry in section)
 

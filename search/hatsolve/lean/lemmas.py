@@ -25,7 +25,7 @@ from hatsolve.check.lemmas.quotient import Quotient
 from hatsolve.check.lemmas.shearer import Polynomial, scaled_chain
 from hatsolve.check.lemmas.slices import Profile, Slices, Slicing, first_round, later_round
 from hatsolve.constructions.tabulating import NoTable, spell_out
-from hatsolve.lean.derivation import derivation_of
+from hatsolve.lean.derivation import clauses_derived
 from hatsolve.lean.terms import (
     CHECK,
     NOT_IN_KERNEL,
@@ -282,7 +282,7 @@ def seconds_on_deals(game: Game, rounds: int = 1) -> float:
 def refutation(lemma: str, claim: Claim, lrat: Lrat) -> Term:
     if lrat.encoding != ENCODING or lrat.cubes or lrat.counted or lrat.ordered or lrat.proof is None:
         raise no_theorem("`lrat` with cubes" if lrat.encoding == ENCODING else "`lrat` on tallies")
-    derivation = Data("derivation", partial(derivation_of, claim, lrat))
+    derivation = Data("derivation", partial(clauses_derived, claim, lrat))
     return Apply(lemma, derivation, Data("lrat", lrat.proof.chunks), CHECK)
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,8 +75,8 @@ def theorems_of(subject: Result | Path, deadline: Deadline, *, verified: bool = 
             continue
         # Only letters and digits of a file's name reach the source, so it cannot be read as Lean.
         name = "_".join(["result", *re.findall("[A-Za-z0-9]+", re.sub(r"(?i)\.json(\.gz)?$", "", file))])
-        while name in exported.theorems:
-            name += "'"
+        names = chain([name], (f"{name}_{number}" for number in count(2)))
+        name = next(free for free in names if free not in exported.theorems)
         exported.theorems[name], exported.files[name] = step, file
     if not exported.theorems:
         file, reason = next(iter(exported.left_out.items()))

@@ -3,14 +3,17 @@
 A statement says all that the result does. A claim with a feature that no statement here speaks of is refused.
 """
 
+from functools import partial
+
 import numpy as np
 
 from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.farkas import Farkas
 from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.check.lemmas.monotone import Clique, Unrestricted
 from hatsolve.check.statement import Statement, Status
-from hatsolve.lean.derivation import OWN, choices_of
+from hatsolve.lean.derivation import OWN, cases_derived, cases_refuted, choices_of
 from hatsolve.lean.lemmas import (
     LEAN_DEALS,
     Prover,
@@ -25,6 +28,7 @@ from hatsolve.lean.terms import (
     LEAN_PLAYERS,
     NOT_IN_KERNEL,
     Apply,
+    Data,
     NotExportable,
     Step,
     Term,
@@ -208,6 +212,10 @@ def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:
         return _by_formula(claim, is_won=False)
     if _is_constrained(claim) and isinstance(loss, Lrat):
         return Step(statement, refutation("lratConstraints", claim, loss), NOT_IN_KERNEL)
+    if _is_constrained(claim) and isinstance(loss, Farkas):
+        derivation = Data("derivation", partial(cases_derived, claim, loss))
+        proof = Apply("lratConstraints", derivation, Data("lrat", partial(cases_refuted, loss)), CHECK)
+        return Step(statement, proof, NOT_IN_KERNEL)
     if _is_constrained(claim) and game.features in SIGHT_AND_GUESSES:
         # Any other kind rules out every strategy.
         free = prover.step(Claim(game), loss.loss if isinstance(loss, Unrestricted) else loss, _game(game))

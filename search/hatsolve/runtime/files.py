@@ -169,25 +169,34 @@ def _writing(path: PathLike) -> Iterator[Destination]:
         raise InputError(f"cannot write {path!s:.200}: {error.strerror or error}") from None
 
 
+_clean_ups: list[Callable[[], None]] = []  # Those of the main thread's open blocks, the innermost last.
+
+
+def _end_cleanly(number: int, _: object) -> None:
+    for clean_up in reversed(_clean_ups):
+        clean_up()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 @contextmanager
 def cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
     """Call `clean_up` at the end, also if a signal that the program does not handle ends it."""
-
-    def end(number: int, _: object) -> None:
-        clean_up()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
     in_main = threading.current_thread() is threading.main_thread()
     unhandled = [n for n in ENDING_SIGNALS if in_main and signal.getsignal(n) is signal.SIG_DFL]
+    pending = _clean_ups if in_main else []
+    pending.append(clean_up)
     try:
         for number in unhandled:
-            signal.signal(number, end)
+            signal.signal(number, _end_cleanly)
         yield
     finally:
-        clean_up()
-        for number in unhandled:
-            signal.signal(number, signal.SIG_DFL)
+        try:
+            clean_up()
+        finally:
+            pending.remove(clean_up)
+            for number in unhandled:
+                signal.signal(number, signal.SIG_DFL)
 
 
 def _draft_name(name: str) -> str:

@@ -51,6 +51,18 @@ theorem counting (ok : g.HasColors ∧ ∑ i < g.n, g.chance i < 1) : ¬Won .all
   rw [Game.mean_const ok.1, indicator_of trivial] at enough
   exact Rat.not_lt.2 enough ok.2
 
+/-- If the chances add up to no more than is demanded on every deal, no deal has a right guess to spare. -/
+theorem Plan.right_le_demand (p : Plan g) {demand : Nat} (colors : g.HasColors) (tight : ∑ i < g.n, g.chance i ≤ demand)
+    (meets : ∀ h, g.IsDeal h → demand ≤ tally g.players (p.right · h)) (mem : h ∈ g.deals) :
+    tally g.players (p.right · h) ≤ demand := by
+  have average : g.mean (fun h => tally g.players (p.right · h)) ≤ ∑ i < g.n, g.chance i := by
+    simp only [cast_tally]
+    exact Game.mean_sum ▸ sum_le_sum fun i player => p.mean_right_le colors (Game.mem_players.1 player)
+  have spare := Game.eq_zero_of_mean (f := fun h => tally g.players (p.right · h) + -demand) colors
+    (fun h deal => by have := Rat.natCast_le_natCast.2 (meets h deal); clear meets colors; grind)
+    (by rw [Game.mean_add, Game.mean_const colors]; clear meets colors; grind) mem
+  exact Rat.natCast_le_natCast.1 (by clear meets colors; grind)
+
 /-- The sum of the chances, where those of the interior players count only with this share. -/
 def Game.supply (g : Game) (boundary : List Nat) (share : Rat) : Rat :=
   ∑ i < g.n, g.chance i * if i ∈ boundary then 1 else share

@@ -49,8 +49,8 @@ theorem Game.forall_cells {P : List Variable × Nat → Prop} (colors : g.HasCol
     each i (mem_players.1 player) h (isDeal_of_coloringsOf colors mem)
 
 theorem Describes.count_cell {p : Plan g} (describes : Describes a p) (deal : g.IsDeal h) {i : Nat} (player : i < g.n) :
-    ((List.range (g.colors i)).map (g.says i h)).countP a = tally (List.range (g.colors i)) fun c =>
-      p.right i (put h i c) := by
+    ((List.range (g.colors i)).map (g.says i h)).countP a =
+      tally (List.range (g.colors i)) fun c => p.right i (put h i c) := by
   rw [List.countP_map]
   exact (tally_eq_countP fun c color => (describes h deal i player c (List.mem_range.1 color)).symm).symm
 
@@ -122,8 +122,8 @@ theorem lratTight (derivation proof : String) (ok : g.HasColors ∧ isTight g �
   obtain ⟨colors, tight, refuted⟩ := ok
   obtain ⟨p, full, wins⟩ := won.exists_full
   obtain ⟨a, describes, _⟩ := p.exists_describes fun _ => False
-  refine not_satisfies refuted a (satisfies_append.2 ⟨satisfies_append.2 ⟨cellFacts_of_full colors describes full, ?_⟩,
-    ?_⟩)
+  refine not_satisfies refuted a
+    (satisfies_append.2 ⟨satisfies_append.2 ⟨cellFacts_of_full colors describes full, ?_⟩, ?_⟩)
   · refine List.forall_mem_map.2 fun h mem => ?_
     rw [Fact.holds_atLeast, describes.count_right (Game.isDeal_of_mem mem)]
     exact tally_pos.2 (by simpa using wins h (Game.occurs_all.2 (Game.isDeal_of_mem mem)))
@@ -148,8 +148,9 @@ def Constraint.fact (c : Constraint) : Fact Variable where
   least := c.least - ((c.terms.map fun (w, _, yes) => if yes then 0 else w).sum : Nat)
 
 def constraintFacts (g : Game) (demand : Nat) (constraints : List Constraint) : List (Fact Variable) :=
-  g.cells.flatMap (fun (cell, guesses) => [.atMost guesses cell, .atLeast 1 cell]) ++
-    g.deals.map (fun h => .atLeast demand (g.rightOn h)) ++ constraints.map (·.fact)
+  g.cells.flatMap (fun (cell, guesses) => [.atMost guesses cell, .atLeast 1 cell, .clause (cell.map (·, true))]) ++
+    g.deals.map (fun h => .atLeast demand (g.rightOn h)) ++ constraints.map (·.fact) ++
+    if ∑ i < g.n, g.chance i ≤ demand then g.deals.map fun h => .atMost demand (g.rightOn h) else []
 
 /-- A refutation of the formula that says that the constraints can be met. -/
 theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivation proof : String)
@@ -163,17 +164,30 @@ theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivati
   have describes : Describes a s.plan := fun h deal i player c color => by
     simpa [a, Game.says, Strategy.plan, s.fair i player _ h Game.sameView_put] using
       ((plays h deal).2 i player).2 c color
-  refine not_satisfies ok.2 a (satisfies_append.2 ⟨satisfies_append.2 ⟨?_, ?_⟩, ?_⟩)
-  · refine List.forall_mem_flatMap.2 (Game.forall_cells ok.1 fun i player h deal => ?_)
+  have enough (h) (deal : g.IsDeal h) : demand ≤ tally g.players (s.plan.right · h) :=
+    Nat.le_trans (plays h deal).1 (Nat.le_of_eq (tally_eq_countP (by simp [Strategy.plan])).symm)
+  refine not_satisfies ok.2 a ?_
+  simp only [constraintFacts, satisfies_append, and_assoc]
+  refine ⟨?cells, ?demand, ?constraints, ?spare⟩
+  case spare =>
+    split
+    · refine List.forall_mem_map.2 fun h mem => ?_
+      rw [Fact.holds_atMost, describes.count_right (Game.isDeal_of_mem mem)]
+      exact s.plan.right_le_demand ok.1 ‹_› enough mem
+    · simp [Satisfies]
+  case cells =>
+    refine List.forall_mem_flatMap.2 (Game.forall_cells ok.1 fun i player h deal => ?_)
     obtain ⟨c, color, named⟩ := ((plays h deal).2 i player).1
+    have right : s.plan.right i (put h i c) := by simpa [Strategy.plan, s.fair i player _ h Game.sameView_put]
     simp only [List.forall_mem_cons, Fact.holds_atMost, Fact.holds_atLeast, describes.count_cell deal player]
-    refine ⟨s.plan.few i player h, tally_pos.2 ⟨c, List.mem_range.2 color, ?_⟩, by simp⟩
-    simpa [Strategy.plan, s.fair i player _ h Game.sameView_put]
-  · refine List.forall_mem_map.2 fun h mem => ?_
+    refine ⟨s.plan.few i player h, tally_pos.2 ⟨c, List.mem_range.2 color, right⟩, Fact.holds_clause.2 ?_, by simp⟩
+    exact ⟨(g.says i h c, true), by simpa using ⟨c, color, rfl⟩, (describes h deal i player c color).2 right⟩
+  case demand =>
+    refine List.forall_mem_map.2 fun h mem => ?_
     rw [Fact.holds_atLeast, describes.count_right (Game.isDeal_of_mem mem)]
-    exact Nat.le_trans (plays h (Game.isDeal_of_mem mem)).1
-      (Nat.le_of_eq (tally_eq_countP (by simp [Strategy.plan])).symm)
-  · refine List.forall_mem_map.2 fun c mem => .inr ?_
+    exact enough h (Game.isDeal_of_mem mem)
+  case constraints =>
+    refine List.forall_mem_map.2 fun c mem => .inr ?_
     have met := meets c mem
     have shifted : weight a c.fact.terms + ((c.terms.map fun (w, _, yes) => if yes then 0 else w).sum : Nat) =
         ((c.terms.map fun (w, x, yes) => if answer x = yes then w else 0).sum : Nat) := by
@@ -183,8 +197,8 @@ theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivati
       | cons term rest ih =>
         have same : a (.ofChoice term.2.1) = answer term.2.1 := by cases term.2.1 <;> rfl
         simp only [List.map_cons, List.sum_cons, weight_cons, same]
-        cases answer term.2.1 <;> cases term.2.2 <;> simp only [↓reduceIte, Bool.false_eq_true,
-          Bool.true_eq_false] <;> omega
+        cases answer term.2.1 <;> cases term.2.2 <;>
+          simp only [↓reduceIte, Bool.false_eq_true, Bool.true_eq_false] <;> omega
     simp only [Constraint.fact] at shifted met ⊢
     omega
 
@@ -311,14 +325,13 @@ instance : Decidable (pricing.Fits g) :=
 variable {pricing} {p : Plan g} (fits : pricing.Fits g)
 include fits
 
-theorem Fits.point (h : Hats) (x : Nat) : pricing.boundary.map (put h pricing.last x) = pricing.others.map h ++
-    [x] := by
+theorem Fits.point (h : Hats) (x : Nat) :
+    pricing.boundary.map (put h pricing.last x) = pricing.others.map h ++ [x] := by
   have apart := (List.nodup_append.1 fits.lists.1).2.2
   simpa [boundary] using fun v mem => put_other (apart v mem _ (by simp))
 
 theorem Fits.guess_congr {h' : Hats} (same : pricing.others.map h = pricing.others.map h') {s : Nat}
-    (steady : s ∈ pricing.steady)
-    (x : Nat) : p.guess s (put h pricing.last x) = p.guess s (put h' pricing.last x) :=
+    (steady : s ∈ pricing.steady) (x : Nat) : p.guess s (put h pricing.last x) = p.guess s (put h' pricing.last x) :=
   p.guess_congr (fits.steady s steady).1 fun v lt ne sees =>
     List.map_inj_left.1 (by rw [fits.point, fits.point, same]) v
       ((fits.steady s steady).2.2 v (Game.mem_seen.2 ⟨lt, ne, sees⟩))
@@ -402,8 +415,8 @@ theorem Fits.facts_hold {budget : Nat} (describes : pricing.Describes a p) (full
     (cheap : ((g.coloringsOf pricing.others).map (pricing.cost p)).sum ≤ budget) :
       Satisfies a (pricing.facts g budget) := by
   refine satisfies_append.2 ⟨satisfies_append.2
-    ⟨boundaryFacts_hold fits.colors describes.says full fun h =>
-      (describes.won h).1, List.forall_mem_flatMap.2 fun h mem => ?_⟩, ?_⟩
+    ⟨boundaryFacts_hold fits.colors describes.says full fun h => (describes.won h).1,
+      List.forall_mem_flatMap.2 fun h mem => ?_⟩, ?_⟩
   · simp only [List.forall_mem_append, List.forall_mem_flatMap, List.forall_mem_map]
     refine ⟨⟨fun s steady => ?_, fun classes listed lost points => ?_⟩, fun high _ low below => ?_⟩
     · exact fits.alikeFacts_hold describes full (Game.isDeal_of_coloringsOf fits.colors mem) (by simpa using steady)

@@ -2,8 +2,7 @@ import Std.Data.HashSet
 /-! # Linear inequalities on Booleans
 
 A game is stated as inequalities, but a SAT solver refutes clauses, with counters and other variables of its own. This
-file checks a derivation of the clauses from the inequalities, so Lean needs to know nothing of how they were encoded.
--/
+file checks a derivation of the clauses from the inequalities, so Lean need not know how they were encoded. -/
 namespace Hat
 
 variable {α β : Type}
@@ -31,8 +30,8 @@ variable {a : α → Bool} {terms more : List (Int × α)}
 
 @[simp] theorem weight_nil : weight a [] = 0 := rfl
 
-@[simp] theorem weight_cons {w : Int} {x : α} : weight a ((w, x) :: terms) = (if a x then w else 0) + weight a terms :=
-  rfl
+@[simp] theorem weight_cons {w : Int} {x : α} :
+    weight a ((w, x) :: terms) = (if a x then w else 0) + weight a terms := rfl
 
 @[simp] theorem weight_append : weight a (terms ++ more) = weight a terms + weight a more := by simp [weight]
 
@@ -181,8 +180,7 @@ def heaviest (denied : List (Literal Nat)) (terms : List (Int × Nat)) : Int :=
   (terms.map fun (w, x) => if (x, true) ∈ denied then 0 else if (x, false) ∈ denied then w else max w 0).sum
 
 theorem weight_le_heaviest {denied : List (Literal Nat)} (areFalse : ∀ l ∈ denied, a l.1 ≠ l.2)
-    (terms : List (Int × Nat)) :
-    weight a terms ≤ heaviest denied terms := by
+    (terms : List (Int × Nat)) : weight a terms ≤ heaviest denied terms := by
   induction terms with
   | nil => exact Int.le_refl 0
   | cons term terms ih =>
@@ -253,8 +251,7 @@ def derives (given : Std.HashSet (Fact Nat)) (known : Array (Fact Nat)) : List S
   | step :: rest => (step.follows known || given.contains step.fact.tidy) && derives given (known.push step.fact) rest
 
 theorem derives_sound {given : List (Fact Nat)} {known : Array (Fact Nat)} {steps : List Step}
-    (satisfies : Satisfies a given)
-    (hold : ∀ fact ∈ known, fact.Holds a) (ok : derives (index given) known steps) :
+    (satisfies : Satisfies a given) (hold : ∀ fact ∈ known, fact.Holds a) (ok : derives (index given) known steps) :
       ∀ step ∈ steps, step.fact.Holds a := by
   induction steps generalizing known with
   | nil => simp

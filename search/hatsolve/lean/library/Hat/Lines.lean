@@ -157,8 +157,8 @@ at which they name it. -/
 def spreads (g : Game) (u v : Nat) : List (List Marks) :=
   let answers := (allMarks (g.colors v)).filter (·.count true = min (g.guesses v) (g.colors v))
   let points := List.range (g.colors u)
-  let tables := if g.sees v u then tuples (points.map fun _ => answers) else answers.map fun one => points.map fun _ =>
-    one
+  let tables := if g.sees v u then tuples (points.map fun _ => answers)
+    else answers.map fun one => points.map fun _ => one
   (tables.map fun table => ((List.range (g.colors v)).map fun c => table.map (·.getD c false)).mergeSort).eraseDups
 
 theorem exists_spread {p : Plan g} (full : p.IsFull) (player : v < g.n) (other : v ≠ u) (h : Hats) :
@@ -341,8 +341,8 @@ theorem linePrices (part inTurn : List Nat) {pricing : Pricing} {budget : Nat} (
     · simpa only [IsPart.alone, is.place_put player, is.alike i player] using full _ (is.seat_lt player)
         (place part z h)
     · simp only [price, lost, classes_place, u, ← is.place_put last, is.loses_place, Pricing.cost, length, Rat.le_refl]
-  have cover : g.mean (fun z => price z (lost z)) ≤ g.mean fun z =>
-    price z (covered p u (rest ++ inTurn.reverse) z) := by
+  have cover : g.mean (fun z => price z (lost z)) ≤
+      g.mean fun z => price z (covered p u (rest ++ inTurn.reverse) z) := by
     refine Game.mean_mono fun z deal => Rat.natCast_le_natCast.2 ?_
     simp only [lost, covered, u, ← length]
     refine pricing.price_mono rises (classes_mem z) fun a point loses => ?_

@@ -129,8 +129,7 @@ theorem mean_redeal_one (mem : v ∈ l) (pos : 0 < q v) : mean q l (mean q [v] f
   exact mean_congr fun y near => mean_start (mem_colorings.1 near).2
 
 theorem eq_of_ignores {α : Sort _} {f : Hats → α} {x : Hats} (blind : ∀ v ∈ l, Ignores f v)
-    (mem : x ∈ colorings q l h) :
-    f x = f h := by
+    (mem : x ∈ colorings q l h) : f x = f h := by
   induction l generalizing h with
   | nil => rw [List.mem_singleton.1 mem]
   | cons v l ih =>

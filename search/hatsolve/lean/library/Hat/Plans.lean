@@ -108,8 +108,8 @@ def Fills (useful : Nat → List Nat → Nat → Prop) : Prop :=
 /-- Useless guesses can be dropped, and those that are left over can be spent. -/
 theorem exists_fills (useful : Nat → List Nat → Nat → Prop) : ∃ full : Plan g, full.Fills useful ∧
     ∀ i < g.n, ∀ h, p.right i h → useful i ((g.seen i).map h) (h i) → full.right i h := by
-  have fill (i : Nat) (named allowed : Nat → Prop) : ∃ more :
-    Nat → Prop, tally (List.range (g.colors i)) named ≤ g.guesses i →
+  have fill (i : Nat) (named allowed : Nat → Prop) : ∃ more : Nat → Prop,
+      tally (List.range (g.colors i)) named ≤ g.guesses i →
       tally (List.range (g.colors i)) more = min (g.guesses i) (tally (List.range (g.colors i)) allowed) ∧
         (∀ c, named c ∧ allowed c → more c) ∧ ∀ c, more c → allowed c := by
     by_cases few : tally (List.range (g.colors i)) named ≤ g.guesses i
@@ -121,8 +121,8 @@ theorem exists_fills (useful : Nat → List Nat → Nat → Prop) : ∃ full : P
   have filled {i} (player : i < g.n) (h : Hats) := spec i _ (useful i ((g.seen i).map h)) (p.few i player h)
   have same {i h h'} (player : i < g.n) (view : g.SameView i h h') : cell i h = cell i h' := by
     simp only [cell, p.names_congr player view, Game.sameView_iff.1 view]
-  refine ⟨⟨fun i h => cell i h (h i), fun i player h => ?_, fun i player h h' own view => by
-    rw [own, same player view]⟩,
+  refine ⟨⟨fun i h => cell i h (h i), fun i player h => ?_,
+      fun i player h h' own view => by rw [own, same player view]⟩,
     fun i player h => ?_, fun i player h right isUseful => (filled player h).2.1 _ ⟨by simpa, isUseful⟩⟩
   all_goals simp only [same player Game.sameView_put, put_same]
   · exact (filled player h).1 ▸ Nat.min_le_left ..

@@ -47,8 +47,7 @@ def rotate (block blocks turn mask : Nat) : Nat :=
   wrapped ^^^ ((wrapped ^^^ mask >>> turn) &&& stripes block (block - turn) (blocks.log2 + 1))
 
 theorem testBit_rotate {block blocks turn low high : Nat} (short : turn ≤ block) (inBlock : low < block)
-    (inBlocks : high < blocks) :
-    (rotate block blocks turn mask).testBit (low + block * high) =
+    (inBlocks : high < blocks) : (rotate block blocks turn mask).testBit (low + block * high) =
       mask.testBit ((low + turn) % block + block * high) := by
   have stays : (stripes block (block - turn) (blocks.log2 + 1)).testBit (low + block * high) =
       decide (low + turn < block) := by

@@ -5,8 +5,7 @@ import Std.Tactic.BVDecide.LRAT
 /-! # From facts to a contradiction
 
 The variables are numbered, symmetry is broken, new variables are defined, clauses are derived, and the LRAT checker of
-Lean's standard library refutes those. The code that reads the data needs no proof, since each stage checks its input.
--/
+Lean's standard library refutes those. Each stage checks its input, so the code that reads it needs no proof. -/
 namespace Hat
 open Std.Tactic.BVDecide
 
@@ -124,8 +123,8 @@ theorem not_satisfies {facts : List (Fact Variable)} {derivation proof : String}
   simp only [refutes, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at ok
   generalize Derivation.read derivation = data at ok
   obtain ⟨⟨⟨⟨named, symmetric⟩, new⟩, derived⟩, refuted⟩ := ok
-  obtain ⟨_, leader⟩ := Symmetry.satisfiable (a :=
-    fun k => a ((Std.HashMap.ofList (data.numbers.map Prod.swap)).getD k default))
+  obtain ⟨_, leader⟩ := Symmetry.satisfiable
+    (a := fun k => a ((Std.HashMap.ofList (data.numbers.map Prod.swap)).getD k default))
     data.order symmetric (List.forall_mem_map.2 fun fact mem => Fact.holds_rename.2
       ((Fact.holds_congr fun x occurs => congrArg a (named fact mem x occurs)).2 (satisfies fact mem)))
   obtain ⟨_, extended⟩ := Definition.satisfiable new leader

@@ -15,8 +15,7 @@ abbrev CanWin (g : Game) (hinge last left columns : Nat) : Prop :=
 
 /-- In a won column, the last player is right on each open row that the hinge does not name. -/
 theorem canWin (p : Plan g) (first : hinge < g.n) (second : last < g.n) (apart : hinge ≠ last) (h : Hats)
-    {isOpen isWon : Nat → Prop}
-    (won : ∀ a < g.colors hinge, ∀ b < g.colors last, isOpen a → isWon b →
+    {isOpen isWon : Nat → Prop} (won : ∀ a < g.colors hinge, ∀ b < g.colors last, isOpen a → isWon b →
       p.right hinge (put (put h hinge a) last b) ∨ p.right last (put (put h hinge a) last b)) :
     CanWin g hinge last (tally (List.range (g.colors hinge)) isOpen) (tally (List.range (g.colors last)) isWon) := by
   let hit (a b : Nat) := isOpen a ∧ p.right last (put (put h hinge a) last b)
@@ -79,8 +78,7 @@ theorem mean_won_le (p : Plan g) (colors : g.HasColors) (player : hinge < g.n) :
 
 /-- A lost column is a lost point, so a line costs at least as much as each of its grids. -/
 theorem cost_le (p : Plan g) {pricing : Pricing} {budget : Nat} (fits : Fits g pricing hinge budget) {h : Hats}
-    (deal : g.IsDeal h) :
-    cost g pricing hinge (won p hinge pricing.last h) ≤ pricing.cost p h := by
+    (deal : g.IsDeal h) : cost g pricing hinge (won p hinge pricing.last h) ≤ pricing.cost p h := by
   obtain ⟨_, ⟨nodup, players⟩, steady, unseen, _⟩ := fits
   have inner := (List.nodup_cons.1 nodup).1
   have apart : hinge ≠ pricing.last := fun same => inner (by simp [Pricing.boundary, same])

@@ -78,8 +78,7 @@ def Symmetry.keep (symmetries : List Symmetry) (facts : List (Fact Nat)) : Bool 
   symmetries.all fun symmetry => facts.all fun fact => known.contains (fact.rename symmetry.image).tidy
 
 theorem Symmetry.satisfiable {a : Nat → Bool} {symmetries : List Symmetry} {facts : List (Fact Nat)}
-    (order : List (Literal Nat))
-    (kept : keep symmetries facts) (satisfies : Satisfies a facts) :
+    (order : List (Literal Nat)) (kept : keep symmetries facts) (satisfies : Satisfies a facts) :
     ∃ b, Satisfies b (facts ++ symmetries.map (broken order)) := by
   simp only [keep, List.all_eq_true] at kept
   obtain ⟨b, solution, leads⟩ := exists_leader order (Satisfies · facts) ⟨a, satisfies⟩

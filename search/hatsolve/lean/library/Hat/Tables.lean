@@ -94,8 +94,7 @@ theorem has_along (deal : g.IsDeal h) (player : j < g.n) :
   simp [first, number_put (c := c) player]
 
 theorem tally_le_of_along {most : Nat} (thin : overlapAtMost most (along g j set)) (deal : g.IsDeal h)
-    (player : j < g.n) :
-    tally (List.range (g.colors j)) (fun c => Has g set (put h j c)) ≤ most := by
+    (player : j < g.n) : tally (List.range (g.colors j)) (fun c => Has g set (put h j c)) ≤ most := by
   refine Nat.le_trans (Nat.le_of_eq ?_) (countP_le_of_overlap thin (number g (put h j 0) g.n))
   rw [along, List.countP_map]
   exact tally_eq_countP fun c _ => (has_along deal player).symm
