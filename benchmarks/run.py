@@ -12,6 +12,7 @@ TOPICS = [
     "large_graphs",
     "wins",
     "orbits",
+    "lean",
     "variants",
     "rules",
     "puzzles",

@@ -42,6 +42,13 @@ def test_the_statement_is_printed_and_written(cli, name):
     assert Path("out/Hat/Spec.lean").read_bytes() == (LIBRARY / "Hat" / "Spec.lean").read_bytes()
 
 
+def test_the_manual_quotes_the_theorems_of_the_library():
+    library = " ".join(" ".join(path.read_text("utf-8").split()) for path in LIBRARY.glob("Hat/*.lean"))
+    manual = (Path(__file__).parents[2] / "docs" / "lean.md").read_text("utf-8")
+    quoted = re.findall(r"^theorem (?!result).*", manual, re.M)
+    assert len(quoted) == 2 and all(f"{theorem} :=" in library for theorem in quoted)
+
+
 def test_the_statements_use_only_the_definitions_of_the_specification():
     spec = (LIBRARY / "Hat" / "Spec.lean").read_text("utf-8")
     defined = set(re.findall(r"^(?:def|structure) (?:Strategy\.)?(\w+)", spec, re.M))

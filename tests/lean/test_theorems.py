@@ -24,6 +24,7 @@ from hatsolve.check.certificate import Refutation
 from hatsolve.check.claim import Claim, Pricing
 from hatsolve.check.lemmas.cnf.priced_lines import line_states
 from hatsolve.check.lemmas.counting import Hall
+from hatsolve.constructions import sum_rule
 from hatsolve.engines.constraints import by_branch_and_bound
 from hatsolve.engines.sat import by_sat, by_symmetry
 from hatsolve.lean.building import build
@@ -89,6 +90,8 @@ def test_a_result_of_each_kind_is_a_theorem(tmp_path):
         sum(model.says(p, view, c) for p in range(3) for view in model.views(p) for c in set(view))
     )
     results["objective"] = hatsolve.solve(model, workers=1)
+    results["few_bettors"] = hatsolve.hat_number(hatsolve.graph_game(nx.complete_bipartite_graph(2, 30)))
+    results["many_suits"] = Result(game=hatsolve.suits(1000), strategy=sum_rule(1000))
     prover = Prover()
     tiers = built(
         {f"of_{name}": theorem_of(result, prover) for name, result in results.items()}, tmp_path / "all"
@@ -148,7 +151,9 @@ def test_what_sat_decides_on_random_small_claims_is_a_theorem(tmp_path):
         states, scale = line_states(game.colors[boundary[-1]], steady is not None), rng.randint(1, 7)
         prices = tuple(sum(marked * (marked + scale * size) for size, marked in state) for state in states)
         for claim in (
-            Claim(game, boundary=boundary, wins=math.prod(game.colors[p] for p in boundary) - rng.randint(0, 2)),
+            Claim(
+                game, boundary=boundary, wins=math.prod(game.colors[p] for p in boundary) - rng.randint(0, 2)
+            ),
             Claim(game, boundary=boundary, pricing=Pricing(prices, rng.randrange(2 * max(prices)), steady)),
         ):
             if isinstance(found := run(by_symmetry, claim), Refutation):
@@ -179,7 +184,7 @@ def with_half_the_proof(result):
 
 
 def fails_in_lean(theorems, folder):
-    """For each theorem, whether Lean finds a condition false. All use the library in `folder`."""
+    """For each theorem, whether the check of a condition fails. All use the library in `folder`."""
     built({"result": theorem_of(stored("ring"), Prover())}, folder)
     failed = {}
     for name, theorem in theorems.items():
@@ -188,7 +193,9 @@ def fails_in_lean(theorems, folder):
         ran = subprocess.run(
             ["lake", "lean", project / "Steps" / "S1.lean"], cwd=folder, capture_output=True, text=True
         )
-        failed[name] = ran.returncode != 0 and bool(re.search(r"is false|evaluated that", ran.stdout))
+        failed[name] = ran.returncode != 0 and bool(
+            re.search(r"error: Tactic `(native_)?decide`", ran.stdout)
+        )
     return failed
 
 
@@ -247,7 +254,7 @@ def test_a_result_that_lean_does_not_accept_is_not_valid(cli, monkeypatch):
     ]
 
 
-@pytest.mark.parametrize("ending", ["time limit", signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", ["time limit", signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_and_no_file_outlives_a_check(tmp_path, monkeypatch, ending):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))  # So there is a long build to stop.
     (scratch := tmp_path / "scratch").mkdir()
@@ -264,7 +271,7 @@ def test_no_process_and_no_file_outlives_a_check(tmp_path, monkeypatch, ending):
     if not limit:
         process.send_signal(ending)
     output = process.communicate()[0]
-    assert process.returncode == {"time limit": 3, signal.SIGINT: 130, signal.SIGTERM: -15}[ending], output
+    assert process.returncode == ({"time limit": 3, signal.SIGINT: 130}.get(ending) or -ending), output
     psutil.wait_procs([child for _, child in seen], timeout=2)
     left = [p for p in psutil.process_iter(["cwd"]) if str(scratch) in (p.info["cwd"] or "")]
-    assert not left and not list(scratch.glob("hatsolve-lean-*"))
+    assert not left and (ending == signal.SIGKILL or not list(scratch.glob("hatsolve-lean-*")))

@@ -17,6 +17,7 @@ from hatsolve.lean.terms import Step
 from hatsolve.model.errors import InputError
 from hatsolve.runtime.deadline import Deadline
 from hatsolve.runtime.files import cleaning_up
+from hatsolve.runtime.pool import tell_supervisor
 from hatsolve.support.progress import begin
 
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -96,6 +97,7 @@ def _lake(folder: Path, deadline: Deadline, *arguments: str) -> str:
             start_new_session=True,
         )
         with cleaning_up(lambda: _end(process)):
+            tell_supervisor(f"+{-process.pid}")  # It ends the group even if this process is killed.
             while process.returncode is None:
                 deadline.check()
                 with suppress(subprocess.TimeoutExpired):
@@ -115,3 +117,4 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
         else:
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+    tell_supervisor(f"-{-process.pid}")

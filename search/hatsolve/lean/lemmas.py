@@ -9,10 +9,12 @@ from functools import partial
 from itertools import combinations, product
 
 import numpy as np
+from msgspec.structs import replace
 
 from hatsolve.check.certificate import Certificate, Win
 from hatsolve.check.claim import Claim
 from hatsolve.check.lemmas import chains, constructors
+from hatsolve.check.lemmas.affine import Affine
 from hatsolve.check.lemmas.cnf.encoding import ENCODING
 from hatsolve.check.lemmas.cnf.priced_lines import markings, price_table, state_of
 from hatsolve.check.lemmas.common import chances
@@ -85,6 +87,13 @@ class Prover:
                 return proof, game.players * sum(game.colors) * len(moduli) * (1 + win.size / 50_000) / 2000
             case constructors.Built() if all(map(_is_product, win.steps)):
                 return self._built(claim, win), 0
+            case Affine(teams) if not LEAN_DEALS.allows(game.deal_space):
+                # The players who bet may be few enough for tables.
+                bettors = sorted({player for team in teams for player in team.players})
+                if len(bettors) < game.players:
+                    seats = {player: seat for seat, player in enumerate(bettors)}
+                    alone = replace(win, teams=tuple(team.renumbered(seats) for team in teams))
+                    return Apply("lift", bettors, self.step(Claim(game.induced(bettors)), alone), CHECK), 0
         return Apply("tables", right_sets(game, tabulated(game, win)), CHECK), seconds_on_deals(game)
 
     def _built(self, claim: Claim, built: constructors.Built) -> Term:
@@ -177,8 +186,8 @@ class Prover:
         for link, before, whole, piece in reversed(links):
             proof = self._link(link, before, whole, piece, _renumbered(lost, before, after), after)
             statement = _statement(Claim(whole), listed(whole), is_won=False)
-            listed_deals = len(link.deals) if isinstance(link, chains.HallSet) else 0
-            seconds = 2 * seconds_for(whole.players) + listed_deals**2 * len(link.players) / 1000
+            cases = len(link.deals) * 2 if isinstance(link, chains.HallSet) else whole.players
+            seconds = 2 * seconds_for(whole.players) + len(link.players) * cases**2 / 4000
             lost, after = self._steps.setdefault(statement, Step(statement, proof, seconds)), before
         return _renumbered(lost, after, after)
 

@@ -3,16 +3,17 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
+from textwrap import TextWrapper
 from typing import NamedTuple
 
 from hatsolve.formats.results import load
 from hatsolve.lean.lemmas import Prover
 from hatsolve.lean.statements import theorem_of
-from hatsolve.lean.terms import Apply, Data, NotExportable, Step, premises_of, source
+from hatsolve.lean.terms import CHECK, Apply, Data, NotExportable, Step, premises_of, source
 from hatsolve.model.errors import InputError
 from hatsolve.result import Result
 from hatsolve.runtime.deadline import Deadline
@@ -25,6 +26,8 @@ LIBRARY = Path(__file__).with_name("library")
 KERNEL_SECONDS, QUICK_SECONDS = 60.0, 0.3
 # Lake builds modules side by side, and each frees its memory at the end.
 MODULE_SECONDS, COMPILED_SECONDS = 30.0, 2.0
+# Lean takes quadratic time in the length of a line.
+WRAPPER = TextWrapper(1000, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
 
 TARGETS = """
 [[input_dir]]
@@ -43,7 +46,7 @@ OPTIONS = (
     "set_option autoImplicit false\nset_option maxRecDepth 1000000\nset_option maxHeartbeats 0\nopen Hat\n"
 )
 # The files that an export writes, beside those of the library.
-WRITTEN = re.compile(r"Result\.lean|lake-manifest\.json|Steps/S[0-9]+\.lean|data/s[0-9]+\.[a-z]+")
+WRITTEN = re.compile(r"Result\.lean|Steps/S[0-9]+\.lean|data/s[0-9]+\.[a-z]+")
 
 
 class Exported(NamedTuple):
@@ -86,18 +89,14 @@ def theorems_of(subject: Result | Path, deadline: Deadline, *, verified: bool = 
 
 def require_free(folder: Path) -> None:
     """An export replaces only an earlier one, whose built library it keeps."""
-    if not folder.exists():
-        return
-    ours = {path.relative_to(LIBRARY).as_posix() for path in _library_files()}
-    entries = [
-        path for path in folder.glob("*") if path.name != ".lake" and not DRAFT_NAME.fullmatch(path.name)
-    ]
-    files = [file for path in entries for file in (path, *path.glob("**/*")) if not file.is_dir()]
-    names = [file.relative_to(folder).as_posix() for file in files]
-    is_export = "Result.lean" in names and "Hat/Spec.lean" in names
-    if not folder.is_dir() or (
-        entries and not (is_export and all(n in ours or WRITTEN.fullmatch(n) for n in names))
-    ):
+    if folder == Path("-"):
+        raise InputError("a Lean project is a folder, so it cannot go to standard output")
+    entries = [one for one in folder.glob("*") if one.name != ".lake" and not DRAFT_NAME.fullmatch(one.name)]
+    files = (file for entry in entries for file in (entry, *entry.glob("**/*")) if not file.is_dir())
+    names = {file.relative_to(folder).as_posix() for file in files}
+    others = names - {path.relative_to(LIBRARY).as_posix() for path in _library_files()}
+    is_export = {"Result.lean", "Hat/Spec.lean"} <= names and all(map(WRITTEN.fullmatch, others))
+    if (folder.exists() and not folder.is_dir()) or (entries and not is_export):
         raise InputError(
             f"cannot write the Lean project to {folder}: name a new or empty folder, "
             "or one that holds an earlier export and nothing else"
@@ -121,15 +120,57 @@ def library_text() -> bytes:
     return b"".join(path.read_bytes() for path in _library_files())
 
 
-def _in_order(steps: list[Step], done: dict[Step, None]) -> dict[Step, None]:
+def _in_order(steps: Iterable[Step]) -> list[Step]:
     """These steps and all that they rest on, each after its premises."""
-    waiting = steps[::-1]
+    waiting, done = [*steps][::-1], dict[Step, None]()
     while waiting:
         if missing := [premise for premise in premises_of(waiting[-1].proof) if premise not in done]:
             waiting += reversed(missing)
         else:
             done[waiting.pop()] = None
-    return done
+    return list(done)
+
+
+class _Layout:
+    """Each step's name and module, and whether it is left to the kernel."""
+
+    def __init__(self, theorems: Collection[Step]) -> None:
+        steps = _in_order(premise for theorem in theorems for premise in premises_of(theorem.proof))
+        self.names = {step: f"s{number}" for number, step in enumerate(steps, start=1)}
+        self.in_kernel = {step for step in steps if step.seconds <= QUICK_SECONDS}
+        for own in (_in_order([theorem]) for theorem in theorems):
+            if sum(step.seconds for step in own) <= KERNEL_SECONDS:
+                self.in_kernel.update(own)
+        self.modules: dict[str, list[Step]] = {}
+        self.module_of: dict[Step, str] = {}
+        seconds = 0.0
+        for step in steps:
+            self.module_of[step] = module = f"Steps.S{1 + int(seconds // MODULE_SECONDS)}"
+            self.modules.setdefault(module, []).append(step)
+            seconds += step.seconds if step in self.in_kernel else COMPILED_SECONDS
+
+    def theorem(self, name: str, step: Step, folder: Path) -> str:
+        """Its source. Any data that it needs goes into the folder."""
+
+        def named(part: Step | Data) -> str:
+            if isinstance(part, Step):
+                return f"Steps.{self.names[part]}"
+            with open(folder / (path := f"data/{self.names[step]}.{part.suffix}"), "wb") as file:
+                file.writelines(part.pieces())
+            return f'(include_str "../{path}")'
+
+        proof = source(step.proof, named)
+        proof = proof[1:-1] if isinstance(step.proof, Apply) else proof  # It needs no brackets here.
+        lines = [*f"theorem {name} : {step.statement} :=".splitlines(), f"  {proof}"]
+        check = "(by decide +kernel)" if step in self.in_kernel else "(by native_decide)"
+        return "".join(f"{WRAPPER.fill(line)}\n" for line in lines).replace(CHECK, check)
+
+    def write(self, module: str, steps: Iterable[Step], body: list[str], folder: Path) -> None:
+        needed = {self.module_of[premise] for step in steps for premise in premises_of(step.proof)}
+        imports = "".join(f"import {other}\n" for other in ["Hat", *sorted(needed - {module})])
+        (folder / f"{module.replace('.', '/')}.lean").write_text(
+            "\n".join([imports, OPTIONS, *body]), "utf-8"
+        )
 
 
 def write_project(theorems: Mapping[str, Step], folder: Path) -> None:
@@ -138,47 +179,13 @@ def write_project(theorems: Mapping[str, Step], folder: Path) -> None:
         (folder / name).mkdir()
     for path in _library_files():
         shutil.copyfile(path, folder / path.relative_to(LIBRARY))
-    lakefile = (
-        (LIBRARY / "lakefile.toml").read_text("utf-8").replace('Targets = ["Hat"]', 'Targets = ["Result"]')
-    )
-    (folder / "lakefile.toml").write_text(lakefile + TARGETS, "utf-8")
-
-    in_kernel: set[Step] = set()
-    for theorem in theorems.values():
-        if sum(step.seconds for step in _in_order([theorem], {})) <= KERNEL_SECONDS:
-            in_kernel.update(_in_order([theorem], {}))
-    steps = list(_in_order([p for theorem in theorems.values() for p in premises_of(theorem.proof)], {}))
-    names, module_of = {step: f"s{number}" for number, step in enumerate(steps, start=1)}, dict[Step, int]()
-
-    def text(step: Step, name: str) -> str:
-        def named(part: Step | Data) -> str:
-            if isinstance(part, Step):
-                return f"Steps.{names[part]}"
-            with open(folder / (path := f"data/{names[step]}.{part.suffix}"), "wb") as file:
-                file.writelines(part.pieces())
-            return f'(include_str "../{path}")'
-
-        proof = source(step.proof, kernel=step in in_kernel or step.seconds <= QUICK_SECONDS, name=named)
-        proof = proof[1:-1] if isinstance(step.proof, Apply) else proof  # It needs no brackets here.
-        return f"theorem {name} : {step.statement} :=\n  {proof}\n"
-
-    def write(path: str, users: list[Step], own: int, body: list[str]) -> None:
-        needed = {module_of[premise] for step in users for premise in premises_of(step.proof)} - {own}
-        imports = "".join(
-            f"import {module}\n" for module in ["Hat", *(f"Steps.S{n}" for n in sorted(needed))]
-        )
-        (folder / path).write_text("\n".join([imports, OPTIONS, *body]), "utf-8")
-
-    modules, load_so_far = list[list[Step]](), MODULE_SECONDS
-    for step in steps:
-        if load_so_far >= MODULE_SECONDS:
-            modules, load_so_far = [*modules, []], 0.0
-        modules[-1].append(step)
-        module_of[step] = len(modules)
-        load_so_far += step.seconds if step in in_kernel else min(step.seconds, COMPILED_SECONDS)
-    for number, module in enumerate(tracked(modules, "writing the proofs", len(modules)), start=1):
-        write(
-            f"Steps/S{number}.lean", module, number, [text(step, f"Steps.{names[step]}") for step in module]
-        )
-    body = [f"{text(step, name)}\n#print axioms {name}\n" for name, step in theorems.items()]
-    write("Result.lean", list(theorems.values()), 0, body)
+    settings = (LIBRARY / "lakefile.toml").read_text("utf-8").replace('["Hat"]', '["Result"]')
+    (folder / "lakefile.toml").write_text(settings + TARGETS, "utf-8")
+    layout = _Layout(theorems.values())
+    for module, steps in tracked(layout.modules.items(), "writing the proofs", len(layout.modules)):
+        body = [layout.theorem(f"Steps.{layout.names[step]}", step, folder) for step in steps]
+        layout.write(module, steps, body, folder)
+    body = [
+        f"{layout.theorem(name, step, folder)}\n#print axioms {name}\n" for name, step in theorems.items()
+    ]
+    layout.write("Result", theorems.values(), body, folder)

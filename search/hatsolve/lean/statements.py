@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from hatsolve.check.certificate import Refutation
+from hatsolve.check.certificate import Certificate, Refutation
 from hatsolve.check.claim import Claim
 from hatsolve.check.lemmas.farkas import Farkas
 from hatsolve.check.lemmas.lrat import Lrat
@@ -25,7 +25,6 @@ from hatsolve.lean.lemmas import (
 )
 from hatsolve.lean.terms import (
     CHECK,
-    LEAN_PLAYERS,
     NOT_IN_KERNEL,
     Apply,
     Data,
@@ -46,6 +45,7 @@ from hatsolve.model.restrictions import constraints_among
 from hatsolve.model.strategy import Tables, tabulate
 
 CONSTRAINED = SIGHT_AND_GUESSES | Feature.OTHER_DEMAND | Feature.CONSTRAINTS
+MOST_SUITS_AS_GRAPH = 32  # Past that, a statement names the N-suit game and lists no edges.
 KINDS_OF_ARRAY = {
     Feature.LATIN_RESTRICTION: "Strategy.IsLatin",
     Feature.LOPSIDED_RESTRICTION: "(fun s => ¬s.IsLatin)",
@@ -60,7 +60,7 @@ def theorem_of(result: Statement, prover: Prover) -> Step:
         won = ladder.reaching(result.reached)
     if won and lost and result.question is Question.MOST_COLORS and result.value and _is_graph(won.game):
         name = "ProperHatGuessingNumber" if won.game.deals == "proper" else "HatGuessingNumber"
-        halves = _classic_win(won, result, prover), prover.step(lost, _loss_of(result), _game(lost.game))
+        halves = _classic_win(won, result, prover), _step(lost, _loss_of(result), prover)
         statement = f"{name} {won.game.players} {source(_edges(won.game))} {result.value}"
         return Step(statement, Apply(name[0].lower() + name[1:], *halves))
     parts = [_win(won, result, prover)] if won else []
@@ -84,12 +84,20 @@ def _edges(game: Game) -> Term:
     return [(i, j) for i, seen in enumerate(game.sees) for j in sorted(seen) if i < j]
 
 
-def _game(game: Game) -> str:
-    return (
-        source(Apply("onGraph", game.players, _edges(game), game.colors[0]))
-        if _is_graph(game)
-        else listed(game)
-    )
+def _game(game: Game, graph: str = "onGraph") -> str:
+    if _is_graph(game):
+        return source(Apply(graph, game.players, _edges(game), game.colors[0]))
+    return listed(game)
+
+
+def _step(claim: Claim, evidence: Certificate | Tables, prover: Prover) -> Term:
+    """That the game, as a statement writes it, is won or lost. The checks use a quicker form of a graph."""
+    step = prover.step(claim, evidence, _game(claim.game, "graph"))
+    if not _is_graph(claim.game):
+        return step
+    if isinstance(evidence, Refutation):
+        return Apply("mt", "won_onGraph.1", step)
+    return Apply("won_onGraph.2", step)
 
 
 def _winkler_loss(claim: Claim) -> int | None:
@@ -149,29 +157,24 @@ def _tables_in(result: Statement, game: Game) -> Tables:
     return tabulate(game, result.strategy)
 
 
-def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Step:
+def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Term:
     game = claim.game
     if result.win:
         try:
-            return prover.step(claim, result.win, _game(game))
+            return _step(claim, result.win, prover)
         except NotExportable:
             if result.strategy is None:
                 raise
     is_rule = not isinstance(result.strategy, Tables) and not LEAN_DEALS.allows(game.deal_space)
     if result.strategy is None or is_rule:
         # One color needs no evidence. A rule is for complete sight, where the clique wins if any can.
-        return prover.step(claim, Clique(tuple(range(game.players if result.strategy else 1))), _game(game))
-    return prover.step(claim, _tables_in(result, game), _game(game))
+        return _step(claim, Clique(tuple(range(game.players if result.strategy else 1))), prover)
+    return _step(claim, _tables_in(result, game), prover)
 
 
 def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
     game, has_tables = claim.game, isinstance(result.strategy, Tables)
-    if (
-        game.is_suit_game
-        and not has_tables
-        and not claim.restrictions
-        and not LEAN_PLAYERS.allows(game.players)
-    ):
+    if game.is_suit_game and not has_tables and not claim.restrictions and game.players > MOST_SUITS_AS_GRAPH:
         return Step(f"Winnable (suits {game.players})", Apply("suits_winnable", game.players, CHECK))
     statement = _proposition(claim)
     if claim.features in MONOTONE:
@@ -207,7 +210,7 @@ def _repeat(tables: Tables) -> tuple[list[int], list[int], int]:
 def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:
     game, statement = claim.game, f"¬{_proposition(claim)}"
     if claim.features in MONOTONE:
-        return Step(statement, Apply("mt", f"{_iff(game)}.1", prover.step(claim, loss, _game(game))))
+        return Step(statement, Apply("mt", f"{_iff(game)}.1", _step(claim, loss, prover)))
     if _winkler_loss(claim) is not None:
         return _by_formula(claim, is_won=False)
     if _is_constrained(claim) and isinstance(loss, Lrat):
@@ -218,6 +221,6 @@ def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:
         return Step(statement, proof, NOT_IN_KERNEL)
     if _is_constrained(claim) and game.features in SIGHT_AND_GUESSES:
         # Any other kind rules out every strategy.
-        free = prover.step(Claim(game), loss.loss if isinstance(loss, Unrestricted) else loss, _game(game))
+        free = _step(Claim(game), loss.loss if isinstance(loss, Unrestricted) else loss, prover)
         return Step(statement, Apply("mt", "Feasible.won", free))
     raise no_theorem(f"`{loss.kind}` under this restriction")

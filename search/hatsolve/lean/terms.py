@@ -13,11 +13,12 @@ from hatsolve.model.limits import Limit
 
 # A game is spelled out as lists, and a step compares each two players.
 LEAN_PLAYERS = Limit("LEAN_PLAYERS", 300, "players")
+LEAN_ARCS = Limit("LEAN_ARCS", 10_000, "lines of sight")
 
 # In a term, this stands for the proof of a condition by computing it.
 CHECK = "‹check›"
 NOT_IN_KERNEL = math.inf
-LONGEST_NUMERAL = 2**15  # In bits.
+LONGEST_NUMERAL = 2**13  # In bits.
 
 
 class NotExportable(InputError):
@@ -53,7 +54,7 @@ class Step:
 Term = Apply | Step | Data | str | int | None | Sequence["Term"]
 
 
-def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str] = repr) -> str:
+def source(term: Term, name: Callable[[Step | Data], str] = repr) -> str:
     """A tuple is a pair or a longer product, and any other sequence is a list."""
 
     def text(term: Term) -> str:
@@ -63,7 +64,7 @@ def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str
             case Step() | Data():
                 return name(term)
             case str():
-                return term.replace(CHECK, "(by decide +kernel)" if kernel else "(by native_decide)")
+                return term
             case None:
                 return "none"
             case bool():
@@ -80,9 +81,10 @@ def source(term: Term, *, kernel: bool = True, name: Callable[[Step | Data], str
 def bitmask(bits: Bools) -> Term:
     """Lean reads a numeral in quadratic time, so a long one is written in halves."""
     if len(bits) <= LONGEST_NUMERAL:
-        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+        return Apply("nat_lit", int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
     half = len(bits) // 2
-    return Apply("Nat.lor", bitmask(bits[:half]), Apply("Nat.shiftLeft", bitmask(bits[half:]), half))
+    high = Apply("Nat.shiftLeft", bitmask(bits[half:]), Apply("nat_lit", half))
+    return Apply("Nat.lor", bitmask(bits[:half]), high)
 
 
 def premises_of(term: Term) -> Iterable[Step]:
@@ -96,6 +98,7 @@ def premises_of(term: Term) -> Iterable[Step]:
 
 def require_room(game: Game) -> None:
     LEAN_PLAYERS.require(game.players, "a Lean theorem about this game")
+    LEAN_ARCS.require(sum(map(len, game.sees)), "a Lean theorem about this game")
 
 
 def listed(game: Game) -> str:
@@ -109,4 +112,4 @@ def deals_of(game: Game) -> str:
 
 def seconds_for(players: int) -> float:
     """What the kernel takes for a condition on the sight among so many players."""
-    return 0.02 + players**3 / 4000
+    return 0.02 + players**2 / 1000 + players**3 / 40_000

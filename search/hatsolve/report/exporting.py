@@ -117,7 +117,7 @@ class Export:
         if not isinstance(to, str) or to.lower() not in FORMATS:
             raise unknown_name("format", str(to), FORMATS)
         self.to = to.lower()
-        require_fitting_suffix(path, "json" if self.to == "outline" else self.to)
+        require_fitting_suffix(path, {"outline": "json", "lean": "a Lake project"}.get(self.to, self.to))
         if part is not None and self.to not in ("dimacs", "lrat"):
             raise InputError("--part applies only to dimacs and lrat")
         if self.to == "lean":

@@ -112,11 +112,11 @@ def _start_child() -> Any:
             return _Fork(_server)
     child = _python("-P", "-c", "from hatsolve.runtime.worker import serve; serve(0, 1)")
     _interpreters.add(child)
-    _tell_supervisor(f"+{child.pid}")
+    tell_supervisor(f"+{child.pid}")
     return child
 
 
-def _tell_supervisor(line: str) -> None:
+def tell_supervisor(line: str) -> None:
     global _supervisor
     with _lock, suppress(OSError):
         _supervisor = _supervisor or _python("-I", "-S", str(Path(__file__).with_name("supervisor.py")))
@@ -217,7 +217,7 @@ class Process:
         self._child.stdout.close()
         code = self._child.wait()
         if self._child in _interpreters:
-            _tell_supervisor(f"-{self._child.pid}")
+            tell_supervisor(f"-{self._child.pid}")
             _interpreters.discard(self._child)
         with _lock:
             self._cause_of_death = cause or f"its worker died with exit code {code}"

@@ -1,7 +1,7 @@
 """Kills the workers when their parent is gone, even by `kill -9`.
 
 A solver holds the GIL, so a worker cannot watch for that itself. This runs as a bare script, to start fast:
-it reads lines of "+pid" and "-pid" until the parent's end of the pipe closes.
+it reads lines of "+pid" and "-pid" until the parent's end of the pipe closes. A negative pid is a group.
 """
 
 import os

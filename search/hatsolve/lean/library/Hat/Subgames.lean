@@ -1,3 +1,4 @@
+import Hat.Bitmasks
 import Hat.Plans
 /-! # Harder and easier games
 
@@ -72,6 +73,16 @@ theorem lift (seats : List Nat) (won : Won deals harder) (embeds : Embeds harder
 theorem descent (seats : List Nat) (lost : ¬Won deals easier) (embeds : Embeds harder easier seats) :
     ¬Won deals harder :=
   fun won => lost (lift seats won embeds)
+
+/-- More sight does no harm. -/
+theorem Won.of_sight {sees : Nat → Nat → Bool} (more : ∀ i < g.n, ∀ j < g.n, g.sees i j → sees i j)
+    (won : Won deals g) :
+    Won deals { g with sees } :=
+  have ⟨p, wins⟩ := won
+  ⟨⟨p.right, p.few, fun i player h h' own same =>
+      p.fair i player h h' own fun j lt ne seen => same j lt ne (more i player j lt seen)⟩,
+    fun h occurs => wins h ⟨occurs.1, fun proper i player j lt ne seen =>
+      occurs.2 proper i player j lt ne (more i player j lt seen)⟩⟩
 
 /-- The listed players are taken off: each has one color, no guess, and no neighbor. -/
 def Game.without (g : Game) (gone : List Nat) : Game where
@@ -153,7 +164,27 @@ theorem Plan.beat_within (p : Plan g) {small : Game} (lost : ¬Won .all small) (
   exact ⟨hats h, fun _ player => (mem player).1, fun _ player => (mem player).2,
     fun i player acts right => wrong i (players ▸ player) ⟨acts, right⟩⟩
 
-/-! ## Hat guessing numbers -/
+/-! ## Graphs -/
+
+/-- The same as `onGraph`, but with the edges as bits of a number, where they are quick to look up. -/
+def graph (n : Nat) (edges : List (Nat × Nat)) (q : Nat) : Game :=
+  let arcs := Bitmasks.union ((edges.filter (·.2 < n)).map fun e => 2 ^ (e.2 + n * e.1))
+  { n, colors := fun _ => q, guesses := fun _ => 1,
+    sees := fun i j => arcs.testBit (j + n * i) || arcs.testBit (i + n * j) }
+
+theorem won_onGraph {n q : Nat} {edges : List (Nat × Nat)} :
+    Won deals (onGraph n edges q) ↔ Won deals (graph n edges q) := by
+  have arc {i j} (lt : j < n) :
+      (Bitmasks.union ((edges.filter (·.2 < n)).map fun e => 2 ^ (e.2 + n * e.1))).testBit (j + n * i) ↔
+        (i, j) ∈ edges := by
+    simp only [Bitmasks.testBit_union_map, Nat.testBit_two_pow, decide_eq_true_eq, List.mem_filter]
+    refine ⟨fun ⟨(a, b), ⟨mem, small⟩, same⟩ => ?_, fun mem => ⟨_, ⟨mem, lt⟩, rfl⟩⟩
+    obtain rfl : b = j := by simpa [Nat.mod_eq_of_lt, small, lt] using congrArg (· % n) same
+    exact Nat.eq_of_mul_eq_mul_left (Nat.zero_lt_of_lt lt) (Nat.add_left_cancel same) ▸ mem
+  have sight (i) (first : i < n) (j) (second : j < n) : (graph n edges q).sees i j ↔ (onGraph n edges q).sees i j := by
+    simp only [graph, onGraph, Bool.or_eq_true, arc first, arc second, decide_eq_true_eq]
+  exact ⟨Won.of_sight (g := onGraph n edges q) fun i first j second => (sight i first j second).2,
+    Won.of_sight (g := graph n edges q) fun i first j second => (sight i first j second).1⟩
 
 theorem won_iff_le {n q : Nat} {edges : List (Nat × Nat)} (won : Won deals (onGraph n edges q))
     (lost : ¬Won deals (onGraph n edges (q + 1))) (k : Nat) : Won deals (onGraph n edges k) ↔ k ≤ q := by
