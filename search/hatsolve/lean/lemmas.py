@@ -5,6 +5,7 @@ anew. `lift` and `descent` pass between the two.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
 
@@ -44,7 +45,7 @@ from hatsolve.lean.terms import (
 )
 from hatsolve.model.game import Game, Players
 from hatsolve.model.limits import Limit
-from hatsolve.model.strategy import Tables
+from hatsolve.model.strategy import Strategy, Tables, tabulate
 
 LEAN_DEALS = Limit("LEAN_DEALS", 2**22, "deals")
 
@@ -63,11 +64,9 @@ class Prover:
 
     def step(self, claim: Claim, evidence: Certificate | Tables, game: str | None = None) -> Step:
         """The theorem that the evidence proves of the claim. `game` is another way to write its game."""
-        statement = _statement(claim, game or listed(claim.game), isinstance(evidence, Win | Tables))
-        if statement not in self._steps:
-            proof, seconds = (
-                self._win(claim, evidence) if statement.startswith("Won") else self._loss(claim, evidence)
-            )
+        is_won = isinstance(evidence, Win | Tables)
+        if (statement := _statement(claim, game or listed(claim.game), is_won)) not in self._steps:
+            proof, seconds = (self._win if is_won else self._loss)(claim, evidence)
             self._steps[statement] = Step(statement, proof, seconds + seconds_for(claim.game.players))
         return self._steps[statement]
 
@@ -138,18 +137,16 @@ class Prover:
                 return Apply("descent", list(players), *self._premises(claim, loss), CHECK), 0
             case Split(parts):
                 bounds = zip(parts, self._premises(claim, loss), strict=True)
-                return Apply(
-                    "split", [Apply("Part.mk", list(p.players), step) for p, step in bounds], CHECK
-                ), 0
+                bounded = [Apply("Part.mk", list(part.players), step) for part, step in bounds]
+                return Apply("split", bounded, CHECK), 0
             case LinePrices(part, in_turn):
                 proof = Apply("linePrices", list(part), list(in_turn), *self._premises(claim, loss), CHECK)
                 return proof, NOT_IN_KERNEL
             case RowCount(hinge):
                 return Apply("rowCount", hinge, CHECK), NOT_IN_KERNEL
             case Slices(hub, leaves):
-                return Apply(
-                    "slices", hub, list(leaves), list(_slice_prices(game, loss)), CHECK
-                ), NOT_IN_KERNEL
+                rounds = list(_slice_prices(game, loss))
+                return Apply("slices", hub, list(leaves), rounds, CHECK), NOT_IN_KERNEL
             case Lrat():
                 lemma = "lratLines" if claim.pricing else "lratTight" if loss.tight else f"lrat{of_part}"
                 return refutation(lemma, claim, loss), NOT_IN_KERNEL
@@ -162,16 +159,15 @@ class Prover:
                 for step in reversed(self._premises(claim, loss)):
                     lost = Apply("And.intro", _renumbered(step, everyone, left), lost)
                 table = game.colors[row[1]] * game.guesses[row[1]] * game.colors[row[0]] ** 2
-                return Apply(
-                    "fixedPair", *row, [case.colors for case in cases], unit, lost, CHECK
-                ), table / 2000
+                proof = Apply("fixedPair", *row, [case.colors for case in cases], unit, lost, CHECK)
+                return proof, table / 2000
             case chains.Transfer():
                 around = [0]
                 while ahead := game.neighbors[around[-1]].difference(around):
                     around.append(min(ahead))
                 return Apply("transfer", around, CHECK), NOT_IN_KERNEL
         assert not isinstance(loss, Tables)
-        raise no_theorem(f"`{loss.kind}`" + " with a list of deals" * isinstance(loss, Hall))
+        raise no_theorem(f"`{loss.kind}`" + (" with a list of deals" if isinstance(loss, Hall) else ""))
 
     def _chain(self, game: Game, chain: chains.Chain) -> Term:
         """Each link is a theorem about the players who are left before it."""
@@ -240,9 +236,9 @@ def _renumbered(lost: Step, players: Sequence[int], kept: Sequence[int]) -> Term
 
 
 def _is_product(step: constructors.Step) -> bool:
-    return isinstance(step, constructors.Take) or (
-        isinstance(step, constructors.Join) and len(step.players) == 1
-    )
+    if isinstance(step, constructors.Join):
+        return len(step.players) == 1
+    return isinstance(step, constructors.Take)
 
 
 def _listed_deals(game: Game) -> int:
@@ -250,28 +246,20 @@ def _listed_deals(game: Game) -> int:
     return game.deal_space
 
 
-def tabulated(game: Game, win: Certificate | Tables) -> Tables:
+def tabulated(game: Game, win: Certificate | Strategy) -> Tables:
     """Any win of a small game is a theorem by its tables."""
-    if isinstance(win, Tables):
-        return win
-    if isinstance(win, Lookup):
+    if not isinstance(win, Certificate) or isinstance(win, Lookup):
         _listed_deals(game)
-        return Tables(game, win.tables)
-    assert isinstance(win, Win)
-    try:
-        if LEAN_DEALS.allows(game.deal_space):
+        return Tables(game, win.tables) if isinstance(win, Lookup) else tabulate(game, win)
+    if isinstance(win, Win) and LEAN_DEALS.allows(game.deal_space):
+        with suppress(NoTable):
             return spell_out(game, win)
-    except NoTable:
-        pass
-    kind = (
-        "`built` with steps other than products" if isinstance(win, constructors.Built) else f"`{win.kind}`"
-    )
-    raise no_theorem(f"{kind}, and the game has no tables that are small enough to play")
+    steps = " with steps other than products" if isinstance(win, constructors.Built) else ""
+    raise no_theorem(f"`{win.kind}`{steps}, and the game has no tables that are small enough to play")
 
 
 def right_sets(game: Game, tables: Tables) -> list[Term]:
     """For each player, the deals on which they are right. The first hat is the lowest digit of a deal."""
-    _listed_deals(game)
     sets = []
     for player, (array, seen) in enumerate(zip(tables.arrays, game.sees, strict=True)):
         named = (array[:, :, None] == np.arange(game.colors[player])).any(axis=1)
@@ -300,12 +288,9 @@ def _slice_prices(game: Game, slices: Slices) -> Iterator[Term]:
     slicing = Slicing(game, slices.hub, slices.leaves)
     profiles: list[Profile] = [(state,) for state in slicing.boxes]
     for number, prices in enumerate(slices.rounds):
-        yield [
-            (player, [(list(others), own) for others, own in aspect], price)
-            for place, player in enumerate(slicing.fixed)
-            for aspect, price in zip(
-                sorted(set(slicing.aspects(place, profiles))), prices[place], strict=True
-            )
-            if price
-        ]
+        named: list[Term] = []
+        for place, (player, own_prices) in enumerate(zip(slicing.fixed, prices, strict=True)):
+            priced = zip(sorted(set(slicing.aspects(place, profiles))), own_prices, strict=True)
+            named += [(player, [(list(a), b) for a, b in aspect], price) for aspect, price in priced if price]
+        yield named
         profiles = later_round(slicing, profiles, prices) if number else first_round(slicing, prices)

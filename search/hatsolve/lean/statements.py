@@ -42,7 +42,7 @@ from hatsolve.model.game import Game
 from hatsolve.model.goals import AtLeast, Majority, Question
 from hatsolve.model.hypercubes import first_repeat, winner_array
 from hatsolve.model.restrictions import constraints_among
-from hatsolve.model.strategy import Tables, tabulate
+from hatsolve.model.strategy import Tables
 
 CONSTRAINED = SIGHT_AND_GUESSES | Feature.OTHER_DEMAND | Feature.CONSTRAINTS
 MOST_SUITS_AS_GRAPH = 32  # Past that, a statement names the N-suit game and lists no edges.
@@ -149,14 +149,6 @@ def _iff(game: Game) -> str:
     return "properlyWinnable_iff" if game.deals == "proper" else "winnable_iff"
 
 
-def _tables_in(result: Statement, game: Game) -> Tables:
-    if result.strategy is None:
-        assert result.win
-        return tabulated(game, result.win)
-    LEAN_DEALS.require(game.deal_space, "playing every deal in Lean")
-    return tabulate(game, result.strategy)
-
-
 def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Term:
     game = claim.game
     if result.win:
@@ -169,7 +161,7 @@ def _classic_win(claim: Claim, result: Statement, prover: Prover) -> Term:
     if result.strategy is None or is_rule:
         # One color needs no evidence. A rule is for complete sight, where the clique wins if any can.
         return _step(claim, Clique(tuple(range(game.players if result.strategy else 1))), prover)
-    return _step(claim, _tables_in(result, game), prover)
+    return _step(claim, tabulated(game, result.strategy), prover)
 
 
 def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
@@ -183,7 +175,9 @@ def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
         return _by_formula(claim, is_won=True)
     if claim.features == Feature.LATIN_RESTRICTION and not has_tables:
         return Step(statement, Apply("sum_rule", game.players, CHECK))
-    tables = _tables_in(result, game)
+    evidence = result.strategy or result.win
+    assert evidence
+    tables = tabulated(game, evidence)
     rights, seconds = right_sets(game, tables), seconds_on_deals(game, 2)
     if claim.features == Feature.LATIN_RESTRICTION:
         return Step(statement, Apply("latinTables", rights, CHECK), seconds)

@@ -4,7 +4,8 @@
 Every definition that a statement uses is on this page. Lean checks all the rest.
 
 `Nat` is 0, 1, 2, ..., and `Prop` is a statement. `f x` is f(x), `fun x => ...` is a function of
-`x`, and `(· = 0)` is short for `fun x => x = 0`. A `structure` bundles data with the laws they obey.
+`x`, and `(· = 0)` is short for `fun x => x = 0`. `l.getD i 0` is entry `i` of the list `l`, counting
+from 0. A `structure` bundles data with the laws that they obey.
 -/
 namespace Hat
 
@@ -89,7 +90,8 @@ def choose : Nat → Nat → Nat
 def suits (n : Nat) : Game :=
   { n, colors := fun _ => n, guesses := fun _ => 1, sees := fun _ _ => true }
 
-/-- Nobody is right on two deals that differ in just one hat. -/
+/-- Nobody is right on two deals that differ in just one hat. A winning strategy of the N-suit game has
+one right player on each deal, so this says that its array of winners is a Latin hypercube. -/
 def Strategy.IsLatin {g : Game} (s : Strategy g) : Prop :=
   ∀ h h', g.IsDeal h → g.IsDeal h' → count g.n (fun j => h j ≠ h' j) = 1 →
     ∀ i < g.n, ¬(h i ∈ s.say i h ∧ h' i ∈ s.say i h')
@@ -114,13 +116,17 @@ structure Constraint where
 /-- The players whom `i` sees, in rising order. -/
 def Game.seen (g : Game) (i : Nat) : List Nat := (List.range g.n).filter fun j => j ≠ i && g.sees i j
 
-/-- With some strategy, in which nobody passes, at least `demand` players are right on every deal, and the
-constraints hold. -/
+/-- Some strategy meets the demand and the constraints. -/
 def Feasible (g : Game) (demand : Nat) (constraints : List Constraint) : Prop :=
   ∃ (s : Strategy g) (answer : Choice → Bool),
+    -- On every deal, at least `demand` players are right,
     (∀ h, g.IsDeal h → demand ≤ count g.n (fun i => h i ∈ s.say i h) ∧ ∀ i < g.n,
+      -- nobody passes,
       (∃ c < g.colors i, c ∈ s.say i h) ∧
+      -- and the answers tell truly what is named.
       ∀ c < g.colors i, answer (.says i ((g.seen i).map h) c) ↔ c ∈ s.say i h) ∧
-    ∀ c ∈ constraints, c.least ≤ (c.terms.map fun (weight, x, yes) => if answer x = yes then weight else 0).sum
+    -- Each constraint holds.
+    ∀ c ∈ constraints,
+      c.least ≤ (c.terms.map fun (weight, x, yes) => if answer x = yes then weight else 0).sum
 
 end Hat
