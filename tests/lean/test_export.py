@@ -175,6 +175,16 @@ def test_without_lean_the_message_says_how_to_install_it(cli, monkeypatch):
     assert ran.code == 2 and "elan" in ran.err and "conda" in ran.err
 
 
+def test_a_lean_that_cannot_build_the_library_is_named(cli, monkeypatch, tmp_path):
+    Path("lake").write_text('#!/bin/sh\n[ "$1" = --version ] && echo "Lake for Lean 4.2" || exit 1\n')
+    Path("lake").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    ran = cli("verify", STORED / "leaves.json", "--lean")
+    assert ran.code == 2 and "Lean 4.2" in ran.err and "Install Lean 4.33" in ran.err
+    assert not Path("cache").exists()
+
+
 def test_the_audit_admits_only_the_known_axioms():
     def said(*axioms):
         return (

@@ -26,8 +26,8 @@ AXIOMS = re.compile(
     r"^info: Result\.lean:\S+ '(\S+)' (?:does not depend on any axioms|depends on axioms: \[([^]]*)\])", re.M
 )
 INSTALL = (
-    "--lean needs Lean 4.33, but `lake` is not on the PATH. Install it with elan "
-    "(https://lean-lang.org/install), or with `conda install -c conda-forge lean4=4.33`"
+    "Install Lean 4.33 with elan (https://lean-lang.org/install), "
+    "or with `conda install -c conda-forge lean4=4.33`"
 )
 
 
@@ -37,7 +37,7 @@ class LeanFailed(Exception):
 
 def find_lake() -> str:
     if not (lake := shutil.which("lake")):
-        raise InputError(INSTALL)
+        raise InputError(f"--lean needs `lake`, which is not on the PATH. {INSTALL}")
     return lake
 
 
@@ -70,7 +70,8 @@ def audit(output: str, names: Collection[str]) -> dict[str, str]:
 
 def _build_library(folder: Path, deadline: Deadline) -> None:
     """A built library is kept in the user's cache. Lake builds again whatever does not match the sources."""
-    key = hashlib.sha256(library_text() + _lake(folder, deadline, "--version").encode()).hexdigest()[:16]
+    version = _lake(folder, deadline, "--version").strip()
+    key = hashlib.sha256(library_text() + version.encode()).hexdigest()[:16]
     cache = Path(
         os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hatsolve", f"lean-{key}"
     )
@@ -78,7 +79,10 @@ def _build_library(folder: Path, deadline: Deadline) -> None:
         shutil.copytree(cache, folder / ".lake", dirs_exist_ok=True)
         return
     begin("building the Lean library, once")
-    _lake(folder, deadline, "build", "Hat:shared")
+    try:
+        _lake(folder, deadline, "build", "Hat:shared")
+    except LeanFailed as failure:
+        raise InputError(f"the library does not build with {version:.100}: {failure}. {INSTALL}") from None
     with suppress(OSError):  # Another run was first, or there is no room. The check needs no cache.
         cache.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache.parent) as draft:

@@ -123,7 +123,10 @@ def _proposition(claim: Claim) -> str:
         assert isinstance(game.goal, AtLeast)
         return f"Feasible {_game(game)} {game.goal.correct} {_constraints(claim)}"
     allowed = CONSTRAINED & ~Feature.OTHER_DEMAND if Feature.CONSTRAINTS in claim.features else MONOTONE
-    raise NotExportable(f"a Lean statement {refusal(claim.features, allowed)}")
+    exception = (
+        ", beyond Winkler's own game with two colors" if Feature.MAJORITY_GOAL in claim.features else ""
+    )
+    raise NotExportable(f"a Lean statement {refusal(claim.features, allowed)}{exception}")
 
 
 def _constraints(claim: Claim) -> str:
