@@ -118,11 +118,13 @@ def test_a_result_that_does_not_verify_is_not_exported(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_game_past_the_limit_is_refused(cli, monkeypatch):
-    monkeypatch.setenv("HATSOLVE_MAX_LEAN_PLAYERS", "3")
-    assert (
-        "HATSOLVE_MAX_LEAN_PLAYERS" in cli("export", STORED / "leaves.json", "--to", "lean", "-o", "out").err
-    )
+@pytest.mark.parametrize(
+    ("limit", "name"),
+    [("PLAYERS", "leaves"), ("ARCS", "leaves"), ("DEALS", "line-prices"), ("TERMS", "constraints-farkas")],
+)
+def test_a_result_past_a_limit_is_refused(cli, monkeypatch, limit, name):
+    monkeypatch.setenv(variable := f"HATSOLVE_MAX_LEAN_{limit}", "3")
+    assert variable in cli("export", STORED / f"{name}.json", "--to", "lean", "-o", "out").err
 
 
 def test_names_of_players_and_files_never_reach_the_source(cli):

@@ -81,7 +81,8 @@ def _in_lean_too(answer: Answer, subject: Result | Path, given: Namespace) -> An
     assert isinstance(keys, dict)
     with watched_by(lambda stage, *_: given.show(stage)):
         theorems, _, left_out = theorems_of(subject, given.deadline, verified=True)
-        for file, reason in left_out.items():
+        if left_out:
+            file, reason = next(iter(left_out.items()))
             raise InputError(f"{file} cannot be checked in Lean: {reason}")
         try:
             tiers = set(check_in_lean(theorems, given.deadline).values())

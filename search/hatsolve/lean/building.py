@@ -38,7 +38,7 @@ class LeanFailed(Exception):
 def find_lake() -> str:
     if not (lake := shutil.which("lake")):
         raise InputError(f"--lean needs `lake`, which is not on the PATH. {INSTALL}")
-    return lake
+    return os.path.abspath(lake)
 
 
 def check_in_lean(theorems: Mapping[str, Step], deadline: Deadline) -> dict[str, str]:

@@ -4,11 +4,10 @@ The formula is built by the verifier's own encoder, so the stored LRAT proof fit
 reads what is written here, and `Hat/Inequalities.lean` checks it.
 """
 
-import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import combinations, product
+from itertools import combinations, count, product
 from typing import Any, NamedTuple
 
 from hatsolve.check.claim import Claim
@@ -62,9 +61,8 @@ class Derivation(Formula):
         # the variables that were made for them.
         self._premises: Combination = []
         self._scale, self._first_new = 1, 0
-        self._too_heavy = (
-            0  # While the next tally is that of a binary place: the least sum that is too heavy.
-        )
+        # While the next tally is that of a binary place, this is the least sum that is too heavy.
+        self._too_heavy = 0
         super().__init__(variables)
 
     def note(self, fact: Fact, *cases: Case, is_clause: bool = False) -> int:
@@ -135,8 +133,8 @@ class Derivation(Formula):
     def _carried(self, ones: list[tuple[int, int]], carries: Sequence[int], times: int) -> Combination:
         """Derive that there are at most half as many carries as ones, by induction on the carries."""
         known: Combination = []
-        for count, carry in enumerate(carries, start=1):
-            fact = at_least(0, [*ones, *((-2, earlier) for earlier in carries[:count])])
+        for so_far, carry in enumerate(carries, start=1):
+            fact = at_least(0, [*ones, *((-2, earlier) for earlier in carries[:so_far])])
             known = [(1, self.note(fact, ([carry], known), ([-carry], [(1, self._meaning[-carry])])))]
         return [(times, step) for _, step in known]
 
@@ -173,7 +171,7 @@ def cases_derived(claim: Claim, farkas: Farkas) -> Iterator[bytes]:
 
 def cases_refuted(farkas: Farkas) -> Iterator[bytes]:
     """An LRAT proof that those clauses cannot all hold. The cases are the leaves of a tree, in order."""
-    new, denied = itertools.count(len(farkas.cases) + 1), list[tuple[Clause, int]]()
+    new, denied = count(len(farkas.cases) + 1), list[tuple[Clause, int]]()
     for number, case in enumerate(farkas.cases, start=1):
         cube = case.literals
         while denied and cube and denied[-1][0] == (*cube[:-1], -cube[-1]):

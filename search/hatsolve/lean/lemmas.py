@@ -4,6 +4,7 @@ The library keeps a player's number when others are taken off, where a certifica
 anew. `lift` and `descent` pass between the two.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -140,6 +141,7 @@ class Prover:
                 bounded = [Apply("Part.mk", list(part.players), step) for part, step in bounds]
                 return Apply("split", bounded, CHECK), 0
             case LinePrices(part, in_turn):
+                LEAN_DEALS.require(_spreads(game, part), "listing the guesses on a line in Lean")
                 proof = Apply("linePrices", list(part), list(in_turn), *self._premises(claim, loss), CHECK)
                 return proof, NOT_IN_KERNEL
             case RowCount(hinge):
@@ -233,6 +235,16 @@ def _statement(claim: Claim, game: str, is_won: bool) -> str:
 def _renumbered(lost: Step, players: Sequence[int], kept: Sequence[int]) -> Term:
     seats = {player: seat for seat, player in enumerate(kept)}
     return Apply("descent", [seats.get(player, len(kept)) for player in players], lost, CHECK)
+
+
+def _spreads(game: Game, part: Players) -> int:
+    """The most cases that Lean lists for one outsider: the sets of their colors, or their tables on a line."""
+    sizes = [1]
+    for player in set(range(game.players)).difference(part):
+        colors, points = min(game.colors[player], 64), game.colors[part[-1]]
+        answers = math.comb(colors, min(game.guesses[player], colors))
+        sizes += [2**colors, answers**points if part[-1] in game.sees[player] else answers]
+    return max(sizes)
 
 
 def _is_product(step: constructors.Step) -> bool:

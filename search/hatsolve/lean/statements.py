@@ -41,9 +41,11 @@ from hatsolve.model.features import MONOTONE, SIGHT_AND_GUESSES, Feature, refusa
 from hatsolve.model.game import Game
 from hatsolve.model.goals import AtLeast, Majority, Question
 from hatsolve.model.hypercubes import first_repeat, winner_array
+from hatsolve.model.limits import Limit
 from hatsolve.model.restrictions import constraints_among
 from hatsolve.model.strategy import Tables
 
+LEAN_TERMS = Limit("LEAN_TERMS", 20_000, "terms")  # Lean reads about a hundred in a second.
 CONSTRAINED = SIGHT_AND_GUESSES | Feature.OTHER_DEMAND | Feature.CONSTRAINTS
 MOST_SUITS_AS_GRAPH = 32  # Past that, a statement names the N-suit game and lists no edges.
 KINDS_OF_ARRAY = {
@@ -129,7 +131,12 @@ def _proposition(claim: Claim) -> str:
     raise NotExportable(f"a Lean statement {refusal(claim.features, allowed)}{exception}")
 
 
+def _terms(claim: Claim) -> int:
+    return sum(len(row.literals) for row in constraints_among(claim.restrictions).rows)
+
+
 def _constraints(claim: Claim) -> str:
+    LEAN_TERMS.require(_terms(claim), "a Lean statement of these constraints")
     choices = [
         Apply(".own", *fields) if kind == OWN else Apply(".says", fields[0], list(fields[1]), fields[2])
         for kind, *fields in choices_of(claim)
@@ -189,7 +196,7 @@ def _win(claim: Claim, result: Statement, prover: Prover) -> Step:
     if _is_constrained(claim):
         constraints, first_own = constraints_among(claim.restrictions), int(first_choices(game)[-1]) + 1
         own = bitmask(np.isin(first_own + np.arange(constraints.variables), tables.witness))
-        seconds += sum(len(row.literals) for row in constraints.rows) * game.players**2 / 1000
+        seconds += _terms(claim) * game.players**2 / 1000
         return Step(statement, Apply("feasibleTables", rights, own, CHECK), seconds)
     return Step(statement, Apply("winklerTables", rights, CHECK), seconds)
 
