@@ -238,7 +238,7 @@ def _renumbered(lost: Step, players: Sequence[int], kept: Sequence[int]) -> Term
 
 
 def _spreads(game: Game, part: Players) -> int:
-    """The most cases that Lean lists for one outsider: the sets of their colors, or their tables on a line."""
+    """The most that Lean lists for one outsider: the sets of their colors, or their tables on a line."""
     sizes = [1]
     for player in set(range(game.players)).difference(part):
         colors, points = min(game.colors[player], 64), game.colors[part[-1]]
