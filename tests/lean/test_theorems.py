@@ -90,6 +90,13 @@ def test_a_result_of_each_kind_is_a_theorem(tmp_path):
         sum(model.says(p, view, c) for p in range(3) for view in model.views(p) for c in set(view))
     )
     results["objective"] = hatsolve.solve(model, workers=1)
+    for name, game in [
+        ("two_right", hatsolve.suits(3).replace(goal=AtLeast(2))),
+        ("path", star.replace(deals="all", colors=3)),
+    ]:
+        model = hatsolve.Model(game)
+        model.add_bool_or([model.says(0, next(iter(model.views(0))), 0)])
+        results[name] = hatsolve.solve(model, engine="unrestricted", workers=1)
     results["few_bettors"] = hatsolve.hat_number(hatsolve.graph_game(nx.complete_bipartite_graph(2, 30)))
     results["many_suits"] = Result(game=hatsolve.suits(1000), strategy=sum_rule(1000))
     prover = Prover()

@@ -9,6 +9,7 @@ import numpy as np
 
 from hatsolve.check.certificate import Certificate, Refutation
 from hatsolve.check.claim import Claim
+from hatsolve.check.lemmas.counting import Counting
 from hatsolve.check.lemmas.farkas import Farkas
 from hatsolve.check.lemmas.lrat import Lrat
 from hatsolve.check.lemmas.monotone import Clique, Unrestricted
@@ -34,6 +35,7 @@ from hatsolve.lean.terms import (
     bitmask,
     listed,
     require_room,
+    seconds_for,
     source,
 )
 from hatsolve.model.deals import first_choices
@@ -217,14 +219,18 @@ def _loss(claim: Claim, loss: Refutation, prover: Prover) -> Step:
         return Step(statement, Apply("mt", f"{_iff(game)}.1", _step(claim, loss, prover)))
     if _winkler_loss(claim) is not None:
         return _by_formula(claim, is_won=False)
-    if _is_constrained(claim) and isinstance(loss, Lrat):
+    if not _is_constrained(claim):
+        raise no_theorem(f"`{loss.kind}` under this restriction")
+    if isinstance(loss, Lrat):
         return Step(statement, refutation("lratConstraints", claim, loss), NOT_IN_KERNEL)
-    if _is_constrained(claim) and isinstance(loss, Farkas):
+    if isinstance(loss, Farkas):
         derivation = Data("derivation", partial(cases_derived, claim, loss))
         proof = Apply("lratConstraints", derivation, Data("lrat", partial(cases_refuted, loss)), CHECK)
         return Step(statement, proof, NOT_IN_KERNEL)
-    if _is_constrained(claim) and game.features in SIGHT_AND_GUESSES:
-        # Any other kind rules out every strategy.
-        free = _step(Claim(game), loss.loss if isinstance(loss, Unrestricted) else loss, prover)
-        return Step(statement, Apply("mt", "Feasible.won", free))
-    raise no_theorem(f"`{loss.kind}` under this restriction")
+    # Any other kind rules out every strategy.
+    loss = loss.loss if isinstance(loss, Unrestricted) else loss
+    if isinstance(loss, Counting):
+        return Step(statement, Apply("countingDemand", CHECK), seconds_for(game.players))
+    if game.features not in SIGHT_AND_GUESSES:
+        raise no_theorem(f"`{loss.kind}` on the game without its constraints, with this demand")
+    return Step(statement, Apply("mt", "Feasible.won", _step(Claim(game), loss, prover)))

@@ -51,13 +51,27 @@ theorem counting (ok : g.HasColors ∧ ∑ i < g.n, g.chance i < 1) : ¬Won .all
   rw [Game.mean_const ok.1, indicator_of trivial] at enough
   exact Rat.not_lt.2 enough ok.2
 
+theorem Plan.mean_tally_le (p : Plan g) (colors : g.HasColors) :
+    g.mean (fun h => tally g.players (p.right · h)) ≤ ∑ i < g.n, g.chance i := by
+  simp only [cast_tally]
+  exact Game.mean_sum ▸ sum_le_sum fun i player => p.mean_right_le colors (Game.mem_players.1 player)
+
+theorem Strategy.count_right (s : Strategy g) :
+    count g.n (fun i => h i ∈ s.say i h) = tally g.players (s.plan.right · h) :=
+  (tally_eq_countP (by simp [plan])).symm
+
+/-- The chances add up to less than is demanded, whatever the constraints are. -/
+theorem countingDemand {demand : Nat} {constraints : List Constraint}
+    (ok : g.HasColors ∧ ∑ i < g.n, g.chance i < demand) : ¬Feasible g demand constraints := fun ⟨s, _, plays, _⟩ =>
+  Rat.not_le.2 ok.2 <| Rat.le_trans
+    (Game.le_mean ok.1 fun h deal => Rat.natCast_le_natCast.2 (s.count_right ▸ (plays h deal).1))
+    (s.plan.mean_tally_le ok.1)
+
 /-- If the chances add up to no more than is demanded on every deal, no deal has a right guess to spare. -/
 theorem Plan.right_le_demand (p : Plan g) {demand : Nat} (colors : g.HasColors) (tight : ∑ i < g.n, g.chance i ≤ demand)
     (meets : ∀ h, g.IsDeal h → demand ≤ tally g.players (p.right · h)) (mem : h ∈ g.deals) :
     tally g.players (p.right · h) ≤ demand := by
-  have average : g.mean (fun h => tally g.players (p.right · h)) ≤ ∑ i < g.n, g.chance i := by
-    simp only [cast_tally]
-    exact Game.mean_sum ▸ sum_le_sum fun i player => p.mean_right_le colors (Game.mem_players.1 player)
+  have average := p.mean_tally_le colors
   have spare := Game.eq_zero_of_mean (f := fun h => tally g.players (p.right · h) + -demand) colors
     (fun h deal => by have := Rat.natCast_le_natCast.2 (meets h deal); clear meets colors; grind)
     (by rw [Game.mean_add, Game.mean_const colors]; clear meets colors; grind) mem

@@ -165,7 +165,7 @@ theorem lratConstraints {demand : Nat} {constraints : List Constraint} (derivati
     simpa [a, Game.says, Strategy.plan, s.fair i player _ h Game.sameView_put] using
       ((plays h deal).2 i player).2 c color
   have enough (h) (deal : g.IsDeal h) : demand ≤ tally g.players (s.plan.right · h) :=
-    Nat.le_trans (plays h deal).1 (Nat.le_of_eq (tally_eq_countP (by simp [Strategy.plan])).symm)
+    s.count_right ▸ (plays h deal).1
   refine not_satisfies ok.2 a ?_
   simp only [constraintFacts, satisfies_append, and_assoc]
   refine ⟨?cells, ?demand, ?constraints, ?spare⟩
