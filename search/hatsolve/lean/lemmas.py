@@ -44,9 +44,10 @@ from hatsolve.lean.terms import (
     seconds_for,
     source,
 )
+from hatsolve.model.deals import first_choices
 from hatsolve.model.game import Game, Players
 from hatsolve.model.limits import Limit
-from hatsolve.model.strategy import Strategy, Tables, tabulate
+from hatsolve.model.strategy import Strategy, Tables, choices_made, tabulate
 
 LEAN_DEALS = Limit("LEAN_DEALS", 2**22, "deals")
 
@@ -272,9 +273,8 @@ def tabulated(game: Game, win: Certificate | Strategy) -> Tables:
 
 def right_sets(game: Game, tables: Tables) -> list[Term]:
     """For each player, the deals on which they are right. The first hat is the lowest digit of a deal."""
-    sets = []
-    for player, (array, seen) in enumerate(zip(tables.arrays, game.sees, strict=True)):
-        named = (array[:, :, None] == np.arange(game.colors[player])).any(axis=1)
+    sets, made = [], np.split(choices_made(tables), first_choices(game)[1:-1])
+    for player, (named, seen) in enumerate(zip(made, game.sees, strict=True)):
         axes = [*seen, player]
         by_hat = named.reshape([game.colors[axis] for axis in axes]).transpose(np.argsort(axes))
         shape = [colors if other in axes else 1 for other, colors in enumerate(game.colors)]
@@ -305,4 +305,5 @@ def _slice_prices(game: Game, slices: Slices) -> Iterator[Term]:
             priced = zip(sorted(set(slicing.aspects(place, profiles))), own_prices, strict=True)
             named += [(player, [(list(a), b) for a, b in aspect], price) for aspect, price in priced if price]
         yield named
-        profiles = later_round(slicing, profiles, prices) if number else first_round(slicing, prices)
+        if number + 1 < len(slices.rounds):  # What the last round leaves is for Lean to find.
+            profiles = later_round(slicing, profiles, prices) if number else first_round(slicing, prices)

@@ -69,8 +69,7 @@ theorem clique (players : List Nat) (ok : IsWinning g players) : Won deals g := 
   obtain ⟨⟨nodup, exist⟩, sight, enough⟩ := ok
   by_cases colors : g.HasColors
   case neg => exact won_of_not_hasColors colors
-  have circle : 0 < g.size players :=
-    List.prod_pos_iff_forall_pos_nat.2 (List.forall_mem_map.2 fun i mem => colors i (exist i mem))
+  have circle : 0 < g.size players := Rat.natCast_pos.1 (Game.size_pos colors exist)
   obtain ⟨offset, covers⟩ := exists_arcs (g.size players) (fun i => g.guesses i * step g players i) nodup
   let total (l : List Nat) (h : Hats) := (l.map fun j => h j * step g players j).sum
   have split {i} (mem : i ∈ players) {h h'} (same : g.SameView i h h') :

@@ -29,8 +29,6 @@ theorem marks_union : (marks length P).union (marks length Q) = marks length fun
   simp [marks, Marks.union, List.zipWith_map_left, List.zipWith_map_right]
   grind
 
-theorem marks_getD {a : Nat} (point : a < length) : (marks length P).getD a false ↔ P a := by simp [marks, point]
-
 theorem count_marks : (marks length P).count true = tally (List.range length) P := by
   simp [marks, tally, List.count_eq_countP, Function.comp_def]
 

@@ -165,9 +165,6 @@ theorem Won.exists_full (won : Won deals g) : ∃ p : Plan g, p.IsFull ∧ p.Win
   obtain ⟨i, player, right⟩ := wins h occurs
   exact ⟨i, player, more i player h right⟩
 
-theorem Won.of_all (won : Won .all g) : Won deals g :=
-  won.imp fun _ wins h occurs => wins h (Game.occurs_all.2 occurs.1)
-
 /-! ## Plans and strategies are the same -/
 
 def Strategy.plan (s : Strategy g) : Plan g where
